@@ -1,0 +1,62 @@
+//! Known findings, recorded by identity so that only new ones fail.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use crate::diagnostic::{Diagnostic, Diagnostics, Severity};
+use crate::project::Project;
+
+const VERSION: u32 = 1;
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Baseline {
+    version: u32,
+    findings: BTreeSet<Identity>,
+}
+
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+struct Identity {
+    file: String,
+    code: String,
+    subject: String,
+}
+
+impl Identity {
+    /// Any warning can be waived; an error only if it names its subject.
+    fn of(diagnostic: &Diagnostic) -> Option<Self> {
+        let subject = match diagnostic.severity {
+            Severity::Error => diagnostic.subject()?,
+            Severity::Warning => diagnostic.subject().unwrap_or(&diagnostic.message),
+            Severity::Note => return None,
+        };
+        Some(Self {
+            file: diagnostic.file.to_string_lossy().replace('\\', "/"),
+            code: diagnostic.rule.code.to_owned(),
+            subject: subject.to_owned(),
+        })
+    }
+}
+
+impl Baseline {
+    /// A project without the file has an empty baseline.
+    pub fn read(project: &Project) -> Result<Self, Diagnostic> {
+        let Some(source) = project.files.read_optional(project.baseline())? else {
+            return Ok(Self::default());
+        };
+        crate::json::parse_versioned(&source, VERSION)
+    }
+
+    pub fn of(diagnostics: &Diagnostics) -> Self {
+        Self { version: VERSION, findings: diagnostics.iter().filter_map(Identity::of).collect() }
+    }
+
+    pub fn write(&self, project: &mut Project) {
+        let path = project.baseline().to_owned();
+        project.files.regenerate(path, &crate::json::pretty(self));
+    }
+
+    pub fn waives(&self, diagnostic: &Diagnostic) -> bool {
+        Identity::of(diagnostic).is_some_and(|identity| self.findings.contains(&identity))
+    }
+}

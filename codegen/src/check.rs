@@ -1,0 +1,62 @@
+//! The one checker behind build.rs, `check` and `workflow`.
+
+use crate::baseline::Baseline;
+use crate::diagnostic::{Diagnostics, Rule};
+use crate::project::{JOURNAL, Project};
+use crate::{files, json, project, yaml};
+
+crate::rules! {
+    /// A generated file that the project keeps is missing or out of date.
+    ///
+    /// Its sources changed, or it was edited by hand. `rocsmith workflow` brings it up to date.
+    STALE = Error "R040";
+    /// A write to the project was interrupted.
+    ///
+    /// The tree may be partly old and partly new. Any rocsmith command, such as `rocsmith check`,
+    /// restores the old state as it starts.
+    INTERRUPTED = Error "R041";
+}
+
+/// Every rule of every job, in code order.
+pub fn all_rules() -> Vec<&'static Rule> {
+    let mut rules = [RULES, files::RULES, json::RULES, project::RULES, yaml::RULES].concat();
+    rules.sort_by_key(|rule| rule.code);
+    rules
+}
+
+/// A project's sources as models, one field per job, and what is wrong with them.
+#[derive(Debug)]
+pub struct Checked {
+    pub diagnostics: Diagnostics,
+    /// Findings that the baseline records, which are not in `diagnostics`.
+    pub waived: Diagnostics,
+}
+
+/// Checks what people write. Whether generated files are fresh is [`crate::workflow`]'s question.
+pub fn check(project: &Project) -> Checked {
+    let mut found = Diagnostics::default();
+
+    let baseline = found.keep(Baseline::read(project)).unwrap_or_default();
+    found.sort();
+    let (waived, diagnostics) = found.into_iter().partition(|finding| baseline.waives(finding));
+    Checked { diagnostics, waived }
+}
+
+/// For readers that cannot restore the tree themselves.
+pub fn interrupted(project: &Project) -> Option<crate::diagnostic::Diagnostic> {
+    project.files.is_file(JOURNAL).then(|| {
+        INTERRUPTED
+            .in_file(JOURNAL, "a write to this project is unfinished")
+            .with_help("run `rocsmith check` to restore the tree")
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn codes_are_unique() {
+        for pair in super::all_rules().windows(2) {
+            assert_ne!(pair[0].code, pair[1].code);
+        }
+    }
+}

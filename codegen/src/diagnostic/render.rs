@@ -1,0 +1,106 @@
+//! Diagnostics as text in the manner of rustc, and as JSON.
+
+use std::fmt;
+
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use serde::{Serialize, Serializer};
+
+use super::{Diagnostic, Diagnostics, Severity};
+use crate::source::Place;
+
+impl Diagnostic {
+    /// The same text as `Display` gives, with terminal colours.
+    pub fn styled(&self) -> String {
+        self.render(&Renderer::styled())
+    }
+
+    fn render(&self, renderer: &Renderer) -> String {
+        let level = match self.severity {
+            Severity::Error => Level::ERROR,
+            Severity::Warning => Level::WARNING,
+            Severity::Note => Level::NOTE,
+        };
+        let mut group = Group::with_title(level.primary_title(&self.message).id(self.rule.code));
+        group = match &self.place {
+            Some(place) => group.element(snippet(place, AnnotationKind::Primary, None)),
+            None => group.element(Origin::path(self.file.to_string_lossy())),
+        };
+        let related = self.related.iter();
+        let group = group
+            .elements(
+                related.map(|(place, label)| snippet(place, AnnotationKind::Context, Some(label))),
+            )
+            .elements(self.notes.iter().map(|note| Level::NOTE.message(note)))
+            .elements(self.help.iter().map(|help| Level::HELP.message(help)));
+        renderer.render(&[group])
+    }
+}
+
+/// Only the lines that the span touches go to the renderer, which would scan the whole file.
+fn snippet<'a>(
+    place: &'a Place,
+    kind: AnnotationKind,
+    label: Option<&'a str>,
+) -> Snippet<'a, Annotation<'a>> {
+    let Place { source, span } = place;
+    let text = source.text();
+    let start = text.floor_char_boundary(span.start).max(source.body_start());
+    let end = text.floor_char_boundary(span.end).max(start);
+    let end = start + text[start..end].trim_end().len();
+    let first = source.line_start(start);
+    let lines = text[first..source.line_end(end)].trim_end_matches(['\r', '\n']);
+    let within = |offset: usize| (offset - first).min(lines.len());
+    Snippet::source(lines)
+        .path(source.path().to_string_lossy())
+        .line_start(source.line_column(start).0)
+        .annotation(kind.span(within(start)..within(end)).label(label))
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.render(&Renderer::plain()))
+    }
+}
+
+impl fmt::Display for Diagnostics {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let rendered: Vec<String> = self.iter().map(Diagnostic::to_string).collect();
+        f.write_str(&rendered.join("\n\n"))
+    }
+}
+
+impl Serialize for Diagnostic {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Record<'a> {
+            severity: Severity,
+            code: &'a str,
+            file: &'a str,
+            line: usize,
+            column: usize,
+            message: &'a str,
+            notes: &'a [String],
+            help: Option<&'a str>,
+            fix: Option<&'a str>,
+        }
+        let (line, column) = self.line_column();
+        Record {
+            severity: self.severity,
+            code: self.rule.code,
+            file: &self.file.to_string_lossy(),
+            line,
+            column,
+            message: &self.message,
+            notes: &self.notes,
+            help: self.help.as_deref(),
+            fix: self.fix.as_deref(),
+        }
+        .serialize(serializer)
+    }
+}
+
+impl Serialize for Diagnostics {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.iter())
+    }
+}

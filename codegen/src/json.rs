@@ -1,0 +1,44 @@
+//! The JSON files that rocsmith stores.
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::diagnostic::Diagnostic;
+use crate::project::require_version;
+use crate::source::Source;
+
+crate::rules! {
+    /// A stored JSON file is damaged.
+    ///
+    /// An unresolved merge conflict is the usual cause. Restore the file from version control.
+    DAMAGED = Error "R030";
+}
+
+pub fn parse<T: DeserializeOwned>(source: &Source) -> Result<T, Diagnostic> {
+    serde_json::from_str(source.body()).map_err(|error| {
+        let lines_above = source.body().split_inclusive('\n').take(error.line().saturating_sub(1));
+        let at = source.body_start()
+            + lines_above.map(str::len).sum::<usize>()
+            + error.column().saturating_sub(1);
+        let message = error.to_string();
+        let message = message.rsplit_once(" at line ").map_or(&*message, |(before, _)| before);
+        DAMAGED
+            .at(source.at(at..at), format!("invalid JSON: {message}"))
+            .with_help("restore the file from version control or a backup")
+    })
+}
+
+/// Reads a file with a top-level `version`, refusing one newer than `known`.
+pub fn parse_versioned<T: DeserializeOwned>(source: &Source, known: u32) -> Result<T, Diagnostic> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: u32,
+    }
+    require_version(source.path(), parse::<Versioned>(source)?.version, known)?;
+    parse(source)
+}
+
+/// Indented by two spaces, with a final newline.
+pub fn pretty(value: &impl Serialize) -> String {
+    serde_json::to_string_pretty(value).expect("stored types have only text as keys") + "\n"
+}

@@ -1,0 +1,31 @@
+//! The compiler for ROCm library configs and schemas: text in; models, diagnostics and text out.
+//!
+//! A build script needs only [`compile`]. The hidden modules serve the `rocsmith` program, which
+//! is released in step with this crate, and are not a stable interface.
+
+mod build;
+
+pub use build::{Compiled, compile};
+
+#[doc(hidden)]
+pub mod baseline;
+#[doc(hidden)]
+pub mod check;
+#[doc(hidden)]
+pub mod diagnostic;
+#[doc(hidden)]
+pub mod digest;
+#[doc(hidden)]
+pub mod files;
+#[doc(hidden)]
+pub mod json;
+#[doc(hidden)]
+pub mod project;
+#[doc(hidden)]
+pub mod source;
+#[doc(hidden)]
+pub mod suggest;
+#[doc(hidden)]
+pub mod workflow;
+#[doc(hidden)]
+pub mod yaml;

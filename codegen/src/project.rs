@@ -1,0 +1,125 @@
+//! Finding a project, and its rocsmith.toml.
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use crate::diagnostic::Diagnostic;
+use crate::files::Files;
+
+crate::rules! {
+    /// The folder is not a project.
+    ///
+    /// A project is a folder with a rocsmith.toml (there or in configs/), a rocprofiler-compute
+    /// tree, a hipDNN tree, or a folder holding hipDNN's configs/ and schemas/.
+    NO_PROJECT = Error "R020";
+    /// rocsmith.toml has a mistake.
+    BAD_SETTINGS = Error "R021";
+    /// A file was written by a newer rocsmith than this one.
+    ///
+    /// Reading it could lose what this version does not know about, so upgrade rocsmith.
+    NEWER_FORMAT = Error "R022";
+}
+
+pub const SETTINGS_FILES: [&str; 2] = ["rocsmith.toml", "configs/rocsmith.toml"];
+pub const SETTINGS_VERSION: u32 = 1;
+/// Exists in a folder only while a write to it is unfinished.
+pub const JOURNAL: &str = ".rocsmith-journal.json";
+pub const ANALYSIS_CONFIGS: &str = "src/rocprof_compute_soc/analysis_configs";
+
+/// The content of rocsmith.toml. Paths are relative to the project's root.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    /// The version of this file's format.
+    pub version: Option<u32>,
+    /// Where known findings are recorded. The default is `rocsmith-baseline.json`.
+    pub baseline: Option<PathBuf>,
+    /// Where copies of changed files are kept. The default is `.backups`.
+    pub backups: Option<PathBuf>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Project {
+    pub settings: Settings,
+    pub files: Files,
+}
+
+impl Project {
+    /// The nearest project root at or above `start`.
+    pub fn find(start: &Path) -> Result<PathBuf, Diagnostic> {
+        // configs/ holds its parent's rocsmith.toml, and is not a project itself.
+        let is_own_root = |folder: &&Path| {
+            !folder.ends_with("configs") || folder.join(SETTINGS_FILES[1]).is_file()
+        };
+        let found = start.ancestors().filter(is_own_root).find(|folder| is_root(folder));
+        found
+            .map(Path::to_owned)
+            .ok_or_else(|| no_project(start, "no project in this folder or above it"))
+    }
+
+    pub fn open(root: &Path) -> Result<Self, Diagnostic> {
+        if !is_root(root) {
+            let problem = if root.is_dir() { "is not a project" } else { "is not a folder" };
+            return Err(no_project(root, &format!("{} {problem}", root.display())));
+        }
+        let files = Files::new(std::path::absolute(root).unwrap_or_else(|_| root.to_owned()));
+        Ok(Self { settings: read_settings(&files)?, files })
+    }
+
+    pub fn root(&self) -> &Path {
+        self.files.root()
+    }
+
+    pub fn baseline(&self) -> &Path {
+        self.settings.baseline.as_deref().unwrap_or(Path::new("rocsmith-baseline.json"))
+    }
+
+    pub fn backups(&self) -> &Path {
+        self.settings.backups.as_deref().unwrap_or(Path::new(".backups"))
+    }
+}
+
+/// Refuses a stored file whose format is newer than the `known` one.
+pub fn require_version(file: &Path, found: u32, known: u32) -> Result<(), Diagnostic> {
+    if found <= known {
+        return Ok(());
+    }
+    let message =
+        format!("the file has format version {found}, and this rocsmith reads up to {known}");
+    Err(NEWER_FORMAT.in_file(file, message).with_help("upgrade rocsmith"))
+}
+
+fn is_root(folder: &Path) -> bool {
+    let has = |paths: &[&str]| paths.iter().all(|path| folder.join(path).exists());
+    SETTINGS_FILES.iter().any(|file| has(&[file]))
+        || has(&[ANALYSIS_CONFIGS])
+        || has(&["configs", "schemas"])
+}
+
+fn no_project(folder: &Path, message: &str) -> Diagnostic {
+    NO_PROJECT
+        .in_file(folder, message)
+        .with_help("name a project with `--root DIR`, or start one with `rocsmith init DIR`")
+}
+
+fn read_settings(files: &Files) -> Result<Settings, Diagnostic> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: u32,
+    }
+    let Some(path) = SETTINGS_FILES.into_iter().find(|path| files.is_file(path)) else {
+        return Ok(Settings::default());
+    };
+    let source = files.read(path)?;
+    // The version comes first: a newer file's keys would otherwise be reported as unknown.
+    if let Ok(Versioned { version }) = toml::from_str(source.body()) {
+        require_version(source.path(), version, SETTINGS_VERSION)?;
+    }
+    toml::from_str(source.body()).map_err(|error| {
+        let (span, base) = (error.span().unwrap_or_default(), source.body_start());
+        BAD_SETTINGS
+            .at(source.at(base + span.start..base + span.end), error.message())
+            .with_help("docs/projects.md lists the settings")
+    })
+}

@@ -1,0 +1,129 @@
+//! A file's text, and positions in it.
+
+use std::fmt;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// A range of bytes in a [`Source`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Span {
+    pub start: usize,
+    pub end: usize,
+}
+
+impl Span {
+    pub fn new(start: usize, end: usize) -> Self {
+        Self { start, end }
+    }
+
+    /// From the start of this span to the end of `last`.
+    pub fn to(self, last: Span) -> Self {
+        Self::new(self.start, last.end)
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start..self.end
+    }
+}
+
+impl From<Range<usize>> for Span {
+    fn from(range: Range<usize>) -> Self {
+        Self::new(range.start, range.end)
+    }
+}
+
+/// A file exactly as stored, byte-order mark and line endings included. Cheap to clone.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Source(Arc<(PathBuf, String)>);
+
+impl Source {
+    /// `path` is what messages show, so it is relative to the project where possible.
+    pub fn new(path: impl Into<PathBuf>, text: impl Into<String>) -> Self {
+        Self(Arc::new((path.into(), text.into())))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0.0
+    }
+
+    pub fn text(&self) -> &str {
+        &self.0.1
+    }
+
+    /// Where the content begins: after the byte-order mark, if there is one.
+    pub fn body_start(&self) -> usize {
+        self.text().len() - self.body().len()
+    }
+
+    pub fn body(&self) -> &str {
+        self.text().strip_prefix('\u{feff}').unwrap_or(self.text())
+    }
+
+    /// The line ending that text added to this file should use.
+    pub fn newline(&self) -> &'static str {
+        match self.text().split_once('\n') {
+            Some((first, _)) if first.ends_with('\r') => "\r\n",
+            _ => "\n",
+        }
+    }
+
+    /// The offset at which the line holding `offset` begins.
+    pub fn line_start(&self, offset: usize) -> usize {
+        let before = &self.text()[..self.text().floor_char_boundary(offset)];
+        before.rfind('\n').map_or(self.body_start().min(before.len()), |at| at + 1)
+    }
+
+    /// The offset just past the line ending of the line holding `offset`.
+    pub fn line_end(&self, offset: usize) -> usize {
+        let (text, offset) = (self.text(), self.text().floor_char_boundary(offset));
+        text[offset..].find('\n').map_or(text.len(), |at| offset + at + 1)
+    }
+
+    /// Line and column, both from 1. Columns count characters.
+    pub fn line_column(&self, offset: usize) -> (usize, usize) {
+        let offset = self.text().floor_char_boundary(offset);
+        let start = self.line_start(offset);
+        let line = self.text().as_bytes()[..start].iter().filter(|&&byte| byte == b'\n').count();
+        (line + 1, self.text()[start..offset].chars().count() + 1)
+    }
+
+    pub fn at(&self, span: impl Into<Span>) -> Place {
+        Place { source: self.clone(), span: span.into() }
+    }
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Source({})", self.path().display())
+    }
+}
+
+/// A span together with its file. Displays as `file:line:column`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub source: Source,
+    pub span: Span,
+}
+
+impl fmt::Display for Place {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (line, column) = self.source.line_column(self.span.start);
+        write!(f, "{}:{line}:{column}", self.source.path().display())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn columns_count_characters_and_skip_the_byte_order_mark() {
+        let source = Source::new("a.yaml", "\u{feff}a: 1\r\n→: 2\r\n");
+        let offset = |needle| source.text().find(needle).unwrap();
+        assert_eq!(source.line_column(offset('1')), (1, 4));
+        assert_eq!(source.line_column(offset('2')), (2, 4));
+        assert_eq!(source.line_column(0), (1, 1));
+        assert_eq!(source.newline(), "\r\n");
+    }
+}

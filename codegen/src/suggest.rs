@@ -1,0 +1,62 @@
+//! "Did you mean" and other wording shared by messages.
+
+use std::fmt::Display;
+
+/// The candidate closest to `name`, if one is close enough to be a slip of the hand.
+pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let wanted = name.to_lowercase();
+    let limit = wanted.chars().count().div_ceil(3);
+    candidates
+        .into_iter()
+        .filter(|candidate| candidate.len().abs_diff(name.len()) <= limit)
+        .map(|candidate| (strsim::osa_distance(&wanted, &candidate.to_lowercase()), candidate))
+        .filter(|&(distance, _)| distance <= limit)
+        .min()
+        .map(|(_, candidate)| candidate)
+}
+
+/// Help for an unknown name: the nearest candidate, or else the choices.
+pub fn did_you_mean<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    const SHOWN: usize = 24;
+    let candidates: Vec<&str> = candidates.into_iter().collect();
+    match nearest(name, candidates.iter().copied()) {
+        Some(near) => format!("did you mean `{near}`?"),
+        None if candidates.is_empty() => "remove it; nothing is accepted here".to_owned(),
+        None if candidates.len() > SHOWN => {
+            format!(
+                "use one of {} and {} more",
+                quoted(&candidates[..SHOWN]),
+                candidates.len() - SHOWN
+            )
+        }
+        None => format!("use one of {}", quoted(&candidates)),
+    }
+}
+
+/// `` `a`, `b`, `c` ``
+pub fn quoted(items: impl IntoIterator<Item = impl Display>) -> String {
+    listed(items.into_iter().map(|item| format!("`{item}`")))
+}
+
+/// `a, b, c`
+pub fn listed(items: impl IntoIterator<Item = impl Display>) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+}
+
+/// `1 file`, `2 files`
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn slips_are_matched_and_strangers_are_not() {
+        let keys = ["title", "header", "metric"];
+        assert_eq!(nearest("haeder", keys), Some("header"));
+        assert_eq!(nearest("TITLE", keys), Some("title"));
+        assert_eq!(nearest("colour", keys), None);
+    }
+}

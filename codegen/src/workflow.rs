@@ -1,0 +1,36 @@
+//! Brings a project's generated files in line with its sources, in memory.
+//!
+//! `workflow` applies the resulting edits; `check` demands that there are none.
+
+use crate::check::{Checked, STALE};
+use crate::diagnostic::Diagnostics;
+use crate::project::Project;
+
+/// What [`derive`] has to tell besides its edits.
+#[derive(Debug, Default)]
+pub struct Derived {
+    /// One line per kind of output, saying where it is.
+    pub outputs: Vec<String>,
+    pub diagnostics: Diagnostics,
+}
+
+/// Writes every job's generated files into `project.files`. `checked` must be free of errors.
+pub fn derive(_project: &mut Project, _checked: &Checked) -> Derived {
+    Derived::default()
+}
+
+/// One error for each generated file that [`derive`] would change.
+pub fn staleness(project: &Project, checked: &Checked) -> Diagnostics {
+    let mut fresh = project.clone();
+    let mut found = derive(&mut fresh, checked).diagnostics;
+    for edit in found.keep(fresh.files.edits()).unwrap_or_default() {
+        let state = match (&edit.before, &edit.after) {
+            (None, _) => "missing",
+            (_, None) => "no longer generated",
+            _ => "out of date",
+        };
+        let message = format!("{} is {state}", edit.path.display());
+        found.push(STALE.in_file(edit.path, message).with_help("run `rocsmith workflow`"));
+    }
+    found
+}

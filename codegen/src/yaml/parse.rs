@@ -1,0 +1,392 @@
+//! Builds the tree from libyaml's events, within limits on depth and alias expansion.
+
+use std::collections::HashMap;
+use std::io::Read as _;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use libyaml_safer::{Encoding, Event, EventData, MappingStyle, Parser, ScalarStyle, SequenceStyle};
+
+use super::{DUPLICATE_KEY, Entry, Node, SYNTAX, Style, Value};
+use crate::diagnostic::Diagnostic;
+use crate::files::TOO_LARGE;
+use crate::source::{Source, Span};
+
+const MAX_DEPTH: usize = 64;
+/// What anchors and aliases may add to a file, counted as the memory of the copies.
+const MAX_ALIAS_BYTES: usize = 16 << 20;
+
+#[derive(Debug)]
+pub struct Document {
+    pub root: Node,
+    /// One error per repeated key. The tree holds the last value at the first key's position.
+    pub duplicates: Vec<Diagnostic>,
+}
+
+/// Parses a file of one document. An empty file is null.
+pub fn parse(source: &Source) -> Result<Document, Diagnostic> {
+    let mut documents = parse_all(source)?.into_iter();
+    let first = documents.next();
+    if let Some(second) = documents.find(|document| !document.root.is_null()) {
+        let start = second.root.span.start;
+        let found = SYNTAX
+            .at(source.at(start..source.line_end(start)), "the file holds a second YAML document");
+        return Err(found.with_help(
+            "remove the `---` above this line, or move what follows to a file of its own",
+        ));
+    }
+    Ok(first.unwrap_or_else(|| {
+        let span = Span::new(source.body_start(), source.body_start());
+        Document {
+            root: Node { value: Value::Scalar(String::new()), span, style: Style::Plain },
+            duplicates: Vec::new(),
+        }
+    }))
+}
+
+pub fn parse_all(source: &Source) -> Result<Vec<Document>, Diagnostic> {
+    if let Some((at, character)) =
+        source.body().char_indices().find(|&(_, character)| is_forbidden(character))
+    {
+        let at = source.body_start() + at;
+        let found = SYNTAX.at(
+            source.at(at..at),
+            format!("YAML does not allow the character U+{:04X}", character as u32),
+        );
+        return Err(found.with_help("remove it; if the file is not text, it is the wrong file"));
+    }
+    // libyaml-safer panics on some tokens that end the input, so the input always ends a line.
+    let line_end: &[u8] = if source.text().ends_with('\n') { b"" } else { b"\n" };
+    let mut parser = Parser::new();
+    parser.set_encoding(Encoding::Utf8);
+    parser.set_input(source.body().as_bytes().chain(line_end));
+    let mut builder = Builder {
+        source,
+        events: &mut parser,
+        anchors: HashMap::new(),
+        alias_bytes: 0,
+        duplicates: Vec::new(),
+    };
+    catch_unwind(AssertUnwindSafe(|| builder.documents())).unwrap_or_else(|_| {
+        Err(SYNTAX
+            .in_file(source.path(), "the YAML parser cannot read this file")
+            .with_help("check its tags and `%` directives"))
+    })
+}
+
+fn is_forbidden(character: char) -> bool {
+    character.is_control() && !matches!(character, '\t' | '\n' | '\r' | '\u{85}')
+        || matches!(character, '\u{fffe}' | '\u{ffff}')
+}
+
+struct Builder<'a> {
+    source: &'a Source,
+    events: &'a mut dyn Iterator<Item = libyaml_safer::Result<Event>>,
+    anchors: HashMap<String, Node>,
+    alias_bytes: usize,
+    duplicates: Vec<Diagnostic>,
+}
+
+impl Builder<'_> {
+    fn documents(&mut self) -> Result<Vec<Document>, Diagnostic> {
+        let mut documents = Vec::new();
+        loop {
+            match self.next()? {
+                (EventData::StreamEnd, _) => return Ok(documents),
+                (EventData::DocumentStart { .. }, _) => {
+                    let (event, span) = self.next()?;
+                    let root = self.node(event, span, 0)?;
+                    documents
+                        .push(Document { root, duplicates: std::mem::take(&mut self.duplicates) });
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn offset(&self, mark: libyaml_safer::Mark) -> usize {
+        self.source.text().floor_char_boundary(self.source.body_start() + mark.index as usize)
+    }
+
+    fn next(&mut self) -> Result<(EventData, Span), Diagnostic> {
+        match self.events.next() {
+            Some(Ok(event)) => Ok((
+                event.data,
+                Span::new(self.offset(event.start_mark), self.offset(event.end_mark)),
+            )),
+            Some(Err(error)) => Err(self.syntax_error(&error)),
+            None => Ok((EventData::StreamEnd, Span::default())),
+        }
+    }
+
+    fn node(&mut self, event: EventData, mut span: Span, depth: usize) -> Result<Node, Diagnostic> {
+        if depth > MAX_DEPTH {
+            return Err(self.too_deep(span));
+        }
+        let (anchor, value, style) = match event {
+            EventData::Alias { anchor } => return self.alias(&anchor, span, depth),
+            EventData::Scalar { anchor, tag, mut value, style, .. } => {
+                let style = match style {
+                    ScalarStyle::Literal | ScalarStyle::Folded => Style::Block,
+                    ScalarStyle::Plain if tag.is_none_or(|tag| !tag.ends_with(":str")) => {
+                        Style::Plain
+                    }
+                    _ => Style::Quoted,
+                };
+                if style == Style::Block {
+                    let text = self.source.text();
+                    if span.end == text.len()
+                        && !text.trim_end_matches(' ').ends_with('\n')
+                        && value.ends_with('\n')
+                    {
+                        value.pop();
+                    }
+                    span.end = span.start + text[span.range()].trim_end().len();
+                }
+                (anchor, Value::Scalar(value), style)
+            }
+            EventData::SequenceStart { anchor, style, .. } => {
+                let style = if style == SequenceStyle::Flow { Style::Flow } else { Style::Block };
+                (anchor, Value::List(self.children(&mut span, style, depth)?), style)
+            }
+            EventData::MappingStart { anchor, style, .. } => {
+                let style = if style == MappingStyle::Flow { Style::Flow } else { Style::Block };
+                let children = self.children(&mut span, style, depth)?;
+                (anchor, Value::Map(self.entries(children)?), style)
+            }
+            _ => return Err(SYNTAX.at(self.source.at(span), "expected a value")),
+        };
+        let node = Node { value, span, style };
+        if let Some(anchor) = anchor {
+            self.charge(weight(&node), span)?;
+            self.anchors.insert(anchor, node.clone());
+        }
+        Ok(node)
+    }
+
+    /// Reads to the end of a collection, and stretches `span` over it.
+    fn children(
+        &mut self,
+        span: &mut Span,
+        style: Style,
+        depth: usize,
+    ) -> Result<Vec<Node>, Diagnostic> {
+        let mut children = Vec::new();
+        loop {
+            match self.next()? {
+                (EventData::SequenceEnd | EventData::MappingEnd, end) => {
+                    // `[a: 1]` holds a mapping with no bracket of its own.
+                    let bracketed = style == Style::Flow && end.start < end.end;
+                    span.end = if bracketed {
+                        end.end
+                    } else {
+                        children.last().map_or(span.end, |last: &Node| last.span.end)
+                    };
+                    children.shrink_to_fit();
+                    return Ok(children);
+                }
+                (event, span) => children.push(self.node(event, span, depth + 1)?),
+            }
+        }
+    }
+
+    fn entries(&mut self, children: Vec<Node>) -> Result<Vec<Entry>, Diagnostic> {
+        let mut entries: Vec<Entry> = Vec::with_capacity(children.len() / 2);
+        let mut index = KeyIndex::default();
+        let mut merged = Vec::new();
+        let mut children = children.into_iter();
+        while let (Some(key), Some(value)) = (children.next(), children.next()) {
+            let Some(name) = key.text() else {
+                let found = SYNTAX.at(
+                    self.source.at(key.span),
+                    format!("a key must be text, not {}", key.describe()),
+                );
+                return Err(found.with_help("put it in quotes"));
+            };
+            if name == "<<" && key.style == Style::Plain {
+                let maps = value.as_list().unwrap_or(std::slice::from_ref(&value));
+                merged.extend(maps.iter().flat_map(Node::entries).cloned());
+            } else if let Some(first) = index.find(&entries, name) {
+                self.duplicates.push(
+                    DUPLICATE_KEY
+                        .at(self.source.at(key.span), format!("duplicate key `{name}`"))
+                        .with_related(self.source.at(entries[first].key.span), "first given here")
+                        .with_help("remove or rename one of them"),
+                );
+                entries[first].value = value;
+            } else {
+                entries.push(Entry { key, value });
+            }
+        }
+        if merged.is_empty() {
+            return Ok(entries);
+        }
+        // As in PyYAML, merged keys come first, and a mapping's own values win.
+        let mut all: Vec<Entry> = Vec::new();
+        let mut index = KeyIndex::default();
+        let inherited = merged.len();
+        for (position, entry) in merged.into_iter().chain(entries).enumerate() {
+            match index.find(&all, entry.name()) {
+                Some(known) if position >= inherited => all[known] = entry,
+                Some(_) => {}
+                None => all.push(entry),
+            }
+        }
+        Ok(all)
+    }
+
+    fn alias(&mut self, anchor: &str, span: Span, depth: usize) -> Result<Node, Diagnostic> {
+        let Some(node) = self.anchors.get(anchor).cloned() else {
+            let found = SYNTAX
+                .at(self.source.at(span), format!("no anchor `&{anchor}` comes before this alias"));
+            return Err(
+                found.with_help("define the anchor, or put text that starts with `*` in quotes")
+            );
+        };
+        if depth + height(&node) > MAX_DEPTH {
+            return Err(self.too_deep(span));
+        }
+        self.charge(weight(&node), span)?;
+        Ok(Node { span, ..node })
+    }
+
+    fn charge(&mut self, bytes: usize, span: Span) -> Result<(), Diagnostic> {
+        self.alias_bytes += bytes;
+        if self.alias_bytes <= MAX_ALIAS_BYTES {
+            return Ok(());
+        }
+        let message =
+            format!("aliases expand this file by more than {} MiB", MAX_ALIAS_BYTES >> 20);
+        Err(TOO_LARGE
+            .at(self.source.at(span.start..span.start), message)
+            .with_help("do not nest aliases within aliased values"))
+    }
+
+    fn too_deep(&self, span: Span) -> Diagnostic {
+        TOO_LARGE
+            .at(self.source.at(span), format!("values nest more than {MAX_DEPTH} deep"))
+            .with_help("look for unclosed brackets above this point")
+    }
+
+    fn syntax_error(&self, error: &libyaml_safer::Error) -> Diagnostic {
+        let last = self.source.text().trim_end().len();
+        let at = error.problem_mark().map_or(0, |mark| self.offset(mark)).min(last);
+        let text = self.source.text();
+        let line = &text[self.source.line_start(at)..self.source.line_end(at)];
+        let help = if text.contains("\n<<<<<<< ") || text.starts_with("<<<<<<< ") {
+            "the file has merge-conflict markers; resolve the conflict"
+        } else if line.trim_start_matches(' ').starts_with('\t') {
+            "indent with spaces, not tabs"
+        } else if error.problem().starts_with("mapping values") {
+            "check this line's indentation, and quote any text that holds `: `"
+        } else {
+            "check the indentation, brackets and quotes here"
+        };
+        let found = SYNTAX
+            .at(self.source.at(at..at), format!("invalid YAML: {}", error.problem()))
+            .with_help(help);
+        match (error.context(), error.context_mark().map(|mark| self.offset(mark))) {
+            (Some(context), Some(start)) if start < at && !context.is_empty() => {
+                found.with_related(self.source.at(start..start), context)
+            }
+            _ => found,
+        }
+    }
+}
+
+/// Finds a key among the entries so far: by scanning while they are few, then by hashing.
+#[derive(Default)]
+struct KeyIndex(HashMap<String, usize>);
+
+impl KeyIndex {
+    fn find(&mut self, entries: &[Entry], name: &str) -> Option<usize> {
+        if entries.len() < 32 {
+            return entries.iter().position(|entry| entry.name() == name);
+        }
+        let unindexed = entries.iter().enumerate().skip(self.0.len());
+        self.0.extend(unindexed.map(|(position, entry)| (entry.name().to_owned(), position)));
+        self.0.get(name).copied()
+    }
+}
+
+fn descendants(node: &Node) -> impl Iterator<Item = &Node> {
+    node.items().iter().chain(node.entries().iter().flat_map(|entry| [&entry.key, &entry.value]))
+}
+
+fn weight(node: &Node) -> usize {
+    size_of::<Node>()
+        + node.text().map_or(0, str::len)
+        + descendants(node).map(weight).sum::<usize>()
+}
+
+fn height(node: &Node) -> usize {
+    descendants(node).map(|child| height(child) + 1).max().unwrap_or(0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::yaml::Scalar;
+
+    fn root(text: &str) -> Node {
+        parse(&Source::new("a.yaml", text)).unwrap().root
+    }
+
+    fn error(text: &str) -> Diagnostic {
+        parse(&Source::new("a.yaml", text)).unwrap_err()
+    }
+
+    #[test]
+    fn spans_are_byte_offsets_whatever_the_line_endings() {
+        let text = "\u{feff}→: [1, two] # note\r\nb:\r\n  c: |\r\n    x\r\n\r\n# end\r\n";
+        let tree = root(text);
+        assert_eq!(&text[tree.get("→").unwrap().span.range()], "[1, two]");
+        assert_eq!(&text[tree.get("b").unwrap().span.range()], "c: |\r\n    x");
+        assert_eq!(tree, root("{→: [1, 'two'], b: {c: \"x\\n\"}}"));
+    }
+
+    #[test]
+    fn scalars_mean_what_they_do_to_pyyaml() {
+        use Scalar::*;
+        let list = root("[0x10, -1_000, 010, 1.5, off, ~, None, '1', 1e9, 1.2.3]");
+        let found: Vec<_> = list.items().iter().filter_map(Node::scalar).collect();
+        let texts = ["None", "1", "1e9", "1.2.3"].map(Text);
+        assert_eq!(found[..6], [Int(16), Int(-1000), Int(8), Float(1.5), Bool(false), Null]);
+        assert_eq!(found[6..], texts);
+        assert_eq!(root("a: |\n  x").get("a").unwrap().text(), Some("x"));
+    }
+
+    #[test]
+    fn the_last_duplicate_wins_and_is_reported() {
+        let document = parse(&Source::new("a.yaml", "a: 1\nb: 2\na: 3\n")).unwrap();
+        assert_eq!(document.root, root("{a: 3, b: 2}"));
+        assert_eq!(document.duplicates[0].line_column(), (3, 1));
+    }
+
+    #[test]
+    fn aliases_and_merges_expand() {
+        let tree = root("base: &b {x: 1, y: 2}\nuse: {y: 3, <<: *b}");
+        assert_eq!(tree.get("use").unwrap(), &root("{x: 1, y: 3}"));
+    }
+
+    #[test]
+    fn bombs_are_refused() {
+        let mut laughs = "a0: &a0 [x, x, x, x, x, x, x, x]\n".to_owned();
+        for level in 1..20 {
+            laughs += &format!(
+                "a{level}: &a{level} [{}]\n",
+                vec![format!("*a{}", level - 1); 8].join(", ")
+            );
+        }
+        assert_eq!(error(&laughs).rule, &TOO_LARGE);
+        assert_eq!(error(&"[".repeat(100_000)).rule, &TOO_LARGE);
+    }
+
+    proptest::proptest! {
+        #[test]
+        fn any_text_parses_or_renders_an_error(text in "[-:\\[\\]{},#&*!|>'\"%?\\\\ a1→\t\r\n]{0,40}") {
+            if let Err(found) = parse(&Source::new("a.yaml", text)) {
+                proptest::prop_assert!(found.place.is_some() && found.to_string().contains("a.yaml"), "{found}");
+            }
+        }
+    }
+}

@@ -1,0 +1,7 @@
+//! End-to-end tests: the `rocsmith` program, run as a user runs it.
+//!
+//! A test that needs more than Rust is `#[ignore = "needs …"]`, and one that needs the corpus has
+//! `corpus` in its path, which is how `cargo xtask test` leaves it out.
+
+mod cli;
+mod support;

@@ -1,0 +1,44 @@
+//! `doctor`: which outside programs are here, and what the missing ones are for.
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use serde_json::json;
+
+use crate::context::{Context, Format};
+use crate::output;
+use crate::programs::PROGRAMS;
+
+/// Show which optional programs are installed, and what needs each missing one
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  rocsmith doctor")]
+pub struct Args {}
+
+pub fn run(context: &Context, _: &Args) -> Result<ExitCode> {
+    let format = context.format(&[])?;
+    let found: Vec<_> = PROGRAMS.iter().map(|program| (program, program.find())).collect();
+    if format == Format::Json {
+        let records = found.iter().map(|(program, path)| {
+            json!({ "name": program.name, "path": path, "neededFor": program.needed_for, "debianPackage": program.debian_package })
+        });
+        output::json(&json!({ "programs": records.collect::<Vec<_>>() }))?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    let rows = found.iter().map(|(program, path)| {
+        let place = path.as_ref().map_or("missing".to_owned(), |path| path.display().to_string());
+        vec![program.name.to_owned(), place, program.needed_for.to_owned()]
+    });
+    output::print(output::table(["Program", "Found", "Needed for"], rows))?;
+    let missing: Vec<_> = found
+        .iter()
+        .filter(|(_, path)| path.is_none())
+        .map(|(program, _)| program.debian_package)
+        .collect();
+    if !missing.is_empty() {
+        output::print(format_args!(
+            "\nAll else works without them. On Debian: apt-get install {}",
+            missing.join(" ")
+        ))?;
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,8 @@
+//! The commands that span all jobs, one file each.
+
+pub mod check;
+pub mod completions;
+pub mod doctor;
+pub mod explain;
+pub mod test;
+pub mod workflow;

@@ -1,0 +1,50 @@
+//! The `rocsmith` program: parses flags and dispatches, one arm per command.
+
+mod commands;
+mod context;
+mod output;
+mod perf;
+mod programs;
+mod transaction;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::commands::{check, completions, doctor, explain, test, workflow};
+use crate::context::Context;
+
+/// A build-time toolchain for people who maintain AMD ROCm libraries
+#[derive(Parser)]
+#[command(name = "rocsmith", version, after_help = "Example:\n  rocsmith workflow --dry-run")]
+struct Cli {
+    #[command(flatten)]
+    context: Context,
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Workflow(workflow::Args),
+    Check(check::Args),
+    Explain(explain::Args),
+    Doctor(doctor::Args),
+    Completions(completions::Args),
+    Test(test::Args),
+    Perf(perf::Args),
+}
+
+fn main() -> ExitCode {
+    let Cli { context, command } = Cli::parse();
+    let result = match command {
+        Command::Workflow(args) => workflow::run(&context, &args),
+        Command::Check(args) => check::run(&context, &args),
+        Command::Explain(args) => explain::run(&context, &args),
+        Command::Doctor(args) => doctor::run(&context, &args),
+        Command::Completions(args) => completions::run(&context, &args),
+        Command::Test(args) => test::run(&context, &args),
+        Command::Perf(args) => perf::run(&context, &args),
+    };
+    result.unwrap_or_else(|error| output::failure(&error, context.format))
+}

@@ -1,0 +1,103 @@
+//! Results go to stdout and everything else to stderr. Colour follows the terminal and NO_COLOR.
+
+use std::fmt::{self, Display};
+use std::io::{self, IsTerminal as _, Write as _};
+use std::process::ExitCode;
+
+use anstyle::AnsiColor;
+use comfy_table::Table;
+use rocsmith_codegen::diagnostic::{Diagnostic, Diagnostics};
+use serde::Serialize;
+
+use crate::context::Format;
+
+/// A mistake on the command line, for exit status 2.
+#[derive(Debug)]
+pub struct Usage(pub String);
+
+impl Display for Usage {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Usage {}
+
+/// Writes a result and a newline. Unlike `println!`, it survives a closed pipe.
+pub fn print(text: impl Display) -> io::Result<()> {
+    match anstream::stdout().write_all(format!("{text}\n").as_bytes()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        other => other,
+    }
+}
+
+pub fn json(value: &impl Serialize) -> io::Result<()> {
+    print(serde_json::to_string_pretty(value)?)
+}
+
+/// Writes progress, or a remark that is no part of the result.
+pub fn status(text: impl Display) {
+    // With stderr gone there is nowhere left to complain.
+    let _ = anstream::stderr().write_all(format!("{text}\n").as_bytes());
+}
+
+pub fn warning(text: impl Display) {
+    let style = AnsiColor::Yellow.on_default().bold();
+    status(format_args!("{style}warning{style:#}: {text}"));
+}
+
+pub fn diagnostics(found: &[Diagnostic]) {
+    for diagnostic in found {
+        status(format_args!("{}\n", diagnostic.styled()));
+    }
+}
+
+/// Aligned columns under a heading, with no borders.
+pub fn table<H: Display>(
+    heading: impl IntoIterator<Item = H>,
+    rows: impl IntoIterator<Item = Vec<String>>,
+) -> String {
+    let mut table = Table::new();
+    table
+        .load_style(comfy_table::presets::NOTHING)
+        .set_header(heading.into_iter().map(|title| title.to_string()));
+    table.add_rows(rows);
+    for column in table.column_iter_mut() {
+        column.set_padding((0, 2));
+    }
+    table.trim_fmt()
+}
+
+/// A line typed in answer to `question`, or `None` when there is no terminal to ask at.
+pub fn ask(question: &str) -> io::Result<Option<String>> {
+    if !io::stdin().is_terminal() {
+        return Ok(None);
+    }
+    write!(io::stderr(), "{question} ")?;
+    let mut answer = String::new();
+    io::stdin().read_line(&mut answer)?;
+    Ok(Some(answer.trim().to_owned()))
+}
+
+pub fn exit_code(success: bool) -> ExitCode {
+    if success { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+/// Reports the error that ended a command.
+pub fn failure(error: &anyhow::Error, format: Format) -> ExitCode {
+    let found = error
+        .downcast_ref::<Diagnostics>()
+        .map(|all| &all[..])
+        .or_else(|| error.downcast_ref().map(std::slice::from_ref));
+    let style = AnsiColor::BrightRed.on_default().bold();
+    match found {
+        Some(found) if format == Format::Json => {
+            if let Err(error) = json(&serde_json::json!({ "diagnostics": found })) {
+                status(error);
+            }
+        }
+        Some(found) => diagnostics(found),
+        None => status(format_args!("{style}error{style:#}: {error:#}")),
+    }
+    ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
+}

@@ -1,0 +1,41 @@
+//! The time and memory of a child process.
+
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context as _, Result, ensure};
+use wait4::Wait4 as _;
+
+#[derive(Clone, Copy)]
+pub struct Cost {
+    pub wall: Duration,
+    pub cpu: Duration,
+    pub peak_bytes: u64,
+}
+
+impl Cost {
+    pub fn peak_mib(self) -> f64 {
+        self.peak_bytes as f64 / f64::from(1 << 20)
+    }
+}
+
+/// The run of median wall time out of `runs`. Output is discarded, and each run must succeed.
+pub fn measure(command: &mut Command, runs: usize) -> Result<Cost> {
+    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    let mut costs = Vec::new();
+    for _ in 0..runs.max(1) {
+        let start = Instant::now();
+        let ended = command
+            .spawn()
+            .and_then(|child| child.wait4())
+            .with_context(|| format!("cannot run {command:?}"))?;
+        ensure!(ended.status.success(), "{command:?} ended with {}", ended.status);
+        costs.push(Cost {
+            wall: start.elapsed(),
+            cpu: ended.rusage.utime + ended.rusage.stime,
+            peak_bytes: ended.rusage.maxrss,
+        });
+    }
+    costs.sort_by_key(|cost| cost.wall);
+    Ok(costs[costs.len() / 2])
+}

@@ -1,0 +1,68 @@
+//! The outside programs that some jobs and tests use, and where each comes from.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+pub struct Program {
+    pub name: &'static str,
+    pub probe: Probe,
+    pub debian_package: &'static str,
+    /// What cannot be done without it.
+    pub needed_for: &'static str,
+}
+
+pub enum Probe {
+    /// The first of these that is on PATH, or at its absolute path.
+    Executable(&'static [&'static str]),
+    /// The first of these files that exists.
+    File(&'static [&'static str]),
+    /// A Python that can import this module.
+    PythonModule(&'static str),
+}
+
+pub const PROGRAMS: &[Program] = &[
+    Program {
+        name: "git",
+        probe: Probe::Executable(&["git"]),
+        debian_package: "git",
+        needed_for: "`metrics diff --rev`",
+    },
+    Program {
+        name: "GoogleTest",
+        probe: Probe::File(&["/usr/include/gtest/gtest.h"]),
+        debian_package: "libgtest-dev",
+        needed_for: "tests of the generated hipDNN code",
+    },
+    Program {
+        name: "PyYAML",
+        probe: Probe::PythonModule("yaml"),
+        debian_package: "python3-yaml",
+        needed_for: "`perf`, and tests that compare with upstream's YAML reader",
+    },
+];
+
+impl Program {
+    pub fn find(&self) -> Option<PathBuf> {
+        match self.probe {
+            Probe::Executable(names) => names.iter().find_map(|name| which::which(name).ok()),
+            Probe::File(paths) => {
+                paths.iter().map(Path::new).find(|path| path.exists()).map(Path::to_owned)
+            }
+            Probe::PythonModule(module) => python_with(module),
+        }
+    }
+}
+
+/// Debian's packages serve only Debian's Python, which need not be the first on PATH.
+pub fn python_with(modules: &str) -> Option<PathBuf> {
+    let imports = |python: &PathBuf| {
+        Command::new(python)
+            .args(["-c", &format!("import {modules}")])
+            .output()
+            .is_ok_and(|output| output.status.success())
+    };
+    ["/usr/bin/python3", "python3"]
+        .into_iter()
+        .filter_map(|name| which::which(name).ok())
+        .find(imports)
+}
