@@ -18,6 +18,8 @@ pub mod digest;
 #[doc(hidden)]
 pub mod files;
 #[doc(hidden)]
+pub mod gpu;
+#[doc(hidden)]
 pub mod json;
 #[doc(hidden)]
 pub mod project;

@@ -2,6 +2,8 @@
 
 mod commands;
 mod context;
+mod inspect;
+mod llvm;
 mod output;
 mod perf;
 mod programs;

@@ -22,6 +22,24 @@ pub enum Probe {
 
 pub const PROGRAMS: &[Program] = &[
     Program {
+        name: "clang 22",
+        probe: Probe::Executable(&["clang-22", "/opt/rocm/llvm/bin/clang"]),
+        debian_package: "clang-22",
+        needed_for: "`bench run`",
+    },
+    Program {
+        name: "lld 22",
+        probe: Probe::Executable(&["ld.lld-22", "/opt/rocm/llvm/bin/ld.lld"]),
+        debian_package: "lld-22",
+        needed_for: "`bench run`",
+    },
+    Program {
+        name: "llvm-objdump 22",
+        probe: Probe::Executable(&["llvm-objdump-22", "/opt/rocm/llvm/bin/llvm-objdump"]),
+        debian_package: "llvm-22",
+        needed_for: "`inspect isa`",
+    },
+    Program {
         name: "git",
         probe: Probe::Executable(&["git"]),
         debian_package: "git",

@@ -1,0 +1,207 @@
+//! The AMD GPU processors, and the resources of each that bound a kernel.
+
+use std::fmt;
+
+use crate::suggest::did_you_mean;
+
+/// Processors that share an instruction encoding and a register model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Family {
+    Gfx8,
+    /// Vega and CDNA 1.
+    Gfx9,
+    /// CDNA 2.
+    Gfx90a,
+    /// CDNA 3.
+    Gfx942,
+    /// CDNA 4.
+    Gfx950,
+    /// RDNA 1.
+    Gfx10_1,
+    /// RDNA 2.
+    Gfx10_3,
+    /// RDNA 3 and 3.5.
+    Gfx11,
+    /// RDNA 4.
+    Gfx12,
+    Gfx1250,
+}
+
+impl Family {
+    /// Whether VGPRs and AGPRs are carved from one file.
+    pub fn has_unified_registers(self) -> bool {
+        matches!(self, Self::Gfx90a | Self::Gfx942 | Self::Gfx950)
+    }
+
+    /// Whether a work-group may span the two compute units of a work-group processor.
+    pub fn has_wgp_mode(self) -> bool {
+        (Self::Gfx10_1..=Self::Gfx12).contains(&self)
+    }
+}
+
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Processor {
+    pub name: &'static str,
+    /// The low byte of an ELF header's `e_flags`.
+    pub machine: u8,
+    pub family: Family,
+    /// Whether its VGPR file is half as large again as its family's usual one.
+    large_vgpr_file: bool,
+}
+
+/// The vector registers of one SIMD, counted per lane.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct VgprFile {
+    pub size: u32,
+    /// A wave is given a multiple of this many.
+    pub granule: u32,
+    /// The unit of the count in a kernel descriptor.
+    pub descriptor_granule: u32,
+}
+
+const fn usual(name: &'static str, machine: u8, family: Family) -> Processor {
+    Processor { name, machine, family, large_vgpr_file: false }
+}
+
+const fn large(name: &'static str, machine: u8, family: Family) -> Processor {
+    Processor { name, machine, family, large_vgpr_file: true }
+}
+
+pub static PROCESSORS: &[Processor] = {
+    use Family::*;
+    &[
+        usual("gfx801", 0x28, Gfx8),
+        usual("gfx802", 0x29, Gfx8),
+        usual("gfx803", 0x2a, Gfx8),
+        usual("gfx805", 0x3c, Gfx8),
+        usual("gfx810", 0x2b, Gfx8),
+        usual("gfx900", 0x2c, Gfx9),
+        usual("gfx902", 0x2d, Gfx9),
+        usual("gfx904", 0x2e, Gfx9),
+        usual("gfx906", 0x2f, Gfx9),
+        usual("gfx908", 0x30, Gfx9),
+        usual("gfx909", 0x31, Gfx9),
+        usual("gfx90c", 0x32, Gfx9),
+        usual("gfx9-generic", 0x51, Gfx9),
+        usual("gfx90a", 0x3f, Gfx90a),
+        // LLVM 21 dropped gfx940 and gfx941, but binaries for them exist.
+        usual("gfx940", 0x40, Gfx942),
+        usual("gfx941", 0x4b, Gfx942),
+        usual("gfx942", 0x4c, Gfx942),
+        usual("gfx9-4-generic", 0x5f, Gfx942),
+        usual("gfx950", 0x4f, Gfx950),
+        usual("gfx1010", 0x33, Gfx10_1),
+        usual("gfx1011", 0x34, Gfx10_1),
+        usual("gfx1012", 0x35, Gfx10_1),
+        usual("gfx1013", 0x42, Gfx10_1),
+        usual("gfx10-1-generic", 0x52, Gfx10_1),
+        usual("gfx1030", 0x36, Gfx10_3),
+        usual("gfx1031", 0x37, Gfx10_3),
+        usual("gfx1032", 0x38, Gfx10_3),
+        usual("gfx1033", 0x39, Gfx10_3),
+        usual("gfx1034", 0x3e, Gfx10_3),
+        usual("gfx1035", 0x3d, Gfx10_3),
+        usual("gfx1036", 0x45, Gfx10_3),
+        usual("gfx10-3-generic", 0x53, Gfx10_3),
+        large("gfx1100", 0x41, Gfx11),
+        large("gfx1101", 0x46, Gfx11),
+        usual("gfx1102", 0x47, Gfx11),
+        usual("gfx1103", 0x44, Gfx11),
+        usual("gfx1150", 0x43, Gfx11),
+        large("gfx1151", 0x4a, Gfx11),
+        usual("gfx1152", 0x55, Gfx11),
+        usual("gfx1153", 0x58, Gfx11),
+        usual("gfx11-generic", 0x54, Gfx11),
+        large("gfx1200", 0x48, Gfx12),
+        large("gfx1201", 0x4e, Gfx12),
+        large("gfx12-generic", 0x59, Gfx12),
+        usual("gfx1250", 0x49, Gfx1250),
+        usual("gfx1251", 0x5a, Gfx1250),
+    ]
+};
+
+impl Processor {
+    /// Finds a processor by its name or by a target id such as `gfx90a:xnack+`.
+    /// The error says what to write instead.
+    pub fn named(target: &str) -> Result<&'static Self, String> {
+        let name = target.split_once(':').map_or(target, |(name, _features)| name);
+        PROCESSORS.iter().find(|processor| processor.name == name).ok_or_else(|| {
+            let help = did_you_mean(name, PROCESSORS.iter().map(|processor| processor.name));
+            format!("unknown GPU target `{name}`; {help}")
+        })
+    }
+
+    pub fn from_machine(machine: u8) -> Option<&'static Self> {
+        PROCESSORS.iter().find(|processor| processor.machine == machine)
+    }
+
+    /// The default comes first.
+    pub fn wave_sizes(&self) -> &'static [u32] {
+        match self.family {
+            Family::Gfx1250 => &[32],
+            family if family >= Family::Gfx10_1 => &[32, 64],
+            _ => &[64],
+        }
+    }
+
+    pub fn max_waves_per_simd(&self) -> u32 {
+        match self.family {
+            Family::Gfx8 | Family::Gfx9 => 10,
+            Family::Gfx90a | Family::Gfx942 | Family::Gfx950 => 8,
+            Family::Gfx10_1 => 20,
+            Family::Gfx10_3 | Family::Gfx11 | Family::Gfx12 | Family::Gfx1250 => 16,
+        }
+    }
+
+    pub fn vgpr_file(&self, wave_size: u32) -> VgprFile {
+        let (size, granule, descriptor_granule) = match self.family {
+            Family::Gfx8 | Family::Gfx9 => (256, 4, 4),
+            Family::Gfx90a | Family::Gfx942 | Family::Gfx950 => (512, 8, 8),
+            Family::Gfx10_1 => (1024, 8, 8),
+            Family::Gfx1250 => (1024, 16, 16),
+            _ if self.large_vgpr_file => (1536, 24, 8),
+            _ => (1024, 16, 8),
+        };
+        // The SIMDs of gfx10 and later have 32 lanes, so a wave of 64 takes two registers for one.
+        let halves = if self.family >= Family::Gfx10_1 && wave_size == 64 { 2 } else { 1 };
+        VgprFile {
+            size: size / halves,
+            granule: granule / halves,
+            descriptor_granule: descriptor_granule / halves,
+        }
+    }
+
+    /// The LDS of one compute unit, which is also the most that a work-group can have.
+    pub fn lds_bytes(&self) -> u32 {
+        match self.family {
+            Family::Gfx950 => 160 << 10,
+            Family::Gfx1250 => 320 << 10,
+            _ => 64 << 10,
+        }
+    }
+
+    pub fn simds_per_compute_unit(&self) -> u32 {
+        if self.family.has_wgp_mode() { 2 } else { 4 }
+    }
+}
+
+impl fmt::Display for Processor {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_and_machine_numbers_each_find_their_processor() {
+        for processor in PROCESSORS {
+            assert_eq!(Processor::named(processor.name), Ok(processor));
+            assert_eq!(Processor::from_machine(processor.machine), Some(processor));
+        }
+        assert_eq!(Processor::named("gfx90a:xnack+").unwrap().family, Family::Gfx90a);
+        assert!(Processor::named("gfx9420").unwrap_err().contains("`gfx942`"));
+    }
+}

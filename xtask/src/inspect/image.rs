@@ -1,0 +1,128 @@
+//! An ELF file's notes, symbols and bytes, whether or not it still has section headers.
+
+use anyhow::{Context as _, Result};
+use object::LittleEndian as LE;
+use object::elf::{self, FileHeader64, ProgramHeader64, Sym64};
+use object::read::elf::{
+    Dyn as _, FileHeader as _, GnuHashTable, HashTable, NoteIterator, ProgramHeader as _,
+    SectionHeader as _, SectionTable, Sym as _,
+};
+use object::read::{ReadRef as _, StringTable};
+
+pub type Header = FileHeader64<LE>;
+
+const METADATA_NOTE: elf::NoteType = elf::NoteType(32);
+
+#[derive(Clone, Debug)]
+pub struct Symbol<'a> {
+    pub name: &'a str,
+    /// In a relocatable, the offset within its section.
+    pub address: u64,
+    pub size: u64,
+    pub is_function: bool,
+    /// The index of its section.
+    pub section: usize,
+    /// From the symbol to the end of its section or segment.
+    pub bytes: &'a [u8],
+}
+
+pub struct Image<'a> {
+    /// The contents of each AMDGPU metadata note.
+    pub notes: Vec<&'a [u8]>,
+    /// The defined symbols.
+    pub symbols: Vec<Symbol<'a>>,
+}
+
+impl<'a> Image<'a> {
+    pub fn read(header: &Header, file: &'a [u8]) -> Result<Self> {
+        let mut image = Self { notes: Vec::new(), symbols: Vec::new() };
+        let sections = header.sections(LE, file)?;
+        if sections.is_empty() {
+            image.read_segments(header.program_headers(LE, file)?, file)?;
+        } else {
+            image.read_sections(&sections, file)?;
+        }
+        Ok(image)
+    }
+
+    fn read_sections(&mut self, sections: &SectionTable<'a, Header>, file: &'a [u8]) -> Result<()> {
+        for section in sections.iter() {
+            self.add_notes(section.notes(LE, file)?)?;
+        }
+        let mut table = sections.symbols(LE, file, elf::SHT_SYMTAB)?;
+        if table.is_empty() {
+            table = sections.symbols(LE, file, elf::SHT_DYNSYM)?;
+        }
+        for (index, symbol) in table.enumerate() {
+            let Some(home) = table.symbol_section(LE, symbol, index)? else { continue };
+            let section = sections.section(home)?;
+            let bytes = from(section.data(LE, file)?, section.sh_addr(LE), symbol.st_value(LE));
+            self.add_symbol(symbol, table.strings(), home.0, bytes)?;
+        }
+        Ok(())
+    }
+
+    fn read_segments(&mut self, segments: &[ProgramHeader64<LE>], file: &'a [u8]) -> Result<()> {
+        let mut dynamic = &[][..];
+        for segment in segments {
+            self.add_notes(segment.notes(LE, file)?)?;
+            dynamic = segment.dynamic(LE, file)?.unwrap_or(dynamic);
+        }
+        let at = |address| {
+            let mut loaded = segments.iter().filter(|segment| segment.p_type(LE) == elf::PT_LOAD);
+            loaded.find_map(|segment| {
+                let bytes = from(segment.data(LE, file).ok()?, segment.p_vaddr(LE), address);
+                bytes.filter(|bytes| !bytes.is_empty())
+            })
+        };
+        let table = |tag| at(dynamic.iter().find(|entry| entry.d_tag(LE) == tag)?.d_val(LE));
+        // Only the hash tables tell how many symbols there are.
+        let count = match (table(elf::DT_HASH), table(elf::DT_GNU_HASH)) {
+            (Some(hash), _) => Some(HashTable::<Header>::parse(LE, hash)?.symbol_table_length()),
+            (_, Some(hash)) => GnuHashTable::<Header>::parse(LE, hash)?.symbol_table_length(LE),
+            _ => None,
+        };
+        let symbols: &[Sym64<LE>] = table(elf::DT_SYMTAB)
+            .and_then(|bytes| bytes.read_slice_at(0, count? as usize).ok())
+            .context("it has neither section headers nor a dynamic symbol table")?;
+        let names = table(elf::DT_STRTAB).unwrap_or_default();
+        let names = StringTable::new(names);
+        for symbol in symbols.iter().filter(|symbol| !symbol.is_undefined(LE)) {
+            self.add_symbol(symbol, names, symbol.st_shndx(LE).0.into(), at(symbol.st_value(LE)))?;
+        }
+        Ok(())
+    }
+
+    fn add_notes(&mut self, notes: Option<NoteIterator<'a, Header>>) -> Result<()> {
+        for note in notes.into_iter().flatten() {
+            let note = note?;
+            if note.name() == b"AMDGPU" && note.n_type(LE) == METADATA_NOTE {
+                self.notes.push(note.desc());
+            }
+        }
+        Ok(())
+    }
+
+    fn add_symbol(
+        &mut self,
+        symbol: &Sym64<LE>,
+        names: StringTable<'a>,
+        section: usize,
+        bytes: Option<&'a [u8]>,
+    ) -> Result<()> {
+        self.symbols.push(Symbol {
+            name: str::from_utf8(symbol.name(LE, names)?).context("a symbol's name is not text")?,
+            address: symbol.st_value(LE),
+            size: symbol.st_size(LE),
+            is_function: symbol.st_type() == elf::STT_FUNC,
+            section,
+            bytes: bytes.unwrap_or_default(),
+        });
+        Ok(())
+    }
+}
+
+/// The part from `address` on of `bytes`, which are loaded at `base`.
+fn from(bytes: &[u8], base: u64, address: u64) -> Option<&[u8]> {
+    bytes.get(usize::try_from(address.checked_sub(base)?).ok()?..)
+}

@@ -1,0 +1,6 @@
+//! `inspect`: the facts of AMDGPU binaries.
+
+pub mod code_object;
+mod image;
+pub mod metadata;
+pub mod occupancy;
