@@ -4,4 +4,5 @@
 //! `corpus` in its path, which is how `cargo xtask test` leaves it out.
 
 mod cli;
+mod hipdnn;
 mod support;

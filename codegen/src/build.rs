@@ -44,8 +44,9 @@ pub fn compile(root: &Path, scratch: &Path) -> Compiled {
     finish(items, &found, watched(&project))
 }
 
-fn emit(_checked: &Checked, _scratch: &Path, _found: &mut Diagnostics) -> TokenStream {
-    quote! {}
+fn emit(checked: &Checked, scratch: &Path, found: &mut Diagnostics) -> TokenStream {
+    let hipdnn = crate::hipdnn::rust(&checked.hipdnn, scratch, found);
+    quote! { #hipdnn }
 }
 
 /// Cargo reruns a script for ever if it watches a missing path, so those are left out.

@@ -20,9 +20,15 @@ pub mod files;
 #[doc(hidden)]
 pub mod gpu;
 #[doc(hidden)]
+pub mod hipdnn;
+#[doc(hidden)]
 pub mod json;
 #[doc(hidden)]
+pub mod lex;
+#[doc(hidden)]
 pub mod project;
+#[doc(hidden)]
+pub mod schema;
 #[doc(hidden)]
 pub mod source;
 #[doc(hidden)]

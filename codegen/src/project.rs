@@ -37,6 +37,7 @@ pub struct Settings {
     pub baseline: Option<PathBuf>,
     /// Where copies of changed files are kept. The default is `.backups`.
     pub backups: Option<PathBuf>,
+    pub hipdnn: crate::hipdnn::Settings,
 }
 
 #[derive(Clone, Debug)]
@@ -95,6 +96,7 @@ fn is_root(folder: &Path) -> bool {
     SETTINGS_FILES.iter().any(|file| has(&[file]))
         || has(&[ANALYSIS_CONFIGS])
         || has(&["configs", "schemas"])
+        || crate::hipdnn::tree::is_tree(folder)
 }
 
 fn no_project(folder: &Path, message: &str) -> Diagnostic {

@@ -4,6 +4,7 @@
 
 use crate::check::{Checked, STALE};
 use crate::diagnostic::Diagnostics;
+use crate::hipdnn;
 use crate::project::Project;
 
 /// What [`derive`] has to tell besides its edits.
@@ -15,14 +16,27 @@ pub struct Derived {
 }
 
 /// Writes every job's generated files into `project.files`. `checked` must be free of errors.
-pub fn derive(_project: &mut Project, _checked: &Checked) -> Derived {
-    Derived::default()
+pub fn derive(project: &mut Project, checked: &Checked) -> Derived {
+    let mut derived = derive_kept(project, checked);
+    if !hipdnn::Layout::of(project).keeps_output {
+        derived.outputs.extend(hipdnn::derive(project, &checked.hipdnn, &mut derived.diagnostics));
+    }
+    derived
+}
+
+/// Only the files that are kept in the tree, and so can be stale.
+fn derive_kept(project: &mut Project, checked: &Checked) -> Derived {
+    let mut derived = Derived::default();
+    if hipdnn::Layout::of(project).keeps_output {
+        derived.outputs.extend(hipdnn::derive(project, &checked.hipdnn, &mut derived.diagnostics));
+    }
+    derived
 }
 
 /// One error for each generated file that [`derive`] would change.
 pub fn staleness(project: &Project, checked: &Checked) -> Diagnostics {
     let mut fresh = project.clone();
-    let mut found = derive(&mut fresh, checked).diagnostics;
+    let mut found = derive_kept(&mut fresh, checked).diagnostics;
     for edit in found.keep(fresh.files.edits()).unwrap_or_default() {
         let state = match (&edit.before, &edit.after) {
             (None, _) => "missing",

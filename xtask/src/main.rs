@@ -2,6 +2,7 @@
 
 mod commands;
 mod context;
+mod hipdnn;
 mod inspect;
 mod llvm;
 mod output;
@@ -30,6 +31,7 @@ struct Cli {
 enum Command {
     Workflow(workflow::Args),
     Check(check::Args),
+    Hipdnn(hipdnn::Args),
     Explain(explain::Args),
     Doctor(doctor::Args),
     Completions(completions::Args),
@@ -42,6 +44,7 @@ fn main() -> ExitCode {
     let result = match command {
         Command::Workflow(args) => workflow::run(&context, &args),
         Command::Check(args) => check::run(&context, &args),
+        Command::Hipdnn(args) => hipdnn::run(&context, &args),
         Command::Explain(args) => explain::run(&context, &args),
         Command::Doctor(args) => doctor::run(&context, &args),
         Command::Completions(args) => completions::run(&context, &args),

@@ -46,6 +46,48 @@ pub const PROGRAMS: &[Program] = &[
         needed_for: "`metrics diff --rev`",
     },
     Program {
+        name: "g++",
+        probe: Probe::Executable(&["g++"]),
+        debian_package: "g++",
+        needed_for: "tests of the generated hipDNN code",
+    },
+    Program {
+        name: "CMake",
+        probe: Probe::Executable(&["cmake"]),
+        debian_package: "cmake",
+        needed_for: "tests of the generated hipDNN code",
+    },
+    Program {
+        name: "Ninja",
+        probe: Probe::Executable(&["ninja"]),
+        debian_package: "ninja-build",
+        needed_for: "tests of the generated hipDNN code",
+    },
+    Program {
+        name: "flatc",
+        probe: Probe::Executable(&["flatc"]),
+        debian_package: "flatbuffers-compiler",
+        needed_for: "tests of the generated hipDNN code",
+    },
+    Program {
+        name: "FlatBuffers headers",
+        probe: Probe::File(&["/usr/include/flatbuffers/flatbuffers.h"]),
+        debian_package: "libflatbuffers-dev",
+        needed_for: "tests of the generated hipDNN code",
+    },
+    Program {
+        name: "nlohmann-json",
+        probe: Probe::File(&["/usr/include/nlohmann/json.hpp"]),
+        debian_package: "nlohmann-json3-dev",
+        needed_for: "tests of the generated hipDNN code",
+    },
+    Program {
+        name: "Jinja2",
+        probe: Probe::PythonModule("jinja2"),
+        debian_package: "python3-jinja2",
+        needed_for: "`perf`",
+    },
+    Program {
         name: "GoogleTest",
         probe: Probe::File(&["/usr/include/gtest/gtest.h"]),
         debian_package: "libgtest-dev",

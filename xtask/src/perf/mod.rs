@@ -1,5 +1,6 @@
 //! `perf`: each job's speed against a reference, both measured in this run.
 
+mod hipdnn;
 mod measure;
 
 use std::path::PathBuf;
@@ -71,7 +72,7 @@ impl Figure {
 
 type Job = (&'static str, fn(&Lab) -> Result<Vec<Figure>>);
 
-const JOBS: &[Job] = &[];
+const JOBS: &[Job] = &[("hipdnn", hipdnn::figures)];
 
 pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     let format = context.format(&[])?;

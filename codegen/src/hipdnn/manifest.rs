@@ -1,0 +1,117 @@
+//! The record of what rocsmith wrote into a folder, which tells its text from a person's.
+
+use std::collections::BTreeMap;
+use std::path::{Component, Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::emit::Output;
+use super::model::Op;
+use super::rules::NOT_OURS;
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::files::Files;
+
+pub const MANIFEST: &str = ".rocsmith-hipdnn.json";
+const VERSION: u32 = 1;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Overwrite {
+    OnlyOurs,
+    Anything,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Stored {
+    version: u32,
+    files: BTreeMap<String, Written>,
+    /// Digests of the entries put into shared files.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    entries: BTreeMap<String, String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Written {
+    op: String,
+    sha256: String,
+}
+
+pub struct Manifest {
+    folder: PathBuf,
+    overwrite: Overwrite,
+    stored: Stored,
+    refused: Diagnostics,
+}
+
+/// White space does not count, so that running clang-format is not an edit.
+fn digest(text: &str) -> String {
+    crate::digest::sha256(text.split_whitespace().collect::<String>())
+}
+
+impl Manifest {
+    pub fn read(files: &Files, folder: &Path, overwrite: Overwrite) -> Result<Self, Diagnostic> {
+        let source = files.read_optional(folder.join(MANIFEST))?;
+        let stored = source.map(|it| crate::json::parse_versioned(&it, VERSION)).transpose()?;
+        let (stored, folder) = (stored.unwrap_or_default(), folder.to_owned());
+        Ok(Self { folder, overwrite, stored, refused: Diagnostics::default() })
+    }
+
+    /// Writes a file. One that is not ours is written too, for the diff, but [`Self::write`] fails.
+    pub fn place(&mut self, files: &mut Files, op: &Op, output: &Output) {
+        let (path, sha256) = (self.folder.join(&output.path), digest(&output.text));
+        let old =
+            self.refused.keep(files.read_optional(&path)).flatten().map(|it| digest(it.body()));
+        let record = Written { op: op.name.to_string(), sha256: sha256.clone() };
+        if old.as_ref() == Some(&sha256) {
+            // A file that several ops share stays with the first.
+            let known = self.stored.files.entry(output.path.clone()).or_insert(record);
+            known.sha256 = sha256;
+            return;
+        }
+        let known = self.stored.files.insert(output.path.clone(), record).map(|it| it.sha256);
+        if old.is_some() && old != known && self.overwrite == Overwrite::OnlyOurs {
+            let why = if known.is_some() { "was edited by hand" } else { "is not rocsmith's" };
+            let finding = NOT_OURS.in_file(&path, format!("{} {why}", path.display()));
+            self.refused
+                .push(finding.with_help("move the file away, or overwrite it with `--force`"));
+        }
+        files.regenerate(path, &output.text);
+    }
+
+    pub fn wrote(&self, path: &str) -> bool {
+        self.stored.files.contains_key(path)
+    }
+
+    /// Forgets each file, given with its op, that is not to be kept. An unedited one is removed.
+    pub fn prune(&mut self, files: &mut Files, keep: impl Fn(&str, &str) -> bool) {
+        self.stored.files.retain(|name, written| {
+            let is_kept = keep(name, &written.op);
+            let is_inside =
+                Path::new(name).components().all(|it| matches!(it, Component::Normal(_)));
+            let path = self.folder.join(name);
+            if !is_kept
+                && is_inside
+                && files.read(&path).is_ok_and(|it| digest(it.body()) == written.sha256)
+            {
+                files.remove(path);
+            }
+            is_kept
+        });
+    }
+
+    /// Whether an entry of a shared file, which now reads `code`, may be replaced.
+    pub fn may_replace(&self, entry: &str, code: &str) -> bool {
+        self.overwrite == Overwrite::Anything
+            || self.stored.entries.get(entry) == Some(&digest(code))
+    }
+
+    pub fn record(&mut self, entry: String, code: &str) {
+        self.stored.entries.insert(entry, digest(code));
+    }
+
+    pub fn write(mut self, files: &mut Files) -> Result<(), Diagnostics> {
+        self.refused.into_result()?;
+        self.stored.version = VERSION;
+        files.regenerate(self.folder.join(MANIFEST), &crate::json::pretty(&self.stored));
+        Ok(())
+    }
+}

@@ -1,0 +1,217 @@
+//! hipDNN operations: configs are read against their schemas, checked, and emitted as C++.
+
+mod carried;
+mod check;
+mod config;
+pub mod draft;
+pub mod emit;
+mod expr;
+mod manifest;
+pub mod model;
+mod names;
+pub mod rules;
+mod rust;
+mod samples;
+pub mod tree;
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use self::config::Config;
+pub use self::config::{STRATEGIES, json_schema};
+use self::emit::Mode;
+pub use self::manifest::Overwrite;
+use self::manifest::{MANIFEST, Manifest};
+use self::model::Op;
+pub use self::rust::rust;
+use crate::diagnostic::Diagnostics;
+use crate::files::{Files, file_name};
+use crate::project::Project;
+use crate::schema::Schemas;
+use crate::source::Source;
+use crate::suggest::did_you_mean;
+
+/// The `[hipdnn]` table of rocsmith.toml.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    pub configs: Option<PathBuf>,
+    pub schemas: Option<PathBuf>,
+    /// Where `workflow` puts a folder for each op. The default is `out/hipdnn`.
+    pub output: Option<PathBuf>,
+    /// Whether `check` demands that the output is fresh. By default it does, except under `out/`.
+    pub keep_output: Option<bool>,
+}
+
+/// Where a project keeps its ops.
+#[derive(Clone, Debug)]
+pub struct Layout {
+    pub configs: PathBuf,
+    pub schemas: PathBuf,
+    pub output: PathBuf,
+    pub keeps_output: bool,
+}
+
+impl Layout {
+    pub fn of(project: &Project) -> Self {
+        let (settings, files) = (&project.settings.hipdnn, &project.files);
+        let (configs, schemas) = if tree::is_tree(project.root()) {
+            ("tools/DescriptorGenerator/configs", tree::SCHEMAS)
+        } else if files.is_folder("configs/hipdnn") || !files.is_folder("schemas") {
+            ("configs/hipdnn", "schemas")
+        } else {
+            ("configs", "schemas")
+        };
+        let chosen = |path: &Option<PathBuf>, usual: &str| path.clone().unwrap_or(usual.into());
+        let output = chosen(&settings.output, "out/hipdnn");
+        Self {
+            configs: chosen(&settings.configs, configs),
+            schemas: chosen(&settings.schemas, schemas),
+            keeps_output: settings.keep_output.unwrap_or(!output.starts_with("out")),
+            output,
+        }
+    }
+}
+
+/// A project's schemas, and those of its ops whose models are complete.
+#[derive(Debug, Default)]
+pub struct Catalog {
+    pub schemas: Schemas,
+    pub ops: Vec<Op>,
+}
+
+pub fn check(project: &Project, found: &mut Diagnostics) -> Catalog {
+    let (layout, files) = (Layout::of(project), &project.files);
+    let settings = &project.settings.hipdnn;
+    for folder in settings.configs.iter().chain(&settings.schemas).filter(|it| !files.is_folder(it))
+    {
+        let message = format!("{} is not a folder", folder.display());
+        let finding = crate::files::UNREADABLE.in_file(folder, message);
+        found.push(finding.with_help("correct `[hipdnn]` in rocsmith.toml"));
+    }
+    let catalog = Catalog::load(files, &layout.configs, &layout.schemas, found);
+    check::collisions(&catalog.ops.iter().collect::<Vec<_>>(), found);
+    catalog
+}
+
+impl Catalog {
+    pub fn load(files: &Files, configs: &Path, folder: &Path, found: &mut Diagnostics) -> Self {
+        let roots = found.keep(files.list_with(folder, &["fbs"])).unwrap_or_default();
+        let mut mistakes = Diagnostics::default();
+        let schemas = Schemas::load(files, folder, &roots, &mut mistakes);
+        let paths = found.keep(files.list_with(configs, &["yaml", "yml"])).unwrap_or_default();
+        let read = |path: &PathBuf| {
+            let config = Config::parse(&found.keep(files.read(path))?, found)?;
+            let schema = schema_of(&config, files, folder, found)?;
+            // A broken schema has its own error, and the config would seem wrong as well.
+            let closure = schemas.closure(schemas.position(&schema)?)?;
+            let is_sound =
+                closure.iter().all(|it| mistakes.iter().all(|bad| bad.file != it.source.path()));
+            is_sound.then(|| config.bind(&schemas, &schema, found))?
+        };
+        let ops = paths.iter().filter_map(read).collect();
+        found.extend(mistakes);
+        Self { schemas, ops }
+    }
+}
+
+fn schema_of(
+    config: &Config,
+    files: &Files,
+    folder: &Path,
+    found: &mut Diagnostics,
+) -> Option<PathBuf> {
+    let name = config.schema_file();
+    let source = found.keep(files.read_optional(folder.join(&*name)))?;
+    if source.is_none() {
+        let known = files.list_with(folder, &["fbs"]).unwrap_or_default();
+        let help = match known.is_empty() {
+            true => "name the schema folder with `--schemas`, or in rocsmith.toml".to_owned(),
+            false => did_you_mean(&name, known.iter().map(|path| file_name(path))),
+        };
+        let message = format!("{} has no schema `{name}`", folder.display());
+        found.push(rules::NOT_IN_SCHEMA.at(name.at(), message).with_help(help));
+    }
+    Some(source?.path().to_owned())
+}
+
+/// Checks one config against the schemas in `folder`, and against the ops in `others`.
+pub fn load(
+    files: &Files,
+    source: &Source,
+    folder: &Path,
+    others: &[Op],
+    found: &mut Diagnostics,
+) -> Option<Op> {
+    let config = Config::parse(source, found)?;
+    let schema = schema_of(&config, files, folder, found)?;
+    let mut mistakes = Diagnostics::default();
+    let schemas = Schemas::load(files, folder, std::slice::from_ref(&schema), &mut mistakes);
+    let op = mistakes.is_empty().then(|| config.bind(&schemas, &schema, found)).flatten();
+    found.extend(mistakes);
+    let op = op?;
+    // Another config for the same table is a version of this one, not a rival.
+    let rivals = others.iter().filter(|other| other.table.name != op.table.name);
+    let mut collisions = Diagnostics::default();
+    check::collisions(&rivals.chain([&op]).collect::<Vec<_>>(), &mut collisions);
+    found.extend(collisions.into_iter().filter(|finding| finding.file == source.path()));
+    Some(op)
+}
+
+/// Drops the findings that the project's baseline records. `files` is what they were read through.
+pub fn waive(project: &Project, files: &Files, found: &mut Diagnostics) {
+    let baseline = found.keep(crate::baseline::Baseline::read(project)).unwrap_or_default();
+    found.retain(|finding| {
+        let (path, Some(subject)) = (files.root().join(&finding.file), finding.subject()) else {
+            return true;
+        };
+        let in_project = path.strip_prefix(project.root()).unwrap_or(&path);
+        !baseline.waives(&finding.rule.in_file(in_project, "").with_subject(subject))
+    });
+}
+
+/// Writes an op's files and fragments under `folder`, and removes those that it no longer has.
+pub fn generate(
+    files: &mut Files,
+    folder: &Path,
+    op: &Op,
+    mode: Mode,
+    overwrite: Overwrite,
+) -> Result<Vec<PathBuf>, Diagnostics> {
+    let outputs = emit::everything(op, mode);
+    let mut manifest = Manifest::read(files, folder, overwrite)?;
+    let all = if mode == Mode::Full { Vec::new() } else { emit::everything(op, Mode::Full) };
+    manifest.prune(files, |path, owner| {
+        let is_shared = owner != op.name.text || path == emit::SHAPE_RULES;
+        is_shared || outputs.iter().chain(&all).any(|output| output.path == path)
+    });
+    outputs.iter().for_each(|output| manifest.place(files, op, output));
+    manifest.write(files)?;
+    Ok(outputs.iter().map(|output| folder.join(&output.path)).collect())
+}
+
+/// Generates every op of the project, each in a folder named after its config.
+pub fn derive(project: &mut Project, catalog: &Catalog, found: &mut Diagnostics) -> Option<String> {
+    let (output, files) = (Layout::of(project).output, &mut project.files);
+    let folder_of = |op: &Op| output.join(op.source().path().file_stem().unwrap_or_default());
+    for op in &catalog.ops {
+        found.extend(
+            generate(files, &folder_of(op), op, Mode::Full, Overwrite::OnlyOurs)
+                .err()
+                .into_iter()
+                .flatten(),
+        );
+    }
+    for folder in files.list(&output).unwrap_or_default() {
+        if files.is_file(folder.join(MANIFEST))
+            && catalog.ops.iter().all(|op| folder_of(op) != folder)
+            && let Ok(mut manifest) = Manifest::read(files, &folder, Overwrite::OnlyOurs)
+        {
+            manifest.prune(files, |_, _| false);
+            files.remove(folder.join(MANIFEST));
+        }
+    }
+    let ops = crate::suggest::counted(catalog.ops.len(), "hipDNN op");
+    (!catalog.ops.is_empty()).then(|| format!("C++ for {ops} is in {}", output.display()))
+}

@@ -1,0 +1,97 @@
+//! How hipDNN spells names, and which ones C++ does not allow.
+
+const KEYWORDS: &str = "alignas alignof and and_eq asm auto bitand bitor bool break case catch \
+    char char8_t char16_t char32_t class co_await co_return co_yield compl concept const \
+    const_cast consteval constexpr constinit continue decltype default delete do double \
+    dynamic_cast else enum explicit export extern false float for friend goto if inline int long \
+    mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected public \
+    register reinterpret_cast requires return short signed sizeof static static_assert \
+    static_cast struct switch template this thread_local throw true try typedef typeid typename \
+    union unsigned using virtual void volatile wchar_t while xor xor_eq";
+/// Macros of the standard headers, which would replace a name before the compiler saw it.
+const MACROS: &str = "NULL EOF NAN INFINITY errno stdin stdout stderr";
+/// What an attributes class, or its base, already declares or names a parameter.
+const MEMBERS: &str = "name compute_data_type unsupported_reason inputs outputs input_names \
+    output_names get_name set_name get_compute_data_type set_compute_data_type fill_from_context \
+    self value other ours theirs same one";
+
+pub const SDK: &str = "hipdnn_flatbuffers_sdk::data_objects";
+
+fn among(list: &str, name: &str) -> bool {
+    list.split(' ').any(|word| word == name)
+}
+
+pub fn is_keyword(name: &str) -> bool {
+    among(KEYWORDS, name) || among(MACROS, name)
+}
+
+pub fn is_base_member(name: &str) -> bool {
+    among(MEMBERS, name)
+}
+
+/// A schema name as flatc spells it in C++.
+pub fn native(name: &str) -> String {
+    if among(KEYWORDS, name) { format!("{name}_") } else { name.to_owned() }
+}
+
+/// `inv_variance` to `InvVariance`.
+pub fn pascal(name: &str) -> String {
+    let capitalise = |part: &str| {
+        let (first, rest) = part.split_at(part.ceil_char_boundary(1));
+        first.to_uppercase() + &rest.to_lowercase()
+    };
+    name.split('_').map(capitalise).collect()
+}
+
+/// `inv_variance` to `invVariance`.
+pub fn camel(name: &str) -> String {
+    let (first, rest) = name.split_once('_').unwrap_or((name, ""));
+    format!("{first}{}", pascal(rest))
+}
+
+/// `RMSNormBackward` to `rms_norm_backward`.
+pub fn snake(name: &str) -> String {
+    heck::AsSnakeCase(name).to_string()
+}
+
+pub fn shout(name: &str) -> String {
+    snake(name).to_uppercase()
+}
+
+/// Free text as the content of a string literal.
+pub fn in_string(text: &str) -> String {
+    one_line(text).replace('\\', "\\\\").replace('"', "\\\"").replace("??", "?\\?")
+}
+
+/// Free text that can neither end a comment nor carry one on to the next line.
+pub fn in_comment(text: &str) -> String {
+    let text = one_line(text).replace("*/", "* /").replace("/*", "/ *").replace("??", "? ?");
+    text.trim_end_matches(['\\', ' ']).to_owned()
+}
+
+fn one_line(text: &str) -> String {
+    let is_gap = |c: char| {
+        c.is_whitespace()
+            || c.is_control()
+            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    };
+    text.split(is_gap).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_convert_as_upstream_documents() {
+        assert_eq!([camel("inv_variance"), camel("in_0")], ["invVariance", "in0"]);
+        assert_eq!(pascal("relu_lower_clip"), "ReluLowerClip");
+        assert_eq!(snake("RMSNormBackward"), "rms_norm_backward");
+    }
+
+    #[test]
+    fn free_text_stays_where_it_is_put() {
+        assert_eq!(in_string("a\"\n\\"), "a\\\" \\\\");
+        assert_eq!(in_comment("a */\nb /*/ \\"), "a * / b / * /");
+    }
+}

@@ -1,0 +1,198 @@
+{%- macro ports(key, list) %}
+    {{ key }}:
+{%- for tensor in list %}
+      - { name: "{{ tensor.name }}"{% if tensor.field.is_optional() %}, required: false{% endif %} }
+{%- endfor %}
+{%- endmacro -%}
+{%- macro annotations(tensor) %}
+{%- if tensor.is_output %}
+      output_tensor: true
+{%- endif %}
+{%- if tensor.field.attributes.has("work_data_dependent") %}
+      work_data_dependent: true
+{%- endif %}
+{%- endmacro -%}
+{%- macro field(it) %}
+    - name: "{{ it.name }}"{{ self::remark(it.field) }}
+      fbs_field: "{{ it.field.name }}"
+      attr_name: "{{ it.constant.name }}"
+{%- if it.constant.shared %}
+      shared: true  # Another op declares the constant.
+{%- endif %}
+      frontend_getter: "get_{{ it.name }}()"
+{%- endmacro -%}
+# The hipDNN operation for {{ request.table.name }} in {{ schema_stem }}.fbs.
+# `rocsmith check` compares the two, and `rocsmith hipdnn integrate` adds the op to a hipDNN tree.
+operation:
+  name: "{{ name }}"
+  class_name: "{{ name }}OperationDescriptor"
+  fbs_table: "{{ request.table.name }}"
+  fbs_generated_header: "{{ schema_stem }}_generated.h"
+  error_label: "{{ self::snake(name).replace("_", " ") }}"
+
+  # A constant goes without _EXT only if cuDNN has the same one.
+  descriptor_type:
+    enum_name: "{{ descriptor_type }}"
+  operation_type_enum: "{{ operation_type }}"
+  operation_attr_prefix: "{{ prefix }}"
+  has_compute_data_type: true
+  compute_data_type_attr: "{{ compute.name }}"
+{%- if compute.shared %}
+  compute_data_type_shared: true
+{%- endif %}
+
+  frontend:
+    packer_function: "create{{ name }}Operation"
+    unpacker_function: "unpack{{ name }}Operation"
+    node_class: "{{ name }}Node"
+    attributes_class: "{{ name }}Attributes"
+    node_type_enum: "NodeType::{{ self::shout(name) }}"
+    node_attributes_union_type: "{{ request.table.name }}"
+{{- ports("inputs", self.side(false)) }}
+{{- ports("outputs", self.side(true)) }}
+    # Tensors that are not parameters are set on the attributes object.
+    graph_method_name: "{{ self.method() }}"
+    graph_method_params:
+{%- for tensor in self.required_inputs() %}
+      - { name: "{{ tensor.parameter() }}", tensor_name: "{{ tensor.name }}" }
+{%- endfor %}
+    graph_return_type: "{% if self.side(true).len() > 1 %}array{% else %}single{% endif %}"
+    graph_return_outputs: [{% for tensor in self.side(true) %}"{{ tensor.name }}"{% if !loop.last %}, {% endif %}{% endfor %}]
+
+  # Each constant is operation_attr_prefix, an underscore and attr_suffix.
+  tensor_fields:
+{%- for tensor in tensors %}
+    - name: "{{ tensor.name }}"{{ self::remark(tensor.field) }}
+      fbs_field: "{{ tensor.field.name }}"
+      attr_suffix: "{{ self.suffix(tensor) }}"
+      required: {{ !tensor.field.is_optional() }}
+{{- annotations(tensor) }}
+{%- endfor %}
+{%- if !arrays.is_empty() %}
+
+  tensor_array_fields:
+{%- for array in arrays %}
+{{- field(array) }}
+      required: false
+      test_uids: [{{ array.uid }}, {{ array.uid.saturating_add(1) }}]
+{{- annotations(array) }}
+{%- endfor %}
+{%- endif %}
+{%- if !fields.is_empty() %}
+
+  # For a number, `required: false` means `= null` in the schema. Defaults come from the schema.
+  data_fields:
+{%- for it in fields %}
+{{- field(it) }}
+      type: "{{ it.ty }}"
+      required: {{ !it.field.is_optional() }}
+{%- if it.field.is_optional() %}
+      fbs_optional: true
+{%- endif %}
+{%- if let Some(e) = it.enumeration %}
+      cpp_enum: "{{ SDK }}::{{ e.sdk }}"
+      frontend_type: "{{ e.it.frontend }}"
+      default_value: "{{ e.it.frontend }}::{{ e.default }}"
+{%- if e.sentinel.is_none() %}
+      mode_sentinel: "{% if e.it.has_sentinel %}optional{% else %}none{% endif %}"
+{%- if e.it.has_sentinel %}
+      frontend_sentinel_only: true
+{%- endif %}
+{%- endif %}
+      mode_converter_optional: {{ e.it.c.converts_to_optional }}
+      backend_type_name: "{{ e.it.c.tag }}"
+      backend_setter: "{{ e.it.c.setter }}"
+      backend_getter: "{{ e.it.c.getter }}"
+      backend_converter: "{{ e.it.c.to_backend }}"
+      frontend_inverse_converter: "{{ e.it.c.from_backend }}"
+      test_c_type: "{{ e.it.c.name }}"
+{%- for member in e.tested() %}
+{%- if loop.first %}
+      test_enum_value: "{{ member.frontend }}"
+      test_backend_value: "{{ member.c }}"
+{%- else %}
+      test_alt_enum_value: "{{ member.frontend }}"
+      test_default_value: "{{ member.c }}"
+{%- endif %}
+{%- endfor %}
+      enum_def:
+{%- if e.exists %}
+        shared: true  # The enum exists already, so nothing is generated for it.
+{%- endif %}
+{%- if let Some(header) = e.it.c.header %}
+        backend_header: "{{ header }}"
+{%- endif %}
+        backend_prefix: "{{ e.prefix }}"
+        values:
+{%- if e.it.has_sentinel %}
+          - { name: "{{ e.sentinel.as_deref().unwrap_or("NOT_SET") }}", value: 0, sentinel: true }
+{%- endif %}
+{%- for member in e.it.members %}
+          - { name: "{{ e.suffix(member) }}", value: {{ member.c_value }}
+{%- if member.frontend.text != e.suffix(member) %}, frontend_name: "{{ member.frontend }}"{% endif %}
+{%- if member.sdk != member.frontend %}, sdk_name: "{{ member.sdk }}"{% endif %}
+{%- if member.frontend_value != member.c_value %}, frontend_value: {{ member.frontend_value }}{% endif %}
+{%- if !member.description.is_empty() %}, description: {{ self.quoted(member.description) }}{% endif %} }
+{%- endfor %}
+{%- endif %}
+{%- endfor %}
+{%- endif %}
+{%- if !data_types.is_empty() %}
+
+  extra_data_type_fields:
+{%- for it in data_types %}
+{{- field(it) }}
+{%- if self::starts_unset(it.field) %}
+      sentinel: "DataType::NOT_SET"
+{%- endif %}
+{%- endfor %}
+{%- endif %}
+
+  # stub leaves the outputs' dims to the caller. The others are match_input, broadcast, matmul,
+  # window and reduction; `outputs: { y: "x.dims[:-1] + [1]" }` gives one output its own rule.
+  infer_properties:
+    strategy: "{{ request.strategy }}"
+{%- let inputs = self.required_inputs() %}
+{%- if let Some(first) = inputs.first() %}
+    reference_input: "{{ first.name }}"
+{%- endif %}
+{%- if request.strategy == "window" && !self.has_field("window") && inputs.len() > 1 %}
+    filter: "{{ inputs[1].name }}"
+{%- endif %}
+{%- if request.strategy == "reduction" %}
+{%- if let Some(axes) = self.axes() %}
+    axes: "{{ axes }}"
+{%- endif %}
+{%- endif %}
+
+  # The node enforces each check, such as "x.dims[1] % groups == 0".
+  validation:
+    required_input_dims: [{% for tensor in inputs %}"{{ tensor.name }}"{% if !loop.last %}, {% endif %}{% endfor %}]
+    checks: []
+
+  # For trees that count work: either `flops`, such as "2 * y.numel", or the `reason` for none.
+  work_model:
+{%- if let Some(flops) = request.flops %}
+    flops: {{ self.quoted(flops) }}
+{%- else %}
+    reason: {{ self.quoted(request.no_flops) }}
+{%- endif %}
+
+  test_data:
+    tensor_const_prefix: "K_{{ self::shout(name) }}_"
+    tensor_uids:
+{%- for tensor in tensors %}
+      "{{ tensor.name }}": {{ tensor.uid }}
+{%- endfor %}
+    tensor_configs:
+{%- for tensor in tensors %}
+{%- if !tensor.dims.is_empty() %}
+      "{{ tensor.name }}": { dims: {{ "{:?}"|format(tensor.dims) }}, strides: {{ "{:?}"|format(tensor.strides()) }} }
+{%- endif %}
+{%- endfor %}
+    field_values:{% if !self.has_values() %} {}{% endif %}
+{%- for it in fields %}
+{%- if let Some(value) = it.value %}
+      "{{ it.name }}": {{ value }}
+{%- endif %}
+{%- endfor %}

@@ -1,0 +1,237 @@
+{%- let set = "attributeType, elementCount, arrayOfElements, context" -%}
+{%- let get = "attributeType, requestedElementCount, elementCount, arrayOfElements, context" -%}
+{% include "parts/banner.txt" %}
+
+#include "{{ op.class }}.hpp"
+#include "DescriptorAttributeUtils.hpp"
+#include "HipdnnBackendDescriptorType.h"
+#include "HipdnnException.hpp"
+#include "HipdnnOperationType.h"
+
+#include <hipdnn_data_sdk/utilities/StringUtil.hpp>
+
+namespace hipdnn_backend
+{
+
+namespace sdk = {{ SDK }};
+
+void {{ op.class }}::finalize()
+{
+    const std::string failed = "{{ op.class }}::finalize() failed: ";
+
+{% for refusal in op.refusals() %}
+    THROW_IF_TRUE({{ refusal.condition }}, HIPDNN_STATUS_BAD_PARAM, failed + "{{ refusal.message }}");
+{%- endfor %}
+{%- if let Some(mode) = op.ruling_field() %}
+
+    switch(_data.{{ mode.native() }})
+    {
+{%- for rule in op.rules %}
+    case {{ mode.member_literal(rule) }}:
+{%- for refusal in op.rule_refusals(rule) %}
+        THROW_IF_TRUE({{ refusal.condition }}, HIPDNN_STATUS_BAD_PARAM, failed + "{{ refusal.message }}");
+{%- endfor %}
+        break;
+{%- endfor %}
+    default:
+        throw HipdnnException(HIPDNN_STATUS_BAD_PARAM, failed + "unsupported {{ mode.name }}");
+    }
+{%- endif %}
+
+    HipdnnBackendDescriptorImpl<{{ op.class }}>::finalize();
+}
+
+void {{ op.class }}::setAttribute(hipdnnBackendAttributeName_t attributeName, hipdnnBackendAttributeType_t attributeType, int64_t elementCount, const void* arrayOfElements)
+{
+    const char* context = "{{ op.class }}::setAttribute()";
+    THROW_IF_TRUE(isFinalized(), HIPDNN_STATUS_NOT_INITIALIZED, std::string(context) + " failed: already finalized");
+
+    switch(attributeName)
+    {
+{%- for tensor in op.tensors %}
+    case {{ tensor.constant }}:
+        set{% if !tensor.required %}Optional{% endif %}TensorDescriptor(_{{ tensor.camel() }}Desc, _data.{{ tensor.native() }}, {{ set }});
+        break;
+{%- endfor %}
+{%- for field in op.fields %}
+    case {{ field.constant.name }}:
+{%- match field.carrier() %}
+{%- when Carrier::Vector %}
+        setScalarVector<int64_t>(_data.{{ field.native() }}, {{ field.tag() }}, {{ set }});
+        break;
+{%- when Carrier::Scalar %}
+        setScalar(_data.{{ field.native() }}, {{ field.tag() }}, {{ set }});
+        break;
+{%- when Carrier::Nullable %}
+        setOptionalScalar<{{ field.tag() }}>(_data.{{ field.native() }}, {{ set }});
+        break;
+{%- when Carrier::DataType %}
+        setDataType(_data.{{ field.native() }}, {{ set }});
+        break;
+{%- when Carrier::Mode(_, c) %}
+        {{ c.setter }}(_data.{{ field.native() }}, {{ set }});
+        break;
+{%- when Carrier::Legacy(e) %}
+    {
+        int64_t number = 0;
+        setScalar(number, {{ field.tag() }}, {{ set }});
+        THROW_IF_TRUE(number < static_cast<int64_t>(sdk::{{ e.sdk }}::MIN) || number > static_cast<int64_t>(sdk::{{ e.sdk }}::MAX), HIPDNN_STATUS_BAD_PARAM, std::string(context) + " failed: unknown {{ field.name }}");
+        _data.{{ field.native() }} = static_cast<sdk::{{ e.sdk }}>(number);
+        break;
+    }
+{%- endmatch %}
+{%- endfor %}
+{%- if let Some(compute) = op.compute %}
+    case {{ compute.name }}:
+        setDataType(_computeDataType, {{ set }});
+        break;
+{%- endif %}
+{%- for array in op.arrays %}
+    case {{ array.constant.name }}:
+        setTensorDescriptorArray(_{{ array.camel() }}Descs, _data.{{ array.native() }}, {{ set }});
+        break;
+{%- endfor %}
+    case HIPDNN_ATTR_OPERATION_NAME_EXT:
+        setString(_name, {{ set }});
+        break;
+    default:
+        throw HipdnnException(HIPDNN_STATUS_NOT_SUPPORTED, std::string(context) + " failed: unsupported attribute");
+    }
+}
+
+void {{ op.class }}::getAttribute(hipdnnBackendAttributeName_t attributeName, hipdnnBackendAttributeType_t attributeType, int64_t requestedElementCount, int64_t* elementCount, void* arrayOfElements) const
+{
+    const char* context = "{{ op.class }}::getAttribute()";
+    THROW_IF_TRUE(!isFinalized(), HIPDNN_STATUS_NOT_INITIALIZED, std::string(context) + " failed: not finalized");
+
+    switch(attributeName)
+    {
+{%- for tensor in op.tensors %}
+    case {{ tensor.constant }}:
+        get{% if !tensor.required %}Optional{% endif %}TensorDescriptor(_{{ tensor.camel() }}Desc, {{ get }});
+        break;
+{%- endfor %}
+{%- for field in op.fields %}
+    case {{ field.constant.name }}:
+{%- match field.carrier() %}
+{%- when Carrier::Vector %}
+        getScalarVector<int64_t>(_data.{{ field.native() }}, {{ field.tag() }}, {{ get }});
+{%- when Carrier::Scalar %}
+        getScalar(_data.{{ field.native() }}, {{ field.tag() }}, {{ get }});
+{%- when Carrier::Nullable %}
+        getOptionalScalar<{{ field.tag() }}>(_data.{{ field.native() }}, {{ get }});
+{%- when Carrier::DataType %}
+{%- if field.optional %}
+        if(_data.{{ field.native() }} == sdk::DataType::UNSET)
+        {
+            // The C API has no value for an unset type, so it reads as absent.
+            getOptionalScalar<{{ field.tag() }}>(flatbuffers::Optional<hipdnnDataType_t>(), {{ get }});
+            break;
+        }
+{%- endif %}
+        getDataType(_data.{{ field.native() }}, {{ get }});
+{%- when Carrier::Mode(_, c) %}
+        {{ c.getter }}(_data.{{ field.native() }}, {{ get }});
+{%- when Carrier::Legacy(_) %}
+        getScalar(static_cast<int64_t>(_data.{{ field.native() }}), {{ field.tag() }}, {{ get }});
+{%- endmatch %}
+        break;
+{%- endfor %}
+{%- if let Some(compute) = op.compute %}
+    case {{ compute.name }}:
+        getDataType(_computeDataType, {{ get }});
+        break;
+{%- endif %}
+{%- for array in op.arrays %}
+    case {{ array.constant.name }}:
+        getTensorDescriptorArray(_{{ array.camel() }}Descs, {{ get }});
+        break;
+{%- endfor %}
+    case HIPDNN_ATTR_OPERATION_NAME_EXT:
+        getString(_name, {{ get }});
+        break;
+{%- if let Some(operation_type) = op.operation_type %}
+    case HIPDNN_ATTR_OPERATION_TYPE_EXT:
+        getOperationType({{ operation_type }}, {{ get }});
+        break;
+{%- endif %}
+    default:
+        throw HipdnnException(HIPDNN_STATUS_NOT_SUPPORTED, std::string(context) + " failed: unsupported attribute");
+    }
+}
+
+std::vector<std::shared_ptr<TensorDescriptor>> {{ op.class }}::getTensorDescriptors() const
+{
+    std::vector<std::shared_ptr<TensorDescriptor>> tensors;
+{%- for tensor in op.tensors %}
+{%- if tensor.required %}
+    tensors.push_back(_{{ tensor.camel() }}Desc);
+{%- else %}
+    if(_{{ tensor.camel() }}Desc != nullptr)
+    {
+        tensors.push_back(_{{ tensor.camel() }}Desc);
+    }
+{%- endif %}
+{%- endfor %}
+{%- for array in op.arrays %}
+    tensors.insert(tensors.end(), _{{ array.camel() }}Descs.begin(), _{{ array.camel() }}Descs.end());
+{%- endfor %}
+    return tensors;
+}
+
+std::unique_ptr<sdk::NodeT> {{ op.class }}::buildNode() const
+{
+    auto node = std::make_unique<sdk::NodeT>();
+    node->name = _name;
+{%- if op.compute.is_some() %}
+    node->compute_data_type = _computeDataType;
+{%- endif %}
+    node->attributes.Set(sdk::{{ op.table.name }}T(_data));
+    return node;
+}
+
+{% include "parts/from_node.cpp" %}
+
+hipdnnBackendDescriptorType_t {{ op.class }}::getStaticType()
+{
+    return {{ op.descriptor_type }};
+}
+
+std::string {{ op.class }}::toString() const
+{
+    std::string text = "{{ op.class }}: {name=" + _name;
+{%- for tensor in op.tensors %}
+{%- if tensor.required %}
+    text += ", {{ tensor.name }}_uid=" + std::to_string(_data.{{ tensor.native() }});
+{%- else %}
+    text += ", {{ tensor.name }}_uid=" + (_data.{{ tensor.native() }} ? std::to_string(*_data.{{ tensor.native() }}) : "nullopt");
+{%- endif %}
+{%- endfor %}
+{%- for field in op.fields %}
+{%- match field.carrier() %}
+{%- when Carrier::Vector %}
+    text += ", {{ field.name }}=" + hipdnn_data_sdk::utilities::vecToString(_data.{{ field.native() }});
+{%- when Carrier::Scalar %}
+{%- if field.cpp_type() == "bool" %}
+    text += _data.{{ field.native() }} ? ", {{ field.name }}=true" : ", {{ field.name }}=false";
+{%- else %}
+    text += ", {{ field.name }}=" + std::to_string(_data.{{ field.native() }});
+{%- endif %}
+{%- when Carrier::Nullable %}
+    text += ", {{ field.name }}=" + (_data.{{ field.native() }} ? std::to_string(*_data.{{ field.native() }}) : "nullopt");
+{%- when Carrier::DataType %}
+    text += std::string(", {{ field.name }}=") + sdk::EnumNameDataType(_data.{{ field.native() }});
+{%- when Carrier::Mode(e, _) | Carrier::Legacy(e) %}
+    text += std::string(", {{ field.name }}=") + sdk::EnumName{{ e.sdk }}(_data.{{ field.native() }});
+{%- endmatch %}
+{%- endfor %}
+{%- for array in op.arrays %}
+    text += ", {{ array.name }}_uids=" + hipdnn_data_sdk::utilities::vecToString(_data.{{ array.native() }});
+{%- endfor %}
+{%- if op.compute.is_some() %}
+    text += std::string(", compute_data_type=") + sdk::EnumNameDataType(_computeDataType);
+{%- endif %}
+    return text + "}";
+}
+
+} // namespace hipdnn_backend

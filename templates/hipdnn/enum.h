@@ -1,0 +1,11 @@
+{% include "parts/banner.txt" %}
+
+#pragma once
+
+/** @brief The values of an attribute of type {{ c.tag }}. */
+typedef enum
+{
+{%- for member in e.members %}
+    {{ member.c }} = {{ member.c_value }},{% if !member.description.is_empty() %} /**< {{ member.description }} */{% endif %}
+{%- endfor %}
+} {{ c.name }};

@@ -1,0 +1,136 @@
+{%- let class = op.frontend.node_class -%}
+{%- let reference = op.tensors[op.shapes.reference] -%}
+{%- macro require(checks) -%}
+{%- for check in checks %}
+{%- if check.guard(op).is_empty() %}
+        HIPDNN_CHECK_ERROR(shape.require({{ check.cpp(op) }}, "{{ check.quoted() }}"));
+{%- else %}
+        if({{ check.guard(op) }})
+        {
+            HIPDNN_CHECK_ERROR(shape.require({{ check.cpp(op) }}, "{{ check.quoted() }}"));
+        }
+{%- endif %}
+{%- endfor %}
+{%- endmacro -%}
+{% include "parts/banner.txt" %}
+
+#pragma once
+
+#include <hipdnn_frontend/node/Node.hpp>
+#include <hipdnn_frontend/Error.hpp>
+#include <hipdnn_frontend/attributes/GraphAttributes.hpp>
+#include <hipdnn_frontend/attributes/{{ op.frontend.attributes_header }}.hpp>
+#include <hipdnn_frontend/detail/{{ op.frontend.node_stem }}Packer.hpp>
+#include <hipdnn_frontend/detail/{{ op.frontend.node_stem }}Unpacker.hpp>
+#include <hipdnn_frontend/detail/ScopedHipdnnBackendDescriptor.hpp>
+#include <hipdnn_frontend/detail/ShapeRules.hpp>
+
+namespace hipdnn_frontend::graph
+{
+
+/// Validates a {{ op.name }} operation, infers its outputs, and moves it to and from the backend.
+{%- if !op.shapes.remarks.is_empty() %}
+///
+/// It does not enforce these notes from the config:
+{%- for remark in op.shapes.remarks %}
+/// - {{ remark }}
+{%- endfor %}
+{%- endif %}
+class {{ class }} : public BaseNode<{{ class }}, NodeType::{{ op.frontend.node_type }}>
+{
+public:
+    {{ op.frontend.attributes_class }} attributes;
+
+    {{ class }}({{ op.frontend.attributes_class }}&& nodeAttributes, const GraphAttributes& graphAttrs)
+        : BaseNode(graphAttrs)
+        , attributes(std::move(nodeAttributes))
+    {
+    }
+
+    Error pre_validate_node() const override
+    {
+        HIPDNN_CHECK_ERROR(requireTensors());
+{%- if !op.sized_inputs().is_empty() || !op.checks(false).is_empty() %}
+
+        detail::ShapeRules shape("{{ class }}");
+{%- for tensor in op.sized_inputs() %}
+        HIPDNN_CHECK_ERROR(shape.requireDims({{ tensor.read() }}, "{{ tensor.name }}"));
+{%- endfor %}
+{{- require(op.checks(false)) }}
+{%- endif %}
+        return {};
+    }
+
+    Error infer_properties_node() override
+    {
+        HIPDNN_CHECK_ERROR(requireTensors());
+        HIPDNN_CHECK_ERROR(attributes.fill_from_context(graph_attributes));
+{%- for array in op.arrays %}
+        for(const auto& tensor : {{ array.access.read("attributes") }})
+        {
+            tensor->fill_from_context(graph_attributes);
+        }
+{%- endfor %}
+
+        detail::ShapeRules shape("{{ class }}");
+{%- for rule in op.shapes.outputs %}
+{%- let tensor = op.tensors[rule.tensor] %}
+        if(const auto output = {{ tensor.read() }})
+        {
+{%- if let Some(dims) = rule.dims %}
+            // {{ dims.quoted() }}
+            const auto dims = {{ dims.cpp(op) }};
+            HIPDNN_CHECK_ERROR(shape.{% if rule.is_binding %}enforce{% else %}suggest{% endif %}Dims(*output, "{{ tensor.name }}", dims));
+{%- endif %}
+            HIPDNN_CHECK_ERROR(shape.layOut(*output, "{{ tensor.name }}", {{ reference.read() }}));
+        }
+{%- endfor %}
+{{- require(op.checks(true)) }}
+        return {};
+    }
+
+    Error create_operation(std::unordered_map<int64_t, detail::ScopedHipdnnBackendDescriptor>& tensorDescs, std::vector<detail::ScopedHipdnnBackendDescriptor>& operations) const override
+    {
+        return detail::{{ op.frontend.packer }}(attributes, tensorDescs, operations);
+    }
+
+{% include "parts/unpack_override.cpp" %}
+{%- if !op.arrays.is_empty() %}
+
+    void gather_hipdnn_tensors(std::unordered_set<std::shared_ptr<TensorAttributes>>& allTensors) const override
+    {
+        BaseNode::gather_hipdnn_tensors(allTensors);
+{%- for array in op.arrays %}
+        for(const auto& tensor : {{ array.access.read("attributes") }})
+        {
+            if(tensor != nullptr)
+            {
+                allTensors.insert(tensor);
+            }
+        }
+{%- endfor %}
+    }
+{%- endif %}
+
+private:
+    Error requireTensors() const
+    {
+{%- for tensor in op.tensors %}
+{%- if tensor.port.required %}
+        HIPDNN_RETURN_IF_NULL({{ tensor.read() }}, ErrorCode::ATTRIBUTE_NOT_SET, "{{ class }}: {{ tensor.name }} is not set");
+{%- endif %}
+{%- endfor %}
+{%- for array in op.arrays %}
+{%- if array.required %}
+        HIPDNN_RETURN_IF_TRUE({{ array.access.read("attributes") }}.empty(), ErrorCode::ATTRIBUTE_NOT_SET, "{{ class }}: {{ array.name }} is empty");
+{%- endif %}
+        for(const auto& tensor : {{ array.access.read("attributes") }})
+        {
+            HIPDNN_RETURN_IF_NULL(tensor, ErrorCode::ATTRIBUTE_NOT_SET, "{{ class }}: {{ array.name }} holds a null tensor");
+        }
+{%- endfor %}
+        return {};
+    }
+};
+
+} // namespace hipdnn_frontend::graph

@@ -1,0 +1,24 @@
+{%- let variants = op.descriptor_variants() -%}
+{% include "data.cpp" %}
+
+    /// Each optional alone, each value of each flag and enum, and everything at once.
+    static std::vector<std::pair<std::string, Data>> variants()
+    {
+        std::vector<std::pair<std::string, Data>> all;
+{%- for variant in variants.all %}
+        all.emplace_back("{{ variant.name }}", requiredOnly());
+{%- for (member, value) in variant.changes %}
+        all.back().second.{{ member }} = {{ value }};
+{%- endfor %}
+{%- endfor %}
+        return all;
+    }
+
+    void SetUp() override
+    {
+{%- for tensor in op.fixtures() %}
+        _tensors[{{ tensor.uid }}] = createFinalizedTensor({{ tensor.uid }}, {{ tensor.dims }}, {{ tensor.strides }}, HIPDNN_DATA_{{ tensor.data_type }});
+{%- endfor %}
+    }
+
+    std::map<int64_t, std::unique_ptr<HipdnnBackendDescriptor>> _tensors;

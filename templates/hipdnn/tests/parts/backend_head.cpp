@@ -1,0 +1,22 @@
+#include "DescriptorTestUtils.hpp"
+#include "TensorDescriptorTestUtils.hpp"
+#include "TestMacros.hpp"
+#include "descriptors/{{ op.class }}.hpp"
+#include "descriptors/TensorDescriptor.hpp"
+#include "hipdnn_backend.h"
+
+#include <gtest/gtest.h>
+#include <hipdnn_test_sdk/constants/{{ op.constants_header() }}.hpp>
+#include <hipdnn_test_sdk/utilities/ToVec.hpp>
+
+#include <cstring>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+using namespace hipdnn_backend;
+using namespace hipdnn_backend::test_utilities;
+using namespace hipdnn_tests::constants;
+using hipdnn_tests::toVec;
+namespace sdk = {{ SDK }};

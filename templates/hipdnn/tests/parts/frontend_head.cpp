@@ -1,0 +1,14 @@
+#include <gtest/gtest.h>
+#include <hipdnn_test_sdk/constants/{{ op.constants_header() }}.hpp>
+#include <hipdnn_test_sdk/utilities/ToVec.hpp>
+
+#include <map>
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+using namespace hipdnn_frontend;
+using namespace hipdnn_frontend::graph;
+using namespace hipdnn_tests::constants;
+using hipdnn_tests::toVec;

@@ -1,0 +1,58 @@
+//! The CMake module.
+
+use crate::support::{PROGRAM, Run, Sandbox};
+
+#[test]
+#[ignore = "needs cmake and ninja"]
+fn an_edit_regenerates_only_what_it_touches_and_a_mistake_fails_the_build() {
+    let project = Sandbox::starter();
+    project.write("RocsmithHipdnn.cmake", project.run("hipdnn cmake").exits(0).stdout);
+    project.write(
+        "CMakeLists.txt",
+        "cmake_minimum_required(VERSION 3.20)\nproject(user NONE)\ninclude(RocsmithHipdnn.cmake)\n\
+         rocsmith_hipdnn_generate(TARGET ops CONFIGS configs/hipdnn/pool.yaml configs/hipdnn/gemm.yaml)\n",
+    );
+    let program = format!("-DROCSMITH_EXECUTABLE={PROGRAM}");
+    Run::of(project.command("cmake").args(["-GNinja", "-B", "the build", &program])).exits(0);
+    let build = || Run::of(project.command("ninja").args(["-C", "the build"]));
+    build().exits(0).says("operation pool").says("operation gemm");
+    build().exits(0).says("no work to do");
+
+    let written = |path: &str| {
+        project.path("the build/rocsmith/pool").join(path).metadata().unwrap().modified().unwrap()
+    };
+    let descriptor = "backend/src/descriptors/PoolOperationDescriptor.cpp";
+    let before = written(descriptor);
+    project.replace("schemas/window_common.fbs", "/// What", "/// All that");
+    project.replace("schemas/pool_attributes.fbs", "/// Reduces", "/// Shrinks");
+    let log = build().exits(0).says("operation pool").says("PoolAttributes.hpp").stdout;
+    assert!(!log.contains("gemm"), "{log}");
+    assert_eq!(written(descriptor), before);
+
+    project.replace("schemas/window_common.fbs", "REFLECT", "MIRROR");
+    build().exits(1).says("has no member `REFLECT`");
+    project.replace("schemas/window_common.fbs", "MIRROR", "REFLECT");
+    build().exits(0);
+    project.replace("configs/hipdnn/gemm.yaml", "scalar_float", "scalar_int32");
+    build().exits(1).says("gemm.yaml:");
+}
+
+#[test]
+#[ignore = "needs cmake, ninja, g++ and flatc"]
+fn a_target_compiles_the_generated_descriptor() {
+    let project = super::starter_with_tree();
+    project.run("hipdnn integrate --config configs/hipdnn/gemm.yaml --tree tree --yes").exits(0);
+    project.write("tree/RocsmithHipdnn.cmake", project.run("hipdnn cmake").exits(0).stdout);
+    let lists = project.read("tree/CMakeLists.txt")
+        + "include(RocsmithHipdnn.cmake)\nadd_library(ops OBJECT)\n\
+           target_include_directories(ops PRIVATE backend/src backend/src/descriptors)\n\
+           target_link_libraries(ops hipdnn_flatbuffers_sdk)\n\
+           rocsmith_hipdnn_generate(TARGET ops MODE backend CONFIGS ../configs/hipdnn/gemm.yaml)\n";
+    project.write("tree/CMakeLists.txt", lists);
+    let options = [&format!("-DROCSMITH_EXECUTABLE={PROGRAM}"), "-DCMAKE_UNITY_BUILD=OFF"];
+    let build =
+        super::stand_in::Build::configure(&project.path("tree"), project.path("build"), &options);
+    Run::of(project.command("ninja").arg("-C").arg(&build.folder).arg("ops"))
+        .exits(0)
+        .says("rocsmith/gemm/backend/src/descriptors/GemmOperationDescriptor.cpp.o");
+}

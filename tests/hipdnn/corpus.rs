@@ -1,0 +1,200 @@
+//! Upstream's own configs and schemas.
+
+use std::collections::BTreeSet;
+
+use rocsmith_codegen::diagnostic::Diagnostics;
+use rocsmith_codegen::files::{Files, file_name};
+use rocsmith_codegen::hipdnn::model::Op;
+use rocsmith_codegen::hipdnn::{self, Catalog};
+
+use super::stand_in::{self, Build};
+use super::{findings, is_full_run};
+use crate::support::{Sandbox, corpus};
+
+fn copy() -> Sandbox {
+    let project = Sandbox::empty();
+    project.copy_in(&corpus("hipdnn"), "");
+    project
+}
+
+fn catalog() -> Catalog {
+    let files = Files::new(corpus("hipdnn"));
+    Catalog::load(&files, "configs".as_ref(), "schemas".as_ref(), &mut Diagnostics::default())
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn only_resample_is_refused_and_at_its_enum_members() {
+    let (project, catalog) = (copy(), catalog());
+    assert_eq!((catalog.schemas.files.len(), catalog.ops.len()), (34, 8));
+    let report = project.run("check --format json").exits(1).json();
+    let mut errors =
+        report["diagnostics"].as_array().unwrap().iter().filter(|it| it["severity"] == "error");
+    assert!(errors.all(|it| it["file"] == "configs/resample_fwd.yaml"), "{report:#}");
+
+    let generate = |name: &str| {
+        project.run(&format!("hipdnn generate --config configs/{name} --output-dir out/{name} --mode full --format json"))
+    };
+    let refused = findings(&generate("resample_fwd.yaml").exits(1).json(), "error");
+    let members: Vec<usize> =
+        refused.iter().filter(|(code, _)| code == "H014").map(|it| it.1).collect();
+    assert_eq!(members, [143, 151, 153, 154]);
+    assert!(!project.path("out").exists());
+    for op in &catalog.ops {
+        generate(file_name(op.source().path())).exits(0);
+    }
+    let warnings = findings(&generate("batchnorm.yaml").json(), "warning");
+    assert_eq!(warnings.iter().filter(|(code, _)| code == "H009").count(), 8);
+}
+
+/// Each schema field with its type and whether it is optional, and each tensor's direction.
+fn derived_facts(op: &Op) -> BTreeSet<String> {
+    let tensors = op
+        .tensors
+        .iter()
+        .map(|it| format!("{} {} {}", it.fbs_field, it.required, it.port.is_output));
+    let arrays = op.arrays.iter().map(|it| format!("{} {}", it.fbs_field, it.is_output));
+    let fields = op
+        .fields
+        .iter()
+        .map(|it| format!("{} {:?} {}", it.fbs_field, std::mem::discriminant(&it.ty), it.optional));
+    tensors.chain(arrays).chain(fields).collect()
+}
+
+/// What the schemas without direction marks leave to a person.
+fn outputs(stem: &str) -> &'static str {
+    match stem.trim_end_matches("_attributes") {
+        "convolution_bwd" => "dx",
+        "convolution_wrw" => "dw",
+        "custom_op" => "output",
+        "gdn" | "kda" => "o,final_state,state_checkpoints",
+        "layernorm" => "y,mean,inv_variance",
+        "layernorm_backward" => "dx,dscale,dbias",
+        "matmul" => "c",
+        "moe_grouped_matmul_bwd" => "dweight",
+        "reduction" => "out",
+        "resample_fwd" => "y,index",
+        "rope" => "y",
+        "softmax" => "s,stats",
+        _ => "",
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn every_op_table_yields_a_config_or_names_its_obstacle() {
+    let (upstream, project) = (catalog(), copy());
+    std::fs::remove_dir_all(project.path("configs")).unwrap();
+    std::fs::create_dir(project.path("configs")).unwrap();
+    let union = upstream.schemas.definitions().find(|it| it.name.text == "NodeAttributes").unwrap();
+    let mut compared = 0;
+    for member in &union.members {
+        let table = upstream.schemas.resolve(&union.namespace, &member.name).unwrap();
+        let stem = file_name(table.name.place.source.path()).trim_end_matches(".fbs");
+        let config = format!("configs/{stem}.yaml");
+        let run = project.run(&format!(
+            "hipdnn new schemas/{stem}.fbs --output {config} --outputs={}",
+            outputs(stem)
+        ));
+        match stem {
+            "custom_op_attributes" => drop(run.exits(1).says("cannot carry `data: [ubyte]`")),
+            "block_scale_dequantize_attributes" => {
+                drop(run.exits(1).says("cannot carry `block_size: [int]`"))
+            }
+            _ => {
+                run.exits(0);
+                project
+                    .run(&format!(
+                        "hipdnn generate --config {config} --output-dir out --mode full --dry-run"
+                    ))
+                    .exits(0);
+            }
+        }
+        if let Some(theirs) = upstream.ops.iter().find(|op| op.table.name == table.name) {
+            let (files, mut found) = (Files::new(project.root()), Diagnostics::default());
+            let ours = hipdnn::load(
+                &files,
+                &files.read(&config).unwrap(),
+                "schemas".as_ref(),
+                &[],
+                &mut found,
+            );
+            assert_eq!(derived_facts(&ours.unwrap()), derived_facts(theirs));
+            compared += 1;
+        }
+    }
+    assert_eq!((union.members.len(), compared), (27, 8));
+    let warnings = findings(&project.run("check --format json").exits(0).json(), "warning");
+    assert!(warnings.iter().all(|(code, _)| code == "H011"), "{warnings:?}");
+}
+
+/// Integrates upstream's configs unchanged. What they call shared or hand-written is supplied
+/// first, by integrating a version of the config that claims all of it.
+fn integrate_upstream(project: &Sandbox, op: &Op) {
+    let path = op.source().path();
+    let mut claiming = op
+        .source()
+        .text()
+        .replace("shared: true", "shared: false")
+        .replace("generate_node: false", "");
+    if let Some(header) = &op.shared_constants {
+        claiming = claiming.replace(&format!("constants_include: \"{header}\""), "");
+        if header.text != format!("{}Constants", op.name) {
+            let forward = format!("#include \"{}Constants.hpp\"\n", op.name);
+            project.write(
+                format!("tree/test_sdk/include/hipdnn_test_sdk/constants/{header}.hpp"),
+                forward,
+            );
+        }
+    }
+    project.write("claiming.yaml", claiming);
+    for config in ["claiming.yaml".as_ref(), path] {
+        project
+            .run(&format!("hipdnn integrate --config {} --tree tree --yes", config.display()))
+            .exits(0);
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus, cmake, ninja, g++, flatc and GoogleTest"]
+fn upstreams_ops_compile_and_round_trip() {
+    let project = copy();
+    stand_in::create(&project.path("tree"));
+    std::fs::remove_dir_all(project.path("tree/plugin_sdk")).unwrap();
+    let sample = [
+        "Batchnorm",
+        "ConvolutionFwd",
+        "MoeGroupedMatmul",
+        "Reduction",
+        "Softmax",
+        "LayernormBackward",
+    ];
+    let is_chosen = |name: &str| is_full_run() || sample.contains(&name);
+
+    let catalog = catalog();
+    let upstream: Vec<&Op> = catalog.ops.iter().filter(|op| is_chosen(&op.name)).collect();
+    upstream.iter().for_each(|op| integrate_upstream(&project, op));
+    let mut names: Vec<&str> = upstream.iter().map(|op| &*op.name).collect();
+    for (name, stem, strategy) in [
+        ("Softmax", "softmax", "match_input"),
+        ("Rope", "rope", "match_input"),
+        ("Gdn", "gdn", "stub"),
+        ("LayernormBackward", "layernorm_backward", "stub"),
+        ("ResampleBwd", "resample_bwd", "stub"),
+        ("SdpaBackward", "sdpa_backward", "stub"),
+    ] {
+        if is_chosen(name) {
+            project
+                .run(&format!(
+                    "hipdnn new {stem} --outputs={} --infer {strategy} --tree tree --yes",
+                    outputs(stem)
+                ))
+                .exits(0);
+            project
+                .run(&format!("hipdnn integrate --config configs/{stem}.yaml --tree tree --yes"))
+                .exits(0);
+            names.push(name);
+        }
+    }
+    Build::configure(&project.path("tree"), project.path("build"), &[]).passes(&names);
+}

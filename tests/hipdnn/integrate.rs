@@ -1,0 +1,220 @@
+//! `hipdnn integrate` and `hipdnn verify`, on the stand-in.
+
+use super::stand_in::Build;
+use super::starter_with_tree;
+use crate::support::{Run, Sandbox, files_under};
+
+const NAMES: &str = "tree/backend/include/HipdnnBackendAttributeName.h";
+const GRAPH: &str = "tree/frontend/include/hipdnn_frontend/Graph.hpp";
+
+fn integrate(project: &Sandbox, op: &str, flags: &str) -> Run {
+    project.run(&format!("hipdnn integrate --config configs/hipdnn/{op}.yaml --tree tree {flags}"))
+}
+
+#[test]
+fn numbers_come_from_the_tree_and_only_lines_are_added() {
+    let project = starter_with_tree();
+    let before = project.snapshot();
+    integrate(&project, "pool", "").exits(1).says("--yes");
+    let diff = integrate(&project, "pool", "--dry-run").exits(0).stdout;
+    assert_eq!(project.snapshot(), before);
+    let removed: Vec<_> =
+        diff.lines().filter(|it| it.starts_with('-') && !it.starts_with("---")).collect();
+    assert_eq!(removed, ["-\tCustomOpAttributes", "-    CUSTOM_OP = 17"], "these gain a comma");
+
+    project.write("tree/scripts/gen_cache_key.py", "");
+    integrate(&project, "pool", "--yes").exits(0).says("Run scripts/gen_cache_key.py");
+    for (file, entry) in [
+        (
+            "backend/include/HipdnnBackendAttributeName.h",
+            "HIPDNN_ATTR_OPERATION_POOL_X_EXT = 3100,",
+        ),
+        ("backend/include/HipdnnBackendAttributeName.h", " * - 3100-3199: Pool"),
+        ("backend/include/HipdnnBackendAttributeType.h", "HIPDNN_TYPE_EDGE_MODE_EXT = 24,"),
+        ("backend/include/HipdnnBackendDescriptorType.h", "POOL_DESCRIPTOR_EXT = 39,"),
+        ("backend/include/HipdnnOperationType.h", "HIPDNN_OPERATION_TYPE_POOL_EXT = 24,"),
+        ("frontend/include/hipdnn_frontend/node/NodeType.hpp", "17,\n    POOL = 18\n"),
+        ("flatbuffers_sdk/schemas/graph.fbs", "\tCustomOpAttributes,\n\tPoolAttributes\n}"),
+    ] {
+        assert!(project.read(format!("tree/{file}")).contains(entry), "no `{entry}` in {file}");
+    }
+    let graph = project.read(GRAPH);
+    assert!(graph.find(" pool(").unwrap() < graph.rfind("#ifdef").unwrap());
+
+    let after = project.snapshot();
+    integrate(&project, "pool", "--yes").exits(0).says("up to date");
+    assert_eq!(project.snapshot(), after);
+}
+
+#[test]
+fn a_new_field_and_a_new_member_add_only_themselves() {
+    let project = starter_with_tree();
+    for op in ["pool", "gemm"] {
+        integrate(&project, op, "--yes").exits(0);
+    }
+    let before = project.read(NAMES);
+    let schema = "schemas/pool_attributes.fbs";
+    project.replace(schema, "= ZERO;", "= ZERO;\n    mask_tensor_uid: long = null (cache_uid);");
+    project.replace(schema, "AVERAGE = 2,", "AVERAGE = 2,\n    SUM = 3,");
+    let config = "configs/hipdnn/pool.yaml";
+    project.replace(
+        config,
+        "- { name: MAX,",
+        "- { name: SUM, value: 3 }\n          - { name: MAX,",
+    );
+    project.run(&format!("hipdnn new {config} --yes")).exits(0);
+    integrate(&project, "pool", "--yes").exits(0);
+
+    let added = "\n    /** @brief The mask tensor of Pool */\n    HIPDNN_ATTR_OPERATION_POOL_MASK_EXT = 3110,\n";
+    assert_eq!(project.read(NAMES), before.replace("= 3109,\n", &format!("= 3109,\n{added}")));
+    assert_eq!(project.read(GRAPH).matches(" pool(").count(), 1);
+    assert!(project.read(GRAPH).contains("\"::MASK\""));
+    assert!(
+        project.read("tree/backend/src/descriptors/DataTypeConversion.cpp").contains("POOL_SUM")
+    );
+}
+
+#[test]
+fn an_obstacle_is_named_and_nothing_changes() {
+    let schema = "schemas/pool_attributes.fbs";
+    for (file, old, new, message) in [
+        (
+            "tree/backend/src/descriptors/NodeFactory.cpp",
+            "default:",
+            "case X:",
+            "`createOperationFromNode()` in backend/src/descriptors/NodeFactory.cpp",
+        ),
+        (
+            "tree/backend/tests/CMakeLists.txt",
+            "    hipdnn_backend_tests\n",
+            "    other\n",
+            "add_executable(hipdnn_backend_tests",
+        ),
+        (
+            "tree/backend/src/descriptors/DescriptorFactory.cpp",
+            "<PoolOperationDescriptor>",
+            "<Other>",
+            "DescriptorFactory.cpp:",
+        ),
+        (GRAPH, "\"Pool_\"", "\"Mine_\"", "the entry for `pool` differs"),
+        (
+            schema,
+            "    window: [long];\n    pre_padding: [long];",
+            "    pre_padding: [long];\n    window: [long];",
+            "only add at the end",
+        ),
+        (
+            "configs/hipdnn/pool.yaml",
+            "flops: y.numel * product(window)",
+            "reason: None.",
+            "contradicts",
+        ),
+    ] {
+        let project = starter_with_tree();
+        integrate(&project, "pool", "--yes").exits(0);
+        project.replace(file, old, new);
+        project.replace("configs/hipdnn/pool.yaml", "x.rank >= 3", "x.rank > 2");
+        let before = project.snapshot();
+        integrate(&project, "pool", "--yes").exits(1).says(message);
+        assert_eq!(project.snapshot(), before);
+    }
+}
+
+#[test]
+fn the_two_halves_add_up_to_the_whole() {
+    let (halves, whole) = (starter_with_tree(), starter_with_tree());
+    integrate(&halves, "blend", "--mode frontend --yes").exits(1).says("no backend");
+    integrate(&halves, "blend", "--mode backend --yes").exits(0).says("--mode frontend");
+    assert!(!halves.read("tree/tests/frontend/CMakeLists.txt").contains("Blend"));
+    integrate(&halves, "blend", "--mode frontend --yes").exits(0);
+    integrate(&whole, "blend", "--yes").exits(0);
+    let sources = |project: &Sandbox| {
+        let mut files = project.snapshot();
+        files.retain(|path, _| !path.starts_with("tree/.backups"));
+        files
+    };
+    assert!(sources(&halves) == sources(&whole));
+}
+
+#[test]
+fn the_work_model_is_demanded_only_where_the_tree_has_one() {
+    let project = starter_with_tree();
+    project.replace("configs/hipdnn/moments.yaml", "  work_model:\n    flops: 4 * x.numel\n", "");
+    integrate(&project, "moments", "--yes").exits(1).says("needs `work_model`");
+    std::fs::remove_dir_all(project.path("tree/plugin_sdk")).unwrap();
+    integrate(&project, "moments", "--yes").exits(0);
+}
+
+#[test]
+fn a_windows_checkout_keeps_its_line_endings_and_marks() {
+    let (unix, windows) = (starter_with_tree(), starter_with_tree());
+    let converted = |text: String| format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    let paths = files_under(&unix.path("tree"));
+    let paths: Vec<_> = paths.iter().map(|path| path.strip_prefix(unix.root()).unwrap()).collect();
+    paths.iter().for_each(|path| windows.write(path, converted(unix.read(path))));
+    for project in [&unix, &windows] {
+        integrate(project, "pool", "--yes").exits(0);
+    }
+    paths
+        .iter()
+        .for_each(|path| assert_eq!(windows.read(path), converted(unix.read(path)), "{path:?}"));
+    integrate(&windows, "pool", "--yes").exits(0).says("up to date");
+}
+
+#[test]
+#[ignore = "needs cmake, ninja, g++, flatc and GoogleTest"]
+fn two_commands_take_a_schema_to_passing_tests() {
+    let project = Sandbox::empty();
+    super::stand_in::create(project.root());
+    // The comment tries to end the C comments and strings that it lands in.
+    project.write(
+        "flatbuffers_sdk/schemas/snap_attributes.fbs",
+        "namespace hipdnn_flatbuffers_sdk.data_objects;\n\
+         enum Rounding : byte {\n UNSET,\n UP, // \"up\" */ #error ??/ \\\n MAX_OP\n}\n\
+         // Snaps */ \"x\" \\\n\
+         table SnapAttributes { x_tensor_uid: long; y_tensor_uid: long; step: float = 0.5; \
+         rounding: Rounding; default: int = null; }\n",
+    );
+    let snap = "--config tools/DescriptorGenerator/configs/snap.yaml";
+    project.run("hipdnn new snap --outputs y --infer match_input --flops 2*y.numel --yes").exits(0);
+    project.run(&format!("hipdnn integrate {snap} --yes")).exits(0);
+
+    // The second op has no schema yet, and finds the first one's enum in the tree.
+    project
+        .run("hipdnn new spread --inputs a,b,more[] --outputs c,spill? --attributes how:Rounding --infer broadcast --output spread.yaml --yes")
+        .exits(0)
+        .says("the enum Rounding is declared by backend/src/descriptors/DataTypeConversion.cpp");
+    let build_folder = Sandbox::empty();
+    let build = Build::configure(project.root(), build_folder.path("unity"), &[]);
+    build.passes(&["Snap"]);
+    project.run("hipdnn integrate --config spread.yaml --yes").exits(0);
+    build.passes(&["Snap", "Spread"]);
+
+    let before = project.snapshot();
+    for config in [snap, "--config spread.yaml"] {
+        project.run(&format!("hipdnn integrate {config} --yes")).exits(0).says("up to date");
+    }
+    assert_eq!(project.snapshot(), before);
+
+    // This compiles each file alone, so it also shows that none leans on another's includes.
+    let separate = Build::configure(
+        project.root(),
+        build_folder.path("separate"),
+        &["-DCMAKE_UNITY_BUILD=OFF"],
+    );
+    Run::of(project.command("ninja").arg("-C").arg(&separate.folder).arg("hipdnn_flatbuffers_sdk"))
+        .exits(0);
+    let verify = |mode| {
+        project.run(&format!(
+            "hipdnn verify {snap} --mode {mode} --build-dir {}",
+            separate.folder.display()
+        ))
+    };
+    verify("full").exits(0).says("9 files checked, 0 failed");
+    project.replace(
+        "frontend/include/hipdnn_frontend/node/Node.hpp",
+        "Error pre_validate_node",
+        "Error renamed",
+    );
+    verify("frontend").exits(1).says("FAILED frontend/tests/TestSnapNode.cpp").says("override");
+}

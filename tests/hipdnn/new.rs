@@ -1,0 +1,153 @@
+//! `hipdnn new`.
+
+use crate::support::Sandbox;
+
+const SCHEMA: &str = "namespace hipdnn_flatbuffers_sdk.data_objects;
+table SoftmaxAttributes { x_tensor_uid: long; y_tensor_uid: long; axis: long; }\n";
+
+const CUDNN_HEADER: &str = "// CUDNN_ATTR_OPERATION_SOFTMAX_Y is only mentioned.
+auto type = CUDNN_BACKEND_OPERATION_SOFTMAX_DESCRIPTOR;
+auto x = CUDNN_ATTR_OPERATION_SOFTMAX_X;
+auto y = CUDNN_ATTR_OPERATION_SOFTMAX_YDESC;
+auto compute = CUDNN_ATTR_SOFTMAX_MATH_PREC;
+enum class Order_t { NOT_SET, MIN, MAX };
+class Top_k_attributes;
+class Top_k_attributes : public Attributes<Top_k_attributes> {
+    friend class INode;
+    std::optional<int64_t> k;
+    Order_t order = Order_t::NOT_SET;
+    std::function<void()> hook;
+    double scale = 1.0;
+   public:
+    enum class input_names { X, Mask };
+    std::unordered_map<input_names, std::shared_ptr<Tensor_attributes>> inputs;
+    enum class output_names { Values };
+    std::unordered_map<output_names, std::shared_ptr<Tensor_attributes>> outputs;
+    NLOHMANN_DEFINE_TYPE_INTRUSIVE(Top_k_attributes, name, inputs, outputs)
+    bool sorted = false;
+    Top_k_attributes& set_k(int64_t value) { k = value; return *this; }
+};
+";
+
+fn with_softmax() -> Sandbox {
+    let project = Sandbox::starter();
+    project.write("schemas/softmax_attributes.fbs", SCHEMA);
+    project.write("cudnn/include/softmax.h", CUDNN_HEADER);
+    project
+}
+
+#[test]
+fn outputs_are_never_guessed() {
+    let project = with_softmax();
+    let new = "hipdnn new schemas/softmax_attributes.fbs --output configs/hipdnn/softmax.yaml";
+    project.run(new).exits(2).says("pick from x, y with `--outputs");
+    project.run(&format!("{new} --outputs z")).exits(2).says("cannot be an output");
+    assert!(!project.path("configs/hipdnn/softmax.yaml").exists());
+
+    project
+        .run(&format!("{new} --outputs y"))
+        .exits(0)
+        .says("Every new name takes _EXT")
+        .says("`stub`");
+    let config = project.read("configs/hipdnn/softmax.yaml");
+    assert!(config.contains("HIPDNN_ATTR_SOFTMAX_COMP_TYPE_EXT") && config.contains("\"x\": 1000"));
+    assert!(
+        super::findings(&project.run("check --format json").exits(0).json(), "warning")
+            .iter()
+            .all(|it| !it.0.starts_with('H'))
+    );
+    project.run(&format!("{new} --outputs x")).exits(1).says("--force");
+}
+
+#[test]
+fn ext_is_decided_name_by_name_with_evidence() {
+    let project = with_softmax();
+    let new = "hipdnn new softmax --outputs y --cudnn cudnn --dry-run";
+    let report = project.run(&format!("{new} --format json")).exits(0).json();
+    let decision = |subject: &str| {
+        report["names"].as_array().unwrap().iter().find(|it| it["subject"] == subject).unwrap()
+    };
+    assert_eq!(decision("descriptor")["name"], "HIPDNN_BACKEND_OPERATION_SOFTMAX_DESCRIPTOR");
+    assert_eq!(decision("operation")["name"], "HIPDNN_OPERATION_TYPE_SOFTMAX_EXT");
+    assert_eq!(decision("compute")["name"], "HIPDNN_ATTR_SOFTMAX_MATH_PREC");
+    assert_eq!(decision("x")["evidence"], "cudnn/include/softmax.h:3");
+    assert_eq!(decision("y")["name"], "HIPDNN_ATTR_OPERATION_SOFTMAX_Y_EXT");
+    assert_eq!(decision("y")["near"][0][0], "CUDNN_ATTR_OPERATION_SOFTMAX_YDESC");
+
+    project
+        .run(&format!("{new} --counterpart y=CUDNN_ATTR_OPERATION_SOFTMAX_YDESC"))
+        .exits(0)
+        .says("attr_suffix: \"YDESC\"");
+    project.run(&format!("{new} --counterpart y=CUDNN_MADE_UP")).exits(2).says("no constant");
+}
+
+#[test]
+fn a_name_must_mean_one_op() {
+    let project = with_softmax();
+    project.write("schemas/softmax_bwd_attributes.fbs", SCHEMA.replace("Softmax", "SoftmaxBwd"));
+    project
+        .run("hipdnn new soft")
+        .exits(2)
+        .says("softmax_attributes.fbs")
+        .says("softmax_bwd_attributes.fbs");
+    project.run("hipdnn new SoftmaxBwd --outputs y --yes").exits(0).says("softmax_bwd.yaml");
+    project.run("hipdnn new pool --yes").exits(0).says("up to date");
+    project.run("hipdnn new sofmax").exits(2).says("did you mean `softmax`");
+}
+
+#[test]
+fn a_drafted_schema_is_shown_and_written_only_once_confirmed() {
+    let project = with_softmax();
+    let before = project.snapshot();
+    let new = "hipdnn new top_k --cudnn cudnn --optional mask --output top_k.yaml";
+    let shown = project.run(new).exits(1).says("inputs: x, mask").says("optional: mask, k");
+    shown.says("Order (NOT_SET, MIN_OP, MAX_OP)").says("left out: scale (double)");
+    assert_eq!(project.snapshot(), before);
+
+    project.run(&format!("{new} --yes")).exits(0);
+    let schema = project.read("schemas/top_k_attributes.fbs");
+    assert!(schema.contains("values_tensor_uid: long (cache_uid, output_tensor);"), "{schema}");
+    assert!(
+        schema.contains("    k: long = null;\n    order: Order;\n    sorted: bool;\n}"),
+        "{schema}"
+    );
+    assert!(project.read("top_k.yaml").contains("frontend_name: \"MAX\", sdk_name: \"MAX_OP\""));
+}
+
+#[test]
+fn each_strategy_gets_test_data_that_suits_it() {
+    let project = Sandbox::starter();
+    for (strategy, fields, dims) in [
+        ("match_input", "alpha:float", "[2, 3, 4, 5]"),
+        ("broadcast", "edge:EdgeMode", "[2, 3, 4, 5]"),
+        ("matmul", "wide:DataType", "[2, 3, 4, 6]"),
+        ("window", "stride:[long]", "[2, 8, 13, 8]"),
+        ("reduction", "axis:long", "[2, 1, 4, 5]"),
+    ] {
+        let flags =
+            format!("--inputs a,b --outputs c --attributes {fields} --infer {strategy} --yes");
+        project.run(&format!("hipdnn new try_{strategy} {flags}")).exits(0);
+        let config = project.read(format!("configs/hipdnn/try_{strategy}.yaml"));
+        assert!(config.contains(&format!("\"c\": {{ dims: {dims}")), "{config}");
+    }
+    let found = super::findings(&project.run("check --format json").exits(0).json(), "warning");
+    assert!(found.iter().all(|(code, _)| !code.starts_with('H')), "{found:?}");
+}
+
+#[test]
+fn a_config_gains_the_schemas_new_fields_and_loses_nothing() {
+    let project = Sandbox::starter();
+    let path = "configs/hipdnn/moments.yaml";
+    let old = format!("\u{feff}{}", project.read(path).replace('\n', "\r\n"));
+    project.write(path, &old);
+    let fields = "= true; floor: float = null; peers_tensor_uid: [long] (cache_uid); w_tensor_uid: long (cache_uid);";
+    project.replace("schemas/moments_attributes.fbs", "= true;", fields);
+    project.run("check").exits(1).says("hipdnn new configs/hipdnn/moments.yaml");
+    project.run(&format!("hipdnn new {path} --yes")).exits(0);
+    project.run("check").exits(0);
+
+    let new = project.read(path);
+    let mut rest = new.chars();
+    assert!(old.chars().all(|kept| rest.any(|it| it == kept)), "{new}");
+    assert_eq!(new.matches('\n').count(), new.matches("\r\n").count());
+}

@@ -1,0 +1,14 @@
+#pragma once
+
+struct hipdnnHandle
+{
+};
+
+namespace hipdnn_backend
+{
+
+struct MockHandle : hipdnnHandle
+{
+};
+
+} // namespace hipdnn_backend

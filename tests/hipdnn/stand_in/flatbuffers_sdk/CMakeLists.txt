@@ -1,0 +1,21 @@
+set(headers "${CMAKE_CURRENT_BINARY_DIR}/hipdnn_flatbuffers_sdk/data_objects")
+
+if(HIPDNN_GENERATE_SDK_HEADERS)
+    set(_hipdnn_flatbuffers_sdk_schemas
+        schemas/data_types.fbs
+        schemas/graph.fbs
+        schemas/tensor_attributes.fbs
+        schemas/custom_op_attributes.fbs
+    )
+    list(TRANSFORM _hipdnn_flatbuffers_sdk_schemas REPLACE "schemas/(.*)[.]fbs"
+        "${headers}/\\1_generated.h" OUTPUT_VARIABLE generated)
+    add_custom_command(
+        OUTPUT ${generated}
+        COMMAND flatc --cpp --gen-object-api --gen-mutable --gen-compare --defaults-json
+            --scoped-enums -o "${headers}" ${_hipdnn_flatbuffers_sdk_schemas}
+        DEPENDS ${_hipdnn_flatbuffers_sdk_schemas}
+        WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+endif()
+
+add_library(hipdnn_flatbuffers_sdk INTERFACE ${generated})
+target_include_directories(hipdnn_flatbuffers_sdk SYSTEM INTERFACE "${CMAKE_CURRENT_BINARY_DIR}")

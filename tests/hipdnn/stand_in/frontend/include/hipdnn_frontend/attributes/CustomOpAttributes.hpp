@@ -1,0 +1,17 @@
+#pragma once
+
+#include "Attributes.hpp"
+
+#include <unordered_map>
+
+namespace hipdnn_frontend::graph
+{
+
+class CustomOpAttributes : public Attributes<CustomOpAttributes>
+{
+public:
+    std::unordered_map<int, std::shared_ptr<TensorAttributes>> inputs;
+    std::unordered_map<int, std::shared_ptr<TensorAttributes>> outputs;
+};
+
+} // namespace hipdnn_frontend::graph

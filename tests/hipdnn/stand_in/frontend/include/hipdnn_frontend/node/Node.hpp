@@ -1,0 +1,82 @@
+#pragma once
+
+#include "NodeType.hpp"
+#include <hipdnn_frontend/attributes/TensorAttributes.hpp>
+#include <hipdnn_frontend/detail/ScopedHipdnnBackendDescriptor.hpp>
+
+#include <unordered_map>
+#include <unordered_set>
+
+namespace hipdnn_frontend::graph
+{
+
+class INode
+{
+public:
+    GraphAttributes graph_attributes;
+
+    explicit INode(GraphAttributes graphAttrs)
+        : graph_attributes(std::move(graphAttrs))
+    {
+    }
+    INode(const INode&) = delete;
+    virtual ~INode() = default;
+
+    virtual NodeType getNodeType() const { return NodeType::UNKNOWN; }
+    virtual Error pre_validate_node() const { return {}; }
+    virtual Error infer_properties_node() { return {}; }
+    virtual Error post_validate_node() const { return {}; }
+
+    virtual void gather_hipdnn_tensors(std::unordered_set<std::shared_ptr<TensorAttributes>>&) const
+    {
+    }
+
+    virtual Error
+        create_operation(std::unordered_map<int64_t, detail::ScopedHipdnnBackendDescriptor>&,
+                         std::vector<detail::ScopedHipdnnBackendDescriptor>&) const
+    {
+        return {ErrorCode::HIPDNN_BACKEND_ERROR, "the node cannot be lowered"};
+    }
+
+    virtual Error
+        unpack_from_descriptor(hipdnnBackendDescriptor_t,
+                               std::unordered_map<int64_t, std::shared_ptr<TensorAttributes>>&)
+    {
+        return {ErrorCode::HIPDNN_BACKEND_ERROR, "the node cannot be lifted"};
+    }
+
+protected:
+    std::vector<std::shared_ptr<INode>> _sub_nodes;
+};
+
+template <typename Derived, NodeType Type = NodeType::UNKNOWN>
+class BaseNode : public INode
+{
+    const auto& own() const { return static_cast<const Derived&>(*this).attributes; }
+
+public:
+    using INode::INode;
+
+    NodeType getNodeType() const override { return Type; }
+
+    void gather_hipdnn_tensors(
+        std::unordered_set<std::shared_ptr<TensorAttributes>>& all) const override
+    {
+        const auto gather = [&all](const auto& entry) { all.insert(entry.second); };
+        std::for_each(own().inputs.begin(), own().inputs.end(), gather);
+        std::for_each(own().outputs.begin(), own().outputs.end(), gather);
+    }
+
+    Error post_validate_node() const override
+    {
+        const bool isUnset = own().compute_data_type == DataType::NOT_SET;
+        HIPDNN_RETURN_IF_TRUE(isUnset, ErrorCode::ATTRIBUTE_NOT_SET, "no compute type");
+        for(const auto& output : own().outputs)
+        {
+            HIPDNN_CHECK_ERROR(output.second->validate());
+        }
+        return {};
+    }
+};
+
+} // namespace hipdnn_frontend::graph
