@@ -11,6 +11,7 @@
 #include <hipdnn_frontend/attributes/TensorAttributes.hpp>
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <limits>
 #include <memory>
@@ -173,11 +174,12 @@ public:
         int64_t result = 1;
         for(const auto factor : list)
         {
-            if(__builtin_mul_overflow(result, factor, &result))
+            if(std::abs(static_cast<double>(result) * static_cast<double>(factor)) > 9.0e18)
             {
                 invalid("the product of " + text(list) + " is too large");
                 return 1;
             }
+            result *= factor;
         }
         return result;
     }

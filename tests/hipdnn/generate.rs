@@ -49,7 +49,7 @@ fn full_mode_writes_every_file_and_fragment_at_upstreams_path() {
     let fragments = fragments.split_whitespace().map(|name| format!("fragments/{name}.txt"));
     for path in files.split_whitespace().map(str::to_owned).chain(fragments) {
         let text = project.read(format!("gen/{path}"));
-        assert!(text.contains("Pool") || text.contains("POOL"), "{path}");
+        assert!(text.to_lowercase().contains("pool"), "{path}");
         assert!(!text.contains("PLACEHOLDER") && !text.contains(concat!("TO", "DO")), "{path}");
     }
     project.run(&format!("{POOL} --mode full")).exits(0).says("up to date");

@@ -80,8 +80,8 @@ fn an_obstacle_is_named_and_nothing_changes() {
     for (file, old, new, message) in [
         (
             "tree/backend/src/descriptors/NodeFactory.cpp",
-            "default:",
-            "case X:",
+            "switch(",
+            "choose(",
             "`createOperationFromNode()` in backend/src/descriptors/NodeFactory.cpp",
         ),
         (
@@ -118,6 +118,22 @@ fn an_obstacle_is_named_and_nothing_changes() {
         integrate(&project, "pool", "--yes").exits(1).says(message);
         assert_eq!(project.snapshot(), before);
     }
+}
+
+#[test]
+fn a_constant_or_number_that_another_op_has_is_refused() {
+    let project = starter_with_tree();
+    let config = "configs/hipdnn/gemm.yaml";
+    project.replace(config, "HIPDNN_ATTR_GEMM_BETA_EXT", "HIPDNN_ATTR_CUSTOM_OP_ID_EXT");
+    integrate(&project, "gemm", "--yes")
+        .exits(1)
+        .says("has `HIPDNN_ATTR_CUSTOM_OP_ID_EXT` already");
+    project.replace(config, "HIPDNN_ATTR_CUSTOM_OP_ID_EXT", "HIPDNN_ATTR_GEMM_BETA_EXT");
+    integrate(&project, "gemm", "--yes").exits(0);
+
+    // As after a merge with a branch that took the same number.
+    project.replace("tree/backend/include/HipdnnBackendDescriptorType.h", "= 38", "= 39");
+    integrate(&project, "gemm", "--yes").exits(1).says("has the same number");
 }
 
 #[test]

@@ -136,7 +136,9 @@ TEST(TestTypes, {{ e.frontend }}RefusesAnUnknownValue)
 {
     using namespace hipdnn_frontend;
 
-    const auto error = {{ c.from_backend }}(static_cast<{{ c.name }}>({{ e.stranger() }})).second;
+    // Not a constant, or the compiler would object that the enum lacks it.
+    int number = {{ e.stranger() }};
+    const auto error = {{ c.from_backend }}(static_cast<{{ c.name }}>(number)).second;
     EXPECT_EQ(error.code, ErrorCode::HIPDNN_BACKEND_ERROR);
     EXPECT_NE(error.err_msg.find("Unknown"), std::string::npos);
 }

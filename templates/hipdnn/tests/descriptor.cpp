@@ -203,10 +203,10 @@ TEST_F({{ suite }}, SetChecksItsArguments)
     ASSERT_THROW_HIPDNN_STATUS(handle->setAttribute({{ op.tensors[0].constant }}, HIPDNN_TYPE_BACKEND_DESCRIPTOR, 1, &tensor), HIPDNN_STATUS_BAD_PARAM_NOT_FINALIZED);
 {%- for field in op.fields %}
 {%- match field.carrier() %}
-{%- when Carrier::Mode(e, c) %}
+{%- when Carrier::Mode(e, _) %}
 {%- if e.is_complete %}
 
-    const auto {{ field.local() }} = static_cast<{{ c.name }}>({{ e.stranger() }});
+    const int {{ field.local() }} = {{ e.stranger() }};
     ASSERT_THROW_HIPDNN_STATUS(handle->setAttribute({{ field.constant.name }}, {{ field.tag() }}, 1, &{{ field.local() }}), HIPDNN_STATUS_BAD_PARAM);
 {%- endif %}
 {%- when Carrier::Legacy(e) %}

@@ -20,7 +20,7 @@ use super::carried::{Carried, direction, is_sentinel, tensor_name};
 use super::model::Op;
 use super::names::{SDK, camel, in_comment, is_base_member, is_keyword, shout, snake};
 use super::rules::CANNOT_DERIVE;
-use super::samples::graph_samples;
+use super::samples::Sample;
 use crate::diagnostic::{Diagnostics, Severity};
 use crate::files::Files;
 use crate::schema::{Definition, Field, Schemas};
@@ -154,7 +154,10 @@ pub fn draft(request: &Request<'_>, files: &Files, folder: &Path) -> Result<Draf
     // The outputs' test dims are whatever the shape rule makes of the inputs'.
     let trial = Source::new("draft.yaml", view.to_string());
     let op = super::load(files, &trial, folder, &[], &mut Diagnostics::default());
-    let inferred = op.and_then(|op| graph_samples(&op).last()?.1.validate(&op).ok());
+    let inferred = op.and_then(|op| {
+        let sample = Sample { tensors: vec![true; op.tensors.len()], ..Sample::for_graph(&op) };
+        sample.validate(&op).ok()
+    });
     for (index, tensor) in view.tensors.iter_mut().enumerate().filter(|(_, it)| it.dims.is_empty())
     {
         tensor.dims = inferred.as_ref().map_or(vec![2, 3, 4, 5], |dims| dims[index].clone());

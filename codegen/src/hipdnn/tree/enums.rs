@@ -38,13 +38,13 @@ pub fn enumerators<'a>(code: &Code<'a>, body: Range<usize>) -> Result<Vec<Enumer
     Ok(all)
 }
 
-/// `first` is the op's first entry, which marks its block.
+/// Those of the op's `entries` that the enum has already mark its block.
 pub fn add(
     code: &Code<'_>,
     name: &str,
     numbering: &Numbering,
     entry: &Entry,
-    first: &Entry,
+    entries: &[Entry],
 ) -> Option<Outcome> {
     let body = code.body("enum", name)?;
     let refuse = |place, message: &str, help| {
@@ -56,10 +56,21 @@ pub fn add(
             return refuse(place, "cannot tell this enumerator's number", "write it as a number");
         }
     };
-    if all.iter().any(|it| it.name == entry.key) {
-        return Some(Outcome::Add(Vec::new()));
+    if let Some(ours) = all.iter().find(|it| it.name == entry.key) {
+        let is_alias = |it: &Enumerator| code.has(it.range.clone(), ours.name);
+        let Some(rival) = all.iter().find(|it| it.value == ours.value && !is_alias(it)) else {
+            return Some(Outcome::Add(Vec::new()));
+        };
+        let message = format!("`{}` has the same number as `{}`", ours.name, rival.name);
+        let place = code.source.at(code.span(ours.range.clone()));
+        return refuse(
+            place,
+            &message,
+            "remove the one that is not released yet, and run this again",
+        );
     }
-    let block = all.iter().find(|it| it.name == first.key).map(|it| it.value / BLOCK * BLOCK);
+    let known = entries.iter().find_map(|entry| all.iter().find(|it| it.name == entry.key));
+    let block = known.map(|it| it.value / BLOCK * BLOCK);
     let limit = match numbering {
         Numbering::Next => i128::MAX,
         Numbering::Below(limit) => *limit,

@@ -122,6 +122,7 @@ pub fn integrate(
     if mode.includes(Mode::Backend) {
         schemas::place(files, op, &mut manifest, &mut found);
         found.keep(work_is_decided(files, op));
+        found.keep(constants_are_free(files, op));
     } else if !files.is_file(op.descriptor_path("hpp")) {
         let message =
             format!("the tree has no backend for {}, and the frontend needs one", op.name);
@@ -143,6 +144,23 @@ pub fn integrate(
     found.retain(|finding| seen.insert((finding.file.clone(), finding.message.clone())));
     found.extend(manifest.write(files).err().into_iter().flatten());
     found.into_result().map(|_| remaining(files, op, mode))
+}
+
+/// An op that is new to the tree cannot be the owner of a constant that the tree has.
+fn constants_are_free(files: &Files, op: &Op) -> Result<(), Diagnostic> {
+    let [types, names] = [DESCRIPTOR_TYPES, ATTRIBUTE_NAMES].map(|path| files.read_optional(path));
+    let Some((types, names)) = types?.zip(names?) else { return Ok(()) };
+    let (types, names) = (Code::new(&types), Code::new(&names));
+    if types.has(types.all(), &op.descriptor_type) {
+        return Ok(());
+    }
+    op.own_constants().into_iter().try_for_each(|(constant, _)| {
+        let Some(taken) = names.find(names.all(), constant).next() else { return Ok(()) };
+        Err(DIFFERING_ENTRY
+            .at(constant.at(), format!("the tree has `{constant}` already"))
+            .with_related(names.source.at(names.span(taken)), "here")
+            .with_help("rename it, or mark it as `shared: true`"))
+    })
 }
 
 /// A tree with a work model needs exactly one decision for each op.

@@ -155,8 +155,8 @@ impl<'a> Code<'a> {
     /// The body of the definition that `keyword` and `name` introduce, or of a `typedef` of one.
     pub fn body(&self, keyword: &str, name: &str) -> Option<Range<usize>> {
         self.find(self.all(), keyword).find_map(|word| {
-            let mut head = (word.end..word.end + 32)
-                .take_while(|&at| !matches!(self.text(at), ";" | ">" | ")"));
+            let mut head =
+                (word.end..word.end + 32).take_while(|&at| !matches!(self.text(at), ";" | ")"));
             let opening = head.find(|&at| self.text(at) == "{")?;
             let body = self.inside(opening)?;
             let mut names =

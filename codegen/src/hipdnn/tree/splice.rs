@@ -41,7 +41,7 @@ pub fn apply(
         let source =
             files.read_optional(file)?.ok_or_else(|| missing(format!("the tree has no {file}")))?;
         let code = Code::new(&source);
-        let outcome = locate(&code, site, entry, &entries[0]);
+        let outcome = locate(&code, site, entry, entries);
         let wanted = Source::new("", &*entry.text);
         let wanted = Code::new(&wanted);
         let (name, new) = (format!("{file}: {site}: {}", entry.key), wanted.squeezed(wanted.all()));
@@ -96,11 +96,11 @@ pub fn spliced(source: &Source, mut splices: Vec<Splice>) -> String {
 
 pub fn holds(code: &Code<'_>, site: &Site, key: &str) -> bool {
     let entry = Entry { key: key.to_owned(), text: String::new() };
-    matches!(locate(code, site, &entry, &entry), Some(Outcome::Compare(_)))
+    matches!(locate(code, site, &entry, &[]), Some(Outcome::Compare(_)))
 }
 
 /// `None` if the file lacks the site.
-fn locate(code: &Code<'_>, site: &Site, entry: &Entry, first: &Entry) -> Option<Outcome> {
+fn locate(code: &Code<'_>, site: &Site, entry: &Entry, entries: &[Entry]) -> Option<Outcome> {
     let key: String = entry.key.split_whitespace().collect();
     match site {
         Site::Includes(among) => include(code, among, entry),
@@ -115,7 +115,7 @@ fn locate(code: &Code<'_>, site: &Site, entry: &Entry, first: &Entry) -> Option<
             }))
         }
         Site::CmakeList { command, target } => cmake::add(code.source, command, target, &entry.key),
-        Site::Enum(name, numbering) => enums::add(code, name, numbering, entry, first),
+        Site::Enum(name, numbering) => enums::add(code, name, numbering, entry, entries),
         Site::Switch(function) => case(code, function, &key, entry),
         Site::List { after, before } => element(code, after, *before, &key, entry),
         Site::After(scope, holding) => item(code, *scope, holding, &key, entry),
@@ -250,7 +250,7 @@ mod tests {
     fn added(site: Site, key: &str, text: &str, file: &str) -> String {
         let source = Source::new("a.cpp", file);
         let entry = Entry { key: key.to_owned(), text: text.to_owned() };
-        match locate(&Code::new(&source), &site, &entry, &entry) {
+        match locate(&Code::new(&source), &site, &entry, &[]) {
             Some(Outcome::Add(splices)) => spliced(&source, splices),
             _ => panic!("nothing to add"),
         }
