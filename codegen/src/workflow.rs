@@ -27,6 +27,7 @@ pub fn derive(project: &mut Project, checked: &Checked) -> Derived {
 /// Only the files that are kept in the tree, and so can be stale.
 fn derive_kept(project: &mut Project, checked: &Checked) -> Derived {
     let mut derived = Derived::default();
+    hipdnn::reintegrate(project, &checked.hipdnn, &mut derived.diagnostics);
     if hipdnn::Layout::of(project).keeps_output {
         derived.outputs.extend(hipdnn::derive(project, &checked.hipdnn, &mut derived.diagnostics));
     }

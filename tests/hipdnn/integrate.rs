@@ -137,6 +137,27 @@ fn a_constant_or_number_that_another_op_has_is_refused() {
 }
 
 #[test]
+fn check_and_workflow_keep_an_integrated_op_fresh() {
+    let tree = Sandbox::empty();
+    super::stand_in::create(tree.root());
+    let config = "tools/DescriptorGenerator/configs/swish.yaml";
+    tree.run("hipdnn new swish --inputs x --outputs y --infer match_input --yes").exits(0);
+    tree.run(&format!("hipdnn integrate --config {config} --yes")).exits(0);
+    tree.run("check").exits(0);
+
+    tree.replace(
+        "flatbuffers_sdk/schemas/swish_attributes.fbs",
+        "output_tensor);",
+        "output_tensor);\n z_tensor_uid: long = null (output_tensor);",
+    );
+    tree.run("hipdnn new swish --yes").exits(0);
+    tree.run("check").exits(1).says("SwishNode.hpp is out of date");
+    tree.run("workflow --yes").exits(0);
+    tree.run("check").exits(0);
+    assert!(tree.read(&NAMES["tree/".len()..]).contains("SWISH_Z_EXT = 3103,"));
+}
+
+#[test]
 fn the_two_halves_add_up_to_the_whole() {
     let (halves, whole) = (starter_with_tree(), starter_with_tree());
     integrate(&halves, "blend", "--mode frontend --yes").exits(1).says("no backend");

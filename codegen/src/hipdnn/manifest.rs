@@ -72,7 +72,7 @@ impl Manifest {
             let why = if known.is_some() { "was edited by hand" } else { "is not rocsmith's" };
             let finding = NOT_OURS.in_file(&path, format!("{} {why}", path.display()));
             self.refused
-                .push(finding.with_help("move the file away, or overwrite it with `--force`"));
+                .push(finding.with_help("delete the file, or give the `hipdnn` command `--force`"));
         }
         files.regenerate(path, &output.text);
     }

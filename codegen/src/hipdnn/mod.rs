@@ -25,7 +25,7 @@ pub use self::manifest::Overwrite;
 use self::manifest::{MANIFEST, Manifest};
 use self::model::Op;
 pub use self::rust::rust;
-use crate::diagnostic::Diagnostics;
+use crate::diagnostic::{Diagnostics, Severity};
 use crate::files::{Files, file_name};
 use crate::project::Project;
 use crate::schema::Schemas;
@@ -189,6 +189,26 @@ pub fn generate(
     outputs.iter().for_each(|output| manifest.place(files, op, output));
     manifest.write(files)?;
     Ok(outputs.iter().map(|output| folder.join(&output.path)).collect())
+}
+
+/// In a hipDNN tree, integrates again each op that rocsmith has integrated before.
+pub fn reintegrate(project: &mut Project, catalog: &Catalog, found: &mut Diagnostics) {
+    let manifest = found.keep(Manifest::read(&project.files, Path::new(""), Overwrite::OnlyOurs));
+    let Some(manifest) = manifest.filter(|_| tree::is_tree(project.root())) else { return };
+    for op in catalog.ops.iter().filter(|op| manifest.wrote(&op.descriptor_path("cpp"))) {
+        let has_frontend =
+            emit::paths(op, Mode::Frontend).first().is_some_and(|it| manifest.wrote(it));
+        let mode = if has_frontend { Mode::Full } else { Mode::Backend };
+        let mut files = project.files.clone();
+        match tree::integrate(&mut files, op, mode, Overwrite::OnlyOurs) {
+            Ok(_) => project.files = files,
+            // Someone has taken the op over by hand, which must not stop all other work.
+            Err(obstacles) => found.extend(obstacles.into_iter().map(|it| {
+                it.with_severity(Severity::Warning)
+                    .with_note(format!("{} is left as it is", op.name))
+            })),
+        }
+    }
 }
 
 /// Generates every op of the project, each in a folder named after its config.

@@ -15,6 +15,9 @@ const MEMBERS: &str = "name compute_data_type unsupported_reason inputs outputs 
     output_names get_name set_name get_compute_data_type set_compute_data_type fill_from_context \
     self value other ours theirs same one";
 
+/// Longer labels and comments are cut short.
+const MAX_TEXT_BYTES: usize = 4096;
+
 pub const SDK: &str = "hipdnn_flatbuffers_sdk::data_objects";
 
 fn among(list: &str, name: &str) -> bool {
@@ -70,6 +73,7 @@ pub fn in_comment(text: &str) -> String {
 }
 
 fn one_line(text: &str) -> String {
+    let text = &text[..text.floor_char_boundary(MAX_TEXT_BYTES)];
     let is_gap = |c: char| {
         c.is_whitespace()
             || c.is_control()

@@ -12,7 +12,7 @@ use crate::diagnostic::Diagnostics;
 
 pub fn rust(catalog: &Catalog, scratch: &Path, found: &mut Diagnostics) -> TokenStream {
     let schemas = found.keep(crate::schema::rust_module(&catalog.schemas, scratch));
-    let names: Vec<_> = catalog.ops.iter().map(|op| constant_name(op)).collect();
+    let names: Vec<_> = catalog.ops.iter().map(constant_name).collect();
     let (ops, docs) = (catalog.ops.iter().map(operation), catalog.ops.iter().map(|op| &*op.name));
     quote! {
         #schemas

@@ -47,7 +47,8 @@ pub fn rust_module(schemas: &Schemas, scratch: &Path) -> Result<TokenStream, Dia
         rust.parse().map_err(|error| failed(format!("planus wrote invalid Rust: {error}")))?;
     Ok(quote::quote! {
         /// The FlatBuffers schemas, as planus types.
-        #[allow(clippy::all, dead_code, unused_imports, rustdoc::all)]
+        #[allow(unsafe_code, reason = "planus writes into uninitialised buffers")]
+        #[allow(clippy::all, clippy::undocumented_unsafe_blocks, unused, rustdoc::all)]
         pub mod schemas { #types }
     })
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, ensure};
 use clap::ValueEnum;
 use rocsmith_codegen::diagnostic::Diagnostics;
 use rocsmith_codegen::files::Files;
@@ -12,7 +12,7 @@ use rocsmith_codegen::project::Project;
 
 use crate::context::{Context, Format};
 use crate::output::{self, Usage};
-use crate::transaction::{Lock, diff};
+use crate::transaction::{Consent, Lock, Outcome, Plan, diff};
 
 #[derive(Clone, Copy, ValueEnum)]
 pub enum Mode {
@@ -60,13 +60,39 @@ impl Surroundings {
         root.as_deref().filter(|root| root.is_dir()).map(Lock::shared).transpose()?;
         let project = root.as_deref().map(Project::open).transpose()?;
         let layout = project.as_ref().map(|project| (project.root(), Layout::of(project)));
-        let usual = layout.as_ref().map_or("schemas".into(), |(root, it)| root.join(&it.schemas));
+        let usual = match &layout {
+            Some((root, layout)) => root.join(&layout.schemas),
+            None if Path::new("schemas").is_dir() => "schemas".into(),
+            None => file.parent().map(Path::to_owned).unwrap_or_default(),
+        };
         Ok(Self {
             configs: layout.as_ref().map(|(root, it)| root.join(&it.configs)),
             schemas: schemas.map_or(usual, Path::to_owned),
             files: Files::new(here),
             project,
         })
+    }
+
+    /// Carries out the pending edits. The journal goes in the project if `target` is in it, and
+    /// else beside `target`, as the current folder may be read-only.
+    pub fn commit(&self, target: &Path, consent: Consent, format: Format) -> Result<Outcome> {
+        let target = self.files.root().join(target);
+        let project = self.project.as_ref().map(Project::root).filter(|it| target.starts_with(it));
+        let root =
+            project.or(target.ancestors().find(|it| it.is_dir())).unwrap_or(self.files.root());
+        let (lock, mut files) = (Lock::exclusive(root)?, Files::new(root));
+        for edit in self.files.edits()? {
+            let path = self.files.root().join(&edit.path);
+            let now = files.read_optional(&path)?;
+            let is_unchanged = now.as_ref().map(|it| it.text()) == edit.before.as_deref();
+            ensure!(
+                is_unchanged,
+                "{} changed while this command ran; run it again",
+                edit.path.display()
+            );
+            files.write(path, edit.after.unwrap_or_default());
+        }
+        Plan::of(&files)?.carry_out(&lock, consent, format)
     }
 
     /// The project's sound ops. What is wrong with the others is for `check` to say.

@@ -7,6 +7,8 @@ use crate::hipdnn::rules::{BAD_NAME, REMOVED_KEY};
 use crate::lex::is_identifier;
 use crate::yaml::{Node, Reader, UNKNOWN_KEY};
 
+const MAX_ITEMS: usize = 1024;
+
 pub struct Key {
     pub name: &'static str,
     pub shape: Shape,
@@ -56,6 +58,11 @@ impl Shape {
                 let choices: Vec<_> = choices.iter().map(|choice| (*choice, ())).collect();
                 reader.choice(node, "value", &choices);
             }
+            Self::List(_) if node.items().len() > MAX_ITEMS => reader.report(
+                crate::files::TOO_LARGE
+                    .at(reader.place(node), format!("the list has more than {MAX_ITEMS} items"))
+                    .with_help("check that this is an op config"),
+            ),
             Self::List(item) => {
                 reader.list(node).into_iter().flatten().for_each(|it| item.check(it, reader));
             }

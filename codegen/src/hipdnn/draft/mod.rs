@@ -149,18 +149,12 @@ pub fn draft(request: &Request<'_>, files: &Files, folder: &Path) -> Result<Draf
         let finding = CANNOT_DERIVE.at(field.name.at(), message);
         return Err(finding.with_help("give cuDNN's name for the op with `--cudnn-op`").into());
     }
-    view.choose_dims();
-
-    // The outputs' test dims are whatever the shape rule makes of the inputs'.
-    let trial = Source::new("draft.yaml", view.to_string());
-    let op = super::load(files, &trial, folder, &[], &mut Diagnostics::default());
-    let inferred = op.and_then(|op| {
-        let sample = Sample { tensors: vec![true; op.tensors.len()], ..Sample::for_graph(&op) };
-        sample.validate(&op).ok()
-    });
-    for (index, tensor) in view.tensors.iter_mut().enumerate().filter(|(_, it)| it.dims.is_empty())
-    {
-        tensor.dims = inferred.as_ref().map_or(vec![2, 3, 4, 5], |dims| dims[index].clone());
+    match request.existing {
+        Some(op) => view.follow_dims(op),
+        None => {
+            view.choose_dims();
+            view.infer_dims(files, folder);
+        }
     }
     let text = format!("{}\n", view.to_string().trim_end());
     Ok(Draft { text, decisions: namer.decisions, reused: namer.reused, warnings })
@@ -266,6 +260,29 @@ impl<'a> View<'a> {
         }
     }
 
+    /// The outputs' test dims are whatever the shape rule makes of the inputs'.
+    fn infer_dims(&mut self, files: &Files, folder: &Path) {
+        let trial = Source::new("draft.yaml", self.to_string());
+        let op = super::load(files, &trial, folder, &[], &mut Diagnostics::default());
+        let inferred = op.and_then(|op| {
+            let sample = Sample { tensors: vec![true; op.tensors.len()], ..Sample::for_graph(&op) };
+            sample.validate(&op).ok()
+        });
+        for (index, tensor) in
+            self.tensors.iter_mut().enumerate().filter(|(_, it)| it.dims.is_empty())
+        {
+            tensor.dims = inferred.as_ref().map_or(vec![2, 3, 4, 5], |dims| dims[index].clone());
+        }
+    }
+
+    /// A new tensor is shaped like the op's reference input, unless a rule gives its dims.
+    fn follow_dims(&mut self, op: &Op) {
+        let is_inferred = op.shapes.outputs.iter().any(|rule| rule.dims.is_some());
+        for tensor in self.tensors.iter_mut().filter(|it| !(it.is_output && is_inferred)) {
+            tensor.dims.clone_from(&op.tensors[op.shapes.reference].test.dims);
+        }
+    }
+
     fn has_field(&self, name: &str) -> bool {
         self.fields.iter().any(|field| field.name == name)
     }
@@ -309,7 +326,9 @@ impl DraftTensor<'_> {
     }
 
     fn strides(&self) -> Vec<i64> {
-        (1..=self.dims.len()).map(|from| self.dims[from..].iter().product()).collect()
+        (1..=self.dims.len())
+            .map(|from| self.dims[from..].iter().fold(1_i64, |all, it| all.saturating_mul(*it)))
+            .collect()
     }
 }
 

@@ -17,7 +17,7 @@ use self::subject::Subject;
 use super::input::{Surroundings, find_tree, locate};
 use crate::context::{Context, Format};
 use crate::output;
-use crate::transaction::{Consent, Lock, Plan, diff};
+use crate::transaction::{Consent, diff};
 
 /// Write a complete op config from a schema, or add a schema's new fields to a config
 #[derive(clap::Args)]
@@ -138,9 +138,9 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
         subject.show_outline();
         explain(&draft, args)?;
     }
-    let lock = Lock::exclusive(around.files.root())?;
+
     let consent = if is_named { args.consent.given() } else { args.consent };
-    let outcome = Plan::of(&around.files)?.carry_out(&lock, consent, context.format)?;
+    let outcome = around.commit(&target, consent, context.format)?;
     if context.format != Format::Json {
         return outcome.report(context.format);
     }
