@@ -139,11 +139,11 @@ fn assert_fields(graph: &dyn Fn(&str) -> Graph) {
         mode: PoolMode::MaxOp,
         edge: EdgeMode::Clamp,
     };
-    assert_eq!(attributes("Pool everything"), NodeAttributes::PoolAttributes(pool.clone().into()));
+    assert_eq!(attributes("Pool with index"), NodeAttributes::PoolAttributes(pool.clone().into()));
     let pool = PoolAttributes { index_tensor_uid: None, mode: PoolMode::Average, ..pool };
     assert_eq!(attributes("Pool mode = AVERAGE"), NodeAttributes::PoolAttributes(pool.into()));
     let y =
-        graph("Pool everything").tensors.unwrap().into_iter().find(|it| it.uid == 5001).unwrap();
+        graph("Pool with index").tensors.unwrap().into_iter().find(|it| it.uid == 5001).unwrap();
     assert_eq!((y.dims.unwrap(), y.strides.unwrap()), (vec![2, 3, 8, 7], vec![168, 1, 21, 3]));
 
     let correlate = CorrelateAttributes {
@@ -205,7 +205,7 @@ fn assert_fields(graph: &dyn Fn(&str) -> Graph) {
         keep: 3,
     };
     assert_eq!(
-        attributes("Blend everything"),
+        attributes("Blend with layers"),
         NodeAttributes::BlendAttributes(blend.clone().into())
     );
     let (mask_tensor_uid, ranks_tensor_uid, layers_tensor_uid) = (None, None, None);
