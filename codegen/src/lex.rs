@@ -53,7 +53,7 @@ fn next(rest: &str, first: char) -> (Kind, usize) {
         None => (Kind::Unclosed, rest.len()),
     };
     match rest.as_bytes() {
-        [b'/', b'/', ..] => (Kind::Comment, rest.find('\n').unwrap_or(rest.len())),
+        [b'/', b'/', ..] => (Kind::Comment, rest.find(['\n', '\r']).unwrap_or(rest.len())),
         [b'/', b'*', ..] => through(2, "*/", Kind::Comment),
         [b'#', ..] => (Kind::Directive, directive(rest)),
         [b'R', b'"', ..] if let Some(open) = rest.bytes().take(19).position(|b| b == b'(') => {

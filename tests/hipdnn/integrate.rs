@@ -200,6 +200,18 @@ fn a_windows_checkout_keeps_its_line_endings_and_marks() {
 
 #[test]
 #[ignore = "needs cmake, ninja, g++, flatc and GoogleTest"]
+fn the_rarer_settings_compile_too() {
+    let project = starter_with_tree();
+    project.write("schemas/rare_attributes.fbs", include_str!("rare/rare_attributes.fbs"));
+    project.write("configs/hipdnn/rare.yaml", include_str!("rare/rare.yaml"));
+    // Only the plumbing of pool's enum is needed, so its other half stays out.
+    integrate(&project, "pool", "--mode backend --yes").exits(0);
+    integrate(&project, "rare", "--yes").exits(0);
+    Build::configure(&project.path("tree"), project.path("build"), &[]).passes(&["Rare"]);
+}
+
+#[test]
+#[ignore = "needs cmake, ninja, g++, flatc and GoogleTest"]
 fn two_commands_take_a_schema_to_passing_tests() {
     let project = Sandbox::empty();
     super::stand_in::create(project.root());

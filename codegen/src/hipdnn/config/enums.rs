@@ -217,6 +217,11 @@ impl Binder<'_> {
         } else {
             definition.text("backend_header")
         };
+        let (inverse, usual) = ("frontend_inverse_converter", format!("fromHipdnn{name}"));
+        let from_backend = match entry.get(inverse) {
+            None if is_owned => self.assumed(entry, inverse, usual),
+            _ => self.needed(entry, inverse, "a mode field", usual),
+        };
         let mut needed = |key, usual| self.needed(entry, key, "a mode field", usual);
         CEnum {
             name: needed("test_c_type", format!("hipdnn{name}_t")),
@@ -224,7 +229,7 @@ impl Binder<'_> {
             setter: needed("backend_setter", format!("set{name}")),
             getter: needed("backend_getter", format!("get{name}")),
             to_backend: needed("backend_converter", format!("toBackend{name}")),
-            from_backend: needed("frontend_inverse_converter", format!("fromHipdnn{name}")),
+            from_backend,
             converts_to_optional: optional,
             header,
         }

@@ -7,6 +7,7 @@ use crate::hipdnn::names::in_string;
 use crate::hipdnn::rules::*;
 use crate::lex::{Name, integer};
 use crate::schema;
+use crate::yaml::Style;
 
 impl Binder<'_> {
     pub(super) fn fields(&mut self) -> Vec<Field> {
@@ -152,6 +153,11 @@ impl Binder<'_> {
             [only] if field.is_scalar() => only,
             _ => at.node,
         };
+        // Upstream pastes a value into C++, so its configs also hold literals such as "0.5F".
+        let quoted = node.text().filter(|_| node.style == Style::Quoted && field.is_scalar());
+        if let Some(value) = quoted.and_then(|text| literal(&field.ty, text)) {
+            return Some(value);
+        }
         let (expected, value) = match &field.ty {
             Type::Vector => {
                 let items: Option<Vec<i64>> = node.items().iter().map(|it| it.as_int()).collect();

@@ -23,7 +23,7 @@ pub const STRATEGIES: &[&str] =
 
 pub const CONFIG: Shape = record!("an op config" {
     "version": Int, "The version of this format: 1.";
-    "operation"!!: OPERATION, "The operation.";
+    "operation"!!: OPERATION, "It holds all the other keys.";
 });
 
 const OPERATION: Shape = record!("the operation" {
@@ -76,7 +76,7 @@ const FRONTEND: Shape = record!("the frontend section" {
     "graph_method_params": List(&NameOr(&PARAMETER)), "Its parameters. Default: the required inputs.";
     "graph_return_type": Choice(&["single", "array", "tuple"]), "How it returns outputs.";
     "graph_return_outputs": NAMES, "The outputs that it returns, in order.";
-    "node_type_enum"!!: Qualified, "The NodeType enumerator, such as NodeType::MATMUL.";
+    "node_type_enum": Qualified, "The NodeType enumerator, such as NodeType::MATMUL.";
     "node_attributes_union_type": Identifier, "The union member, which must be the table.";
     "compatibility_typedef": Identifier, "An alias of the attributes class in cuDNN's spelling.";
     "generate_node": Bool, "False if the node class is written by hand.";

@@ -76,7 +76,10 @@ impl Config {
         let tables = || files[0].definitions.iter().filter(|it| it.kind == Kind::Table);
         let Some(table) = tables().find(|table| table.name == name) else {
             let message = format!("{} has no table `{name}`", file_name(schema));
-            let help = did_you_mean(&name, tables().map(|table| &*table.name));
+            let help = match tables().next() {
+                Some(_) => did_you_mean(&name, tables().map(|table| &*table.name)),
+                None => "declare it there, or correct `fbs_generated_header`".to_owned(),
+            };
             found.push(NOT_IN_SCHEMA.at(name.at(), message).with_help(help));
             return None;
         };
@@ -124,6 +127,13 @@ impl<'a> Binder<'a> {
             self.report(&NEEDED_KEY, entry.place(), message, &format!("add `{key}: {usual}`"));
             Name { text: usual, place: entry.place() }
         })
+    }
+
+    /// For a key whose usual value is as good as any, since this op declares what it names.
+    fn assumed(&mut self, entry: At<'_>, key: &str, usual: String) -> Name {
+        let message = format!("there is no `{key}`, so it is taken to be `{usual}`");
+        self.report(&LOOSE, entry.place(), message, &format!("add `{key}: {usual}`"));
+        Name { text: usual, place: entry.place() }
     }
 
     /// The position of `name` among `known`.
@@ -230,7 +240,10 @@ impl<'a> Binder<'a> {
             (at.key("node_class").name(), at.key("attributes_class").name());
         let file_stem = at.text("attributes_filename");
         let file_stem = file_stem.unwrap_or_else(|| without(&attributes_class, "Attributes"));
-        let written = at.key("node_type_enum").name();
+        let written = at.text("node_type_enum").unwrap_or_else(|| {
+            let usual = format!("NodeType::{}", names::shout(&without(&node_class, "Node")));
+            self.assumed(at, "node_type_enum", usual)
+        });
         let node_type = written.derive(written.strip_prefix("NodeType::").unwrap_or(&written));
         if node_type.contains(':') || node_type == written {
             let help = format!("write `NodeType::{}`", written.rsplit(':').next().unwrap_or(""));

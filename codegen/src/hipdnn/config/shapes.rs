@@ -119,9 +119,13 @@ impl Binder<'_> {
                     let fits = |Tensor { name: y, .. }: &Tensor| {
                         format!("{y}.rank == {x}.rank && broadcast({x}.dims, {y}.dims) == {x}.dims")
                     };
+                    let mut outputs = op.ports(true);
+                    outputs.retain(|it| {
+                        at.entries("outputs").all(|(own, _)| own != it.name && own != it.port.name)
+                    });
                     return Some(Strategy {
                         dims: None,
-                        checks: op.ports(true).into_iter().map(fits).collect(),
+                        checks: outputs.into_iter().map(fits).collect(),
                     });
                 };
                 self.formula(op, &axes, Ty::List)?;

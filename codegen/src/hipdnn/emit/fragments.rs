@@ -24,15 +24,16 @@ pub fn fragments(op: &Op, mode: Mode) -> Vec<Output> {
     let mut texts = BTreeMap::<String, String>::new();
     for insertion in insertions(op).into_iter().filter(|it| mode.includes(it.part)) {
         let text = texts.entry(insertion.fragment).or_default();
-        *text += &format!("// In {},\n// {}:\n", insertion.file, insertion.site);
+        *text += &format!("// File: {}\n// Add to: {}\n", insertion.file, insertion.site);
         for entry in &insertion.entries {
             *text += &match insertion.site {
                 Site::Enum(..) if entry.text.is_empty() => format!("    {},\n", entry.key),
                 Site::Enum(..) => format!("    /** @brief {} */\n    {},\n", entry.text, entry.key),
+                _ if entry.text.trim_end().ends_with('}') => format!("{}\n", entry.text),
                 _ => format!("{}\n", entry.text.trim_end()),
             };
         }
-        text.push('\n');
+        *text = format!("{}\n\n", text.trim_end());
     }
     if mode.includes(Mode::Backend) {
         let retrofits = Retrofits { op };

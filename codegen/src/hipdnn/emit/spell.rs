@@ -209,10 +209,6 @@ impl Tensor {
 }
 
 impl Op {
-    pub fn config_name(&self) -> String {
-        in_comment(crate::files::file_name(self.source().path()))
-    }
-
     pub fn summary(&self) -> String {
         let paragraph = self.table.doc.split("\n\n").next().unwrap_or_default();
         in_comment(paragraph.split_inclusive(". ").next().unwrap_or_default())
@@ -339,10 +335,11 @@ impl Op {
                     _ => format!("{dims}[{dimension}]"),
                 };
                 let bound = format!("{}.dims[{dimension}]", tensor.name);
-                refuse(
-                    format!("{dims}.size() <= {dimension}"),
-                    format!("requires {bound} to exist"),
-                );
+                let is_short = match dimension {
+                    0 => format!("{dims}.empty()"),
+                    _ => format!("{dims}.size() <= {dimension}"),
+                };
+                refuse(is_short, format!("requires {bound} to exist"));
                 refuse(format!("{value} > {extent}"), format!("requires {name} <= {bound}"));
             }
         }
