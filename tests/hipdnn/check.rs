@@ -48,6 +48,15 @@ fn each_mistake_is_reported_at_its_line() {
     }
 }
 
+#[test]
+fn a_build_script_reports_what_check_does() {
+    let (project, scratch) = (Sandbox::starter(), Sandbox::empty());
+    project.replace("configs/hipdnn/correlate.yaml", "scalar_int32", "scalar_int64");
+    let compiled = rocsmith_codegen::compile(project.root(), scratch.root());
+    assert!(compiled.rust().contains("compile_error!") && compiled.rust().contains("H012"));
+    assert!(compiled.cargo_directives().contains("schemas/window_common.fbs"));
+}
+
 /// Whatever is left of a config, it is refused or it generates.
 #[test]
 fn no_missing_line_causes_a_panic() {

@@ -75,7 +75,7 @@ pub fn counterparts(args: &Args, cudnn: Option<&Cudnn>) -> Result<Vec<(String, S
     args.counterpart.iter().map(read).collect()
 }
 
-/// Offers each near match, and says whether any was taken.
+/// Offers each near match that nothing else has taken, and says whether any was taken.
 pub fn near_matches(
     draft: &Draft,
     args: &Args,
@@ -91,6 +91,11 @@ pub fn near_matches(
     let before = chosen.len();
     for decision in &draft.decisions {
         for (constant, place) in &decision.near {
+            let name = constant.replacen("CUDNN_", "HIPDNN_", 1);
+            let is_exact = draft.decisions.iter().any(|other| other.name == name);
+            if is_exact || chosen.iter().any(|(_, taken)| taken == constant) {
+                continue;
+            }
             let question = format!("Is `{}` cuDNN's {constant} ({place})? [y/N]", decision.subject);
             if ask(args, &question)?.is_some_and(|answer| answer.to_lowercase().starts_with('y')) {
                 chosen.push((decision.subject.clone(), constant.clone()));
