@@ -1,5 +1,8 @@
 //! How hipDNN spells names, and which ones C++ does not allow.
 
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
 const KEYWORDS: &str = "alignas alignof and and_eq asm auto bitand bitor bool break case catch \
     char char8_t char16_t char32_t class co_await co_return co_yield compl concept const \
     const_cast consteval constexpr constinit continue decltype default delete do double \
@@ -34,7 +37,9 @@ pub fn is_base_member(name: &str) -> bool {
 
 /// A schema name as flatc spells it in C++.
 pub fn native(name: &str) -> String {
-    if among(KEYWORDS, name) { format!("{name}_") } else { name.to_owned() }
+    // The tests' tables ask this of every field of every variant.
+    static SET: LazyLock<HashSet<&str>> = LazyLock::new(|| KEYWORDS.split(' ').collect());
+    if SET.contains(name) { format!("{name}_") } else { name.to_owned() }
 }
 
 /// `inv_variance` to `InvVariance`.

@@ -70,7 +70,8 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
         let targets = args.depfile_target.clone().map_or(paths, |target| vec![target]);
         files.write(std::path::absolute(depfile)?, make_rule(&targets, &op)?);
     }
-    let outcome = Plan::of(&files)?.carry_out(&lock, args.consent.given(), context.format)?;
+    let outcome =
+        Plan::of(&files)?.reproducible().carry_out(&lock, args.consent.given(), context.format)?;
     if context.format != Format::Json {
         return outcome.report(context.format);
     }

@@ -27,6 +27,9 @@ pub struct Journal {
     version: u32,
     #[serde(skip)]
     root: PathBuf,
+    /// Whether to wait for the disk, so that the write also survives a power cut.
+    #[serde(skip)]
+    pub is_durable: bool,
     files: Vec<Record>,
     /// Folders that this write creates, parents first.
     folders: BTreeSet<PathBuf>,
@@ -58,6 +61,7 @@ impl Journal {
         let mut journal = Self {
             version: VERSION,
             root: root.to_owned(),
+            is_durable: true,
             files: Vec::new(),
             folders: BTreeSet::new(),
             backup,
@@ -175,7 +179,7 @@ impl Journal {
     fn stage(&self, record: &Record, edit: &Edit) -> io::Result<()> {
         let target = self.root.join(&record.path);
         if let Some(text) = &edit.after {
-            write_synced(&beside(&target, STAGED), text)?;
+            self.write(&beside(&target, STAGED), text)?;
         }
         let Some(old) = &edit.before else { return Ok(()) };
         if edit.after.is_some() {
@@ -188,11 +192,20 @@ impl Journal {
         self.backup_of(record).map_or(Ok(()), |backup| fs::write(self.root.join(backup), old))
     }
 
+    fn write(&self, path: &Path, text: &str) -> io::Result<()> {
+        remove(path)?;
+        let mut file = File::create_new(path)?;
+        file.write_all(text.as_bytes())?;
+        if self.is_durable { file.sync_data() } else { Ok(()) }
+    }
+
     fn store(&self) -> Result<()> {
         let path = self.root.join(JOURNAL);
-        write_synced(&beside(&path, STAGED), &serde_json::to_string(self)?)
+        self.write(&beside(&path, STAGED), &serde_json::to_string(self)?)
             .and_then(|()| fs::rename(beside(&path, STAGED), &path))
-            .and_then(|()| File::open(&self.root)?.sync_all())
+            .and_then(
+                |()| if self.is_durable { File::open(&self.root)?.sync_all() } else { Ok(()) },
+            )
             .with_context(|| format!("cannot write in {}", self.root.display()))
     }
 
@@ -257,13 +270,6 @@ fn unused_timestamp(root: &Path, backups: &Path) -> PathBuf {
 /// A hidden neighbour, so that renaming it never crosses file systems.
 fn beside(path: &Path, suffix: &str) -> PathBuf {
     path.with_file_name(format!(".{}.{suffix}", path.file_name().unwrap_or_default().display()))
-}
-
-fn write_synced(path: &Path, text: &str) -> io::Result<()> {
-    remove(path)?;
-    let mut file = File::create_new(path)?;
-    file.write_all(text.as_bytes())?;
-    file.sync_data()
 }
 
 fn remove(path: &Path) -> io::Result<()> {

@@ -37,6 +37,7 @@ impl Consent {
 pub struct Plan<'a> {
     edits: Vec<Edit>,
     backups: Option<PathBuf>,
+    is_durable: bool,
     verify: Box<dyn Fn() -> Result<()> + 'a>,
 }
 
@@ -59,12 +60,22 @@ pub struct Change {
 
 impl<'a> Plan<'a> {
     pub fn of(files: &Files) -> Result<Self> {
-        Ok(Self { edits: files.edits()?, backups: None, verify: Box::new(|| Ok(())) })
+        Ok(Self {
+            edits: files.edits()?,
+            backups: None,
+            is_durable: true,
+            verify: Box::new(|| Ok(())),
+        })
     }
 
     /// Keeps the old files in a timestamped folder under `folder`. Otherwise they go on success.
     pub fn backed_up_in(self, folder: &Path) -> Self {
         Self { backups: Some(folder.to_owned()), ..self }
+    }
+
+    /// For files that can be made again. It survives a kill, but does not wait for the disk.
+    pub fn reproducible(self) -> Self {
+        Self { is_durable: false, ..self }
     }
 
     /// Runs `verify` once the files are written, and restores them all if it fails.
@@ -98,7 +109,8 @@ impl<'a> Plan<'a> {
         if !consent.yes {
             self.confirm()?;
         }
-        let journal = Journal::prepare(lock.folder(), &self.edits, self.backups.as_deref())?;
+        let mut journal = Journal::prepare(lock.folder(), &self.edits, self.backups.as_deref())?;
+        journal.is_durable = self.is_durable;
         outcome.backup = journal.commit(&self.edits, &self.verify)?;
         outcome.applied = true;
         Ok(outcome)

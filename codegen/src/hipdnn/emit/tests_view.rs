@@ -155,13 +155,10 @@ impl Op {
         tensors.chain(arrays).chain(fields).collect()
     }
 
-    fn changes(&self, from: &Sample, to: &Sample) -> Vec<Assignment> {
-        let pairs = self.assignments(from).into_iter().zip(self.assignments(to));
-        pairs.filter(|(old, new)| old != new).map(|(_, new)| new).collect()
-    }
-
     fn variants(&self, base: &Sample, samples: Vec<(String, Sample)>) -> Variants {
+        let mut assigned = self.assignments(base);
         let variant = |(name, sample): (String, Sample)| {
+            let given = self.assignments(&sample);
             let dims = sample.validate(self).unwrap_or_default();
             let tensors = self.tensors.iter().zip(&sample.tensors).zip(&dims);
             let inferred =
@@ -170,14 +167,17 @@ impl Op {
                 .map(|((it, _), dims)| format!("{{{}, {}}}", self.fixture(it).uid, braced(dims)));
             Variant {
                 name,
-                changes: self.changes(base, &sample),
-                dropped: self.changes(&sample, &sample.lowered(self)),
+                changes: changes(&assigned, &given),
+                dropped: match sample.rule(self) {
+                    Some(_) => changes(&given, &self.assignments(&sample.lowered(self))),
+                    None => Vec::new(),
+                },
                 inferred: format!("{{{}}}", listed(inferred)),
             }
         };
-        let mut assigned = self.assignments(base);
+        let all = samples.into_iter().map(variant).collect();
         assigned.retain(|(_, value)| value != "{}");
-        Variants { base: assigned, all: samples.into_iter().map(variant).collect() }
+        Variants { base: assigned, all }
     }
 
     pub fn descriptor_variants(&self) -> Variants {
@@ -301,6 +301,10 @@ impl TensorArray {
     pub fn test_uid_list(&self) -> String {
         braced(&self.test_uids.iter().map(|uid| uid.value).collect::<Vec<_>>())
     }
+}
+
+fn changes(from: &[Assignment], to: &[Assignment]) -> Vec<Assignment> {
+    from.iter().zip(to).filter(|(old, new)| old != new).map(|(_, new)| new.clone()).collect()
 }
 
 fn present<'a, T>(items: &'a [T], flags: &[bool]) -> Vec<&'a T> {
