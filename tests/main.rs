@@ -5,4 +5,5 @@
 
 mod cli;
 mod hipdnn;
+mod metrics;
 mod support;

@@ -56,6 +56,27 @@ impl Baseline {
         project.files.regenerate(path, &crate::json::pretty(self));
     }
 
+    /// Also waives each recorded finding under the file and subject that `moved` gives for it.
+    pub fn extend(
+        project: &mut Project,
+        moved: impl Fn(&str, &str) -> Option<(String, String)>,
+    ) -> Result<(), Diagnostic> {
+        let mut baseline = Self::read(project)?;
+        let copy = |known: &Identity| {
+            moved(&known.file, &known.subject).map(|(file, subject)| Identity {
+                file,
+                code: known.code.clone(),
+                subject,
+            })
+        };
+        let copies: Vec<Identity> = baseline.findings.iter().filter_map(copy).collect();
+        if !copies.is_empty() {
+            baseline.findings.extend(copies);
+            baseline.write(project);
+        }
+        Ok(())
+    }
+
     pub fn waives(&self, diagnostic: &Diagnostic) -> bool {
         Identity::of(diagnostic).is_some_and(|identity| self.findings.contains(&identity))
     }

@@ -1,6 +1,8 @@
 //! A project as Rust source, for build scripts.
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::thread;
 
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -32,6 +34,18 @@ impl Compiled {
 ///
 /// `scratch` is a folder for intermediate files, normally `OUT_DIR`. Nothing else is written.
 pub fn compile(root: &Path, scratch: &Path) -> Compiled {
+    // Unoptimised, syn and prettyplease use kilobytes of stack for each term of a long sum.
+    const STACK_BYTES: usize = 128 << 20;
+    let work = || compile_here(root, scratch);
+    thread::scope(|scope| {
+        match thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work) {
+            Ok(worker) => worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            Err(_) => work(),
+        }
+    })
+}
+
+fn compile_here(root: &Path, scratch: &Path) -> Compiled {
     let project = match Project::open(root) {
         Ok(project) => project,
         Err(problem) => return finish(TokenStream::new(), &problem.into(), Vec::new()),
@@ -46,13 +60,20 @@ pub fn compile(root: &Path, scratch: &Path) -> Compiled {
 
 fn emit(checked: &Checked, scratch: &Path, found: &mut Diagnostics) -> TokenStream {
     let hipdnn = crate::hipdnn::rust(&checked.hipdnn, scratch, found);
-    quote! { #hipdnn }
+    let metrics = checked.metrics.as_ref().map(crate::metrics::rust::emit);
+    quote! { #hipdnn #metrics }
 }
 
-/// Cargo reruns a script for ever if it watches a missing path, so those are left out.
+/// Cargo reruns a script for ever if it watches a missing path, so its folder stands in for it.
+/// The root never does, since it may hold cargo's own output.
 fn watched(project: &Project) -> Vec<String> {
-    let inputs = project.files.inputs().into_iter().filter(|path| path.exists());
-    inputs.map(|path| format!("rerun-if-changed={}", path.display())).collect()
+    let watchable = |path: PathBuf| {
+        let existing = path.ancestors().take(2).find(|path| path.exists())?;
+        (existing != project.root()).then(|| existing.to_owned())
+    };
+    let inputs: BTreeSet<PathBuf> =
+        project.files.inputs().into_iter().filter_map(watchable).collect();
+    inputs.iter().map(|path| format!("rerun-if-changed={}", path.display())).collect()
 }
 
 fn finish(items: TokenStream, found: &Diagnostics, mut directives: Vec<String>) -> Compiled {

@@ -3,7 +3,7 @@
 use crate::baseline::Baseline;
 use crate::diagnostic::{Diagnostics, Rule};
 use crate::project::{JOURNAL, Project};
-use crate::{files, hipdnn, json, project, schema, yaml};
+use crate::{files, hipdnn, json, metrics, project, schema, yaml};
 
 crate::rules! {
     /// A generated file that the project keeps is missing or out of date.
@@ -20,7 +20,7 @@ crate::rules! {
 /// Every rule of every job, in code order.
 pub fn all_rules() -> Vec<&'static Rule> {
     let mut rules = [RULES, files::RULES, json::RULES, project::RULES, yaml::RULES].concat();
-    rules.extend([hipdnn::rules::RULES, schema::RULES].concat());
+    rules.extend([hipdnn::rules::RULES, schema::RULES, metrics::rules::RULES].concat());
     rules.sort_by_key(|rule| rule.code);
     rules
 }
@@ -29,6 +29,7 @@ pub fn all_rules() -> Vec<&'static Rule> {
 #[derive(Debug)]
 pub struct Checked {
     pub hipdnn: hipdnn::Catalog,
+    pub metrics: Option<metrics::Metrics>,
     pub diagnostics: Diagnostics,
     /// Findings that the baseline records, which are not in `diagnostics`.
     pub waived: Diagnostics,
@@ -38,11 +39,12 @@ pub struct Checked {
 pub fn check(project: &Project) -> Checked {
     let mut found = Diagnostics::default();
     let hipdnn = hipdnn::check(project, &mut found);
+    let metrics = metrics::check(project, &mut found);
 
     let baseline = found.keep(Baseline::read(project)).unwrap_or_default();
     found.sort();
     let (waived, diagnostics) = found.into_iter().partition(|finding| baseline.waives(finding));
-    Checked { hipdnn, diagnostics, waived }
+    Checked { hipdnn, metrics, diagnostics, waived }
 }
 
 /// For readers that cannot restore the tree themselves.

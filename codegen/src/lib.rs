@@ -18,6 +18,8 @@ pub mod digest;
 #[doc(hidden)]
 pub mod files;
 #[doc(hidden)]
+pub mod fix;
+#[doc(hidden)]
 pub mod gpu;
 #[doc(hidden)]
 pub mod hipdnn;
@@ -25,6 +27,8 @@ pub mod hipdnn;
 pub mod json;
 #[doc(hidden)]
 pub mod lex;
+#[doc(hidden)]
+pub mod metrics;
 #[doc(hidden)]
 pub mod project;
 #[doc(hidden)]
@@ -37,3 +41,10 @@ pub mod suggest;
 pub mod workflow;
 #[doc(hidden)]
 pub mod yaml;
+
+/// Property tests draw the same cases on every run.
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}

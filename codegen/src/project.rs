@@ -38,6 +38,7 @@ pub struct Settings {
     /// Where copies of changed files are kept. The default is `.backups`.
     pub backups: Option<PathBuf>,
     pub hipdnn: crate::hipdnn::Settings,
+    pub metrics: crate::metrics::Settings,
 }
 
 #[derive(Clone, Debug)]

@@ -1,17 +1,22 @@
 //! "Did you mean" and other wording shared by messages.
 
+use std::cmp::Reverse;
 use std::fmt::Display;
 
 /// The candidate closest to `name`, if one is close enough to be a slip of the hand.
 pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let wanted = name.to_lowercase();
     let limit = wanted.chars().count().div_ceil(3);
+    let shared_start =
+        |other: &str| other.bytes().zip(name.bytes()).take_while(|(a, b)| a == b).count();
     candidates
         .into_iter()
         .filter(|candidate| candidate.len().abs_diff(name.len()) <= limit)
         .map(|candidate| (strsim::osa_distance(&wanted, &candidate.to_lowercase()), candidate))
         .filter(|&(distance, _)| distance <= limit)
-        .min()
+        .min_by_key(|&(distance, candidate)| {
+            (distance, Reverse(shared_start(candidate)), candidate)
+        })
         .map(|(_, candidate)| candidate)
 }
 

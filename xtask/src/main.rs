@@ -2,9 +2,11 @@
 
 mod commands;
 mod context;
+mod findings;
 mod hipdnn;
 mod inspect;
 mod llvm;
+mod metrics;
 mod output;
 mod perf;
 mod programs;
@@ -32,6 +34,8 @@ enum Command {
     Workflow(workflow::Args),
     Check(check::Args),
     Hipdnn(hipdnn::Args),
+    #[command(subcommand)]
+    Metrics(metrics::Command),
     Explain(explain::Args),
     Doctor(doctor::Args),
     Completions(completions::Args),
@@ -45,6 +49,7 @@ fn main() -> ExitCode {
         Command::Workflow(args) => workflow::run(&context, &args),
         Command::Check(args) => check::run(&context, &args),
         Command::Hipdnn(args) => hipdnn::run(&context, &args),
+        Command::Metrics(command) => metrics::run(&context, &command),
         Command::Explain(args) => explain::run(&context, &args),
         Command::Doctor(args) => doctor::run(&context, &args),
         Command::Completions(args) => completions::run(&context, &args),

@@ -94,6 +94,12 @@ pub const PROGRAMS: &[Program] = &[
         needed_for: "tests of the generated hipDNN code",
     },
     Program {
+        name: "Sphinx",
+        probe: Probe::PythonModule("sphinx"),
+        debian_package: "python3-sphinx",
+        needed_for: "tests of the reStructuredText reference",
+    },
+    Program {
         name: "PyYAML",
         probe: Probe::PythonModule("yaml"),
         debian_package: "python3-yaml",

@@ -78,6 +78,7 @@ impl Rule {
             help: None,
             fix: None,
             subject: None,
+            is_advisory: false,
         }))
     }
 
@@ -108,6 +109,7 @@ pub struct Finding {
     /// Text that certainly belongs at `place`, which `check --fix` puts there.
     pub fix: Option<String>,
     subject: Option<String>,
+    is_advisory: bool,
 }
 
 impl std::ops::Deref for Diagnostic {
@@ -152,12 +154,23 @@ impl Diagnostic {
         self
     }
 
+    /// Makes it a warning that never fails a run.
+    pub fn advisory(mut self) -> Self {
+        self.0.is_advisory = true;
+        self
+    }
+
     pub fn subject(&self) -> Option<&str> {
         self.0.subject.as_deref()
     }
 
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
+    }
+
+    /// Whether it is a warning that fails a run in which warnings do.
+    pub fn fails_when_strict(&self) -> bool {
+        self.severity == Severity::Warning && !self.is_advisory
     }
 
     /// Line and column from 1; a finding about a whole file is at its start.

@@ -1,18 +1,26 @@
 //! All YAML goes through here: [`parse`] to a tree with positions, [`Reader`] to walk one while
-//! collecting every mistake, and serde for small files that mirror a struct.
+//! collecting every mistake, [`splice`] to edit a file in place, and serde for small files that mirror a struct.
 
+mod build;
+mod emit;
 mod node;
 mod parse;
 mod reader;
+mod splice;
+
+use std::path::Path;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+pub use emit::emit;
 pub use node::{Entry, Node, Scalar, Style, Value};
 pub use parse::{Document, parse, parse_all};
 pub use reader::{Fields, Reader};
+pub use splice::splice;
 
 use crate::diagnostic::Diagnostic;
+use crate::files::Files;
 use crate::source::Source;
 
 crate::rules! {
@@ -34,6 +42,11 @@ crate::rules! {
     ///
     /// Upstream's tools ignore such a key, so a misspelt one silently has no effect.
     UNKNOWN_KEY = Error "R014";
+    /// A file cannot be edited in place.
+    ///
+    /// rocsmith changes only the bytes that an edit is about, then reads the result back. With
+    /// anchors and aliases, those bytes can stand for other values too.
+    CANNOT_EDIT = Error "R015";
 }
 
 /// Reads a file into a struct. It stops at the first mistake, so it suits small files.
@@ -53,4 +66,14 @@ pub fn deserialize<T: DeserializeOwned>(source: &Source) -> Result<T, Diagnostic
 /// Writes a struct in block style.
 pub fn serialize(value: &impl Serialize) -> Result<String, serde_yaml::Error> {
     serde_yaml::to_string(value)
+}
+
+/// Makes the file at `path` hold `tree`: in place if it exists, and afresh if not.
+pub fn store(files: &mut Files, path: &Path, tree: &Node) -> Result<(), Diagnostic> {
+    let text = match files.read_optional(path)? {
+        Some(source) => splice(&source, &parse(&source)?.root, tree)?,
+        None => emit(tree),
+    };
+    files.write(path, text);
+    Ok(())
 }

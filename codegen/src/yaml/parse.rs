@@ -382,6 +382,8 @@ mod tests {
     }
 
     proptest::proptest! {
+        #![proptest_config(crate::seeded(1000))]
+
         #[test]
         fn any_text_parses_or_renders_an_error(text in "[-:\\[\\]{},#&*!|>'\"%?\\\\ a1→\t\r\n]{0,40}") {
             if let Err(found) = parse(&Source::new("a.yaml", text)) {

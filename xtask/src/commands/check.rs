@@ -3,42 +3,94 @@
 use std::process::ExitCode;
 
 use anyhow::Result;
+use rocsmith_codegen::baseline::Baseline;
 use rocsmith_codegen::check::check;
-use rocsmith_codegen::diagnostic::Severity;
+use rocsmith_codegen::diagnostic::{Diagnostic, Diagnostics};
+use rocsmith_codegen::fix;
+use rocsmith_codegen::project::Project;
 use rocsmith_codegen::suggest::counted;
 use rocsmith_codegen::workflow::staleness;
 
+use super::workflow::commit;
 use crate::context::{Context, Format};
-use crate::output;
+use crate::transaction::{Consent, Lock, Plan};
+use crate::{findings, output};
+
+/// A fix can uncover another, as when a corrected function name lets a formula parse.
+const MAX_FIX_PASSES: usize = 8;
 
 /// Check the project's configs and schemas, and that its generated files are up to date
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  rocsmith check --deny-warnings")]
+#[command(
+    after_help = "Formats: human, json, github, sarif\n\nExample:\n  rocsmith check --deny-warnings"
+)]
 pub struct Args {
     /// Fail on warnings too
     #[arg(long)]
     deny_warnings: bool,
+    /// Record the present findings as known, so that only new ones fail
+    #[arg(long, conflicts_with = "fix")]
+    write_baseline: bool,
+    /// Also show the findings that the baseline records
+    #[arg(long)]
+    show_baseline: bool,
+    /// Apply the suggestions that are certain, to recorded findings too
+    #[arg(long)]
+    fix: bool,
+    #[command(flatten)]
+    consent: Consent,
 }
 
 pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
-    let format = context.format(&[])?;
-    let (project, _lock) = context.read_project()?;
-    let mut checked = check(&project);
+    let format = context.format(&[Format::Github, Format::Sarif])?;
+    let (project, _lock) = if args.write_baseline || args.fix {
+        let (project, lock) = context.edit_project()?;
+        mend(project, &lock, args, format)?;
+        (Project::open(lock.folder())?, lock)
+    } else {
+        context.read_project()?
+    };
+    let (mut found, waived) = findings(&project);
+    let fails =
+        found.has_errors() || args.deny_warnings && found.iter().any(Diagnostic::fails_when_strict);
+    let hidden = if args.show_baseline { 0 } else { waived.len() };
+    found.extend(waived.into_iter().filter(|_| args.show_baseline));
+    findings::report(&found, hidden, project.root(), format)?;
+    Ok(output::exit_code(!fails))
+}
+
+/// What is wrong, and what the baseline waives.
+pub fn findings(project: &Project) -> (Diagnostics, Diagnostics) {
+    let mut checked = check(project);
     if !checked.diagnostics.has_errors() {
-        let stale = staleness(&project, &checked);
+        let stale = staleness(project, &checked);
         checked.diagnostics.extend(stale);
     }
-    let found = &checked.diagnostics;
-    let (errors, warnings) = (found.count(Severity::Error), found.count(Severity::Warning));
-    if format == Format::Json {
-        output::json(&serde_json::json!({ "diagnostics": found }))?;
+    (checked.diagnostics, checked.waived)
+}
+
+fn mend(mut project: Project, lock: &Lock, args: &Args, format: Format) -> Result<()> {
+    let everything = |project: &Project| {
+        let checked = check(project);
+        checked.diagnostics.into_iter().chain(checked.waived).collect::<Diagnostics>()
+    };
+    let consent = if args.fix {
+        let pass = |_| {
+            let found = everything(&project);
+            fix::apply(&mut project.files, &found)
+        };
+        let fixes = (0..MAX_FIX_PASSES).map(pass).take_while(|&applied| applied > 0).sum();
+        output::status(format_args!("{} can be corrected.", counted(fixes, "finding")));
+        args.consent
     } else {
-        output::diagnostics(found);
-        output::print(format_args!(
-            "{}, {}",
-            counted(errors, "error"),
-            counted(warnings, "warning")
-        ))?;
+        Baseline::of(&everything(&project)).write(&mut project);
+        args.consent.given()
+    };
+    // Only a person reads a diff here; every other format keeps stdout for the findings.
+    let format = if format == Format::Human { format } else { Format::Json };
+    let outcome = commit(&project, Plan::of(&project.files)?, lock, consent, format)?;
+    if format == Format::Human && !outcome.changes.is_empty() {
+        outcome.report(format)?;
     }
-    Ok(output::exit_code(errors == 0 && !(args.deny_warnings && warnings > 0)))
+    Ok(())
 }

@@ -4,29 +4,128 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use rocsmith_codegen::check::check;
+use rocsmith_codegen::diagnostic::{Diagnostics, Severity};
+use rocsmith_codegen::metrics::Layout;
+use rocsmith_codegen::metrics::workflow::{Prepared, prepare};
+use rocsmith_codegen::project::Project;
 use rocsmith_codegen::workflow::derive;
+use serde::Serialize;
 
-use crate::context::Context;
+use super::check::findings;
+use crate::context::{Context, Format};
 use crate::output;
-use crate::transaction::{Consent, Plan};
+use crate::transaction::{Consent, Lock, Outcome, Plan};
 
-/// Bring every generated file of the project up to date
+/// Find what changed, show a plan, and bring every generated file up to date
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  rocsmith workflow --dry-run")]
 pub struct Args {
+    /// Make this the latest architecture of its family [default: a new one, or else as it is]
+    #[arg(long, value_name = "ARCH")]
+    latest: Option<String>,
     #[command(flatten)]
     consent: Consent,
 }
 
+#[derive(Serialize)]
+pub struct Report {
+    plan: Vec<String>,
+    diagnostics: Diagnostics,
+    #[serde(flatten)]
+    pub outcome: Outcome,
+    outputs: Vec<String>,
+}
+
 pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     let format = context.format(&[])?;
-    let (mut project, lock) = context.edit_project()?;
-    let checked = check(&project);
-    output::diagnostics(&checked.diagnostics.clone().into_result()?);
-    let derived = derive(&mut project, &checked);
-    output::diagnostics(&derived.diagnostics.into_result()?);
-    let plan = Plan::of(&project.files)?.backed_up_in(project.backups());
-    plan.carry_out(&lock, args.consent, format)?.report(format)?;
-    derived.outputs.iter().for_each(output::status);
+    let (project, lock) = context.edit_project()?;
+    let report = carry_through(project, &lock, args.latest.as_deref(), args.consent, format)?;
+    if format == Format::Json {
+        output::json(&report)?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    report.outcome.report(format)?;
+    if !args.consent.dry_run && !report.outputs.is_empty() {
+        output::print(format_args!(
+            "\nOutputs, under {}:\n  {}",
+            lock.folder().display(),
+            report.outputs.join("\n  ")
+        ))?;
+    }
     Ok(ExitCode::SUCCESS)
+}
+
+/// Runs the workflow on `project`, which may hold edits of the caller's, as one transaction.
+pub fn carry_through(
+    mut project: Project,
+    lock: &Lock,
+    latest: Option<&str>,
+    consent: Consent,
+    format: Format,
+) -> Result<Report> {
+    let Prepared { story, mut diagnostics } = prepare(&mut project, latest)?;
+    let checked = check(&project);
+    let edits = project.files.edits()?;
+    let is_edited = checked
+        .diagnostics
+        .iter()
+        .any(|finding| finding.is_error() && edits.iter().any(|edit| edit.path == finding.file));
+    refuse_errors(&checked.diagnostics, is_edited)?;
+    let derived = derive(&mut project, &checked);
+    // Standing notes are for `check`; here they would bury what this edit did.
+    diagnostics.extend(
+        checked.diagnostics.into_iter().filter(|finding| finding.severity > Severity::Note),
+    );
+    diagnostics.extend(derived.diagnostics.into_result()?);
+    if format != Format::Json {
+        output::diagnostics(&diagnostics);
+        story.iter().for_each(|line| output::status(format_args!("* {line}")));
+    }
+
+    let verify = || {
+        let (found, _) = findings(&Project::open(project.root())?);
+        Ok(refuse_errors(&found, true)?)
+    };
+    let mut plan = Plan::of(&project.files)?;
+    if Layout::of(&project)?.is_none_or(|layout| layout.verify_after_changes) {
+        plan = plan.verified_by(verify);
+    }
+    let outcome = match plan.stays_within(&derived.disposable) {
+        true => plan.carry_out(lock, consent.given(), format)?,
+        false => commit(&project, plan, lock, consent, format)?,
+    };
+    Ok(Report { plan: story, diagnostics, outcome, outputs: derived.outputs })
+}
+
+/// Carries out a plan with the project's own choices of backup folder and confirmation.
+pub fn commit(
+    project: &Project,
+    plan: Plan,
+    lock: &Lock,
+    consent: Consent,
+    format: Format,
+) -> Result<Outcome> {
+    let layout = Layout::of(project)?;
+    let consent = if layout.as_ref().is_none_or(|layout| layout.require_confirmation) {
+        consent
+    } else {
+        consent.given()
+    };
+    plan.backed_up_in(layout.as_ref().map_or(project.backups(), |layout| &layout.backups))
+        .carry_out(lock, consent, format)
+}
+
+/// `is_edited` says that the findings are about text that is not on the disk.
+fn refuse_errors(found: &Diagnostics, is_edited: bool) -> Result<(), Diagnostics> {
+    let mut errors: Vec<_> = found.iter().filter(|finding| finding.is_error()).cloned().collect();
+    let can_waive = errors.iter().all(|error| error.subject().is_some());
+    let Some(last) = errors.pop() else { return Ok(()) };
+    errors.push(last.with_note(match (is_edited, can_waive) {
+        (true, _) => "nothing was changed; lines are shown as they would have been",
+        (false, true) => {
+            "nothing was changed; to accept these as known, run `rocsmith check --write-baseline`"
+        }
+        (false, false) => "nothing was changed",
+    }));
+    Err(errors.into_iter().collect())
 }

@@ -2,6 +2,7 @@
 
 mod hipdnn;
 mod measure;
+mod metrics;
 
 use std::path::PathBuf;
 use std::process::{Command, ExitCode, Stdio};
@@ -72,7 +73,7 @@ impl Figure {
 
 type Job = (&'static str, fn(&Lab) -> Result<Vec<Figure>>);
 
-const JOBS: &[Job] = &[("hipdnn", hipdnn::figures)];
+const JOBS: &[Job] = &[("metrics", metrics::figures), ("hipdnn", hipdnn::figures)];
 
 pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     let format = context.format(&[])?;

@@ -6,7 +6,7 @@ mod lock;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::{Context as _, Result, bail};
 use rocsmith_codegen::files::{Edit, Files};
 use rocsmith_codegen::suggest::counted;
 use serde::Serialize;
@@ -76,6 +76,11 @@ impl<'a> Plan<'a> {
     /// For files that can be made again. It survives a kill, but does not wait for the disk.
     pub fn reproducible(self) -> Self {
         Self { is_durable: false, ..self }
+    }
+
+    /// Whether every edit lies within one of `folders`.
+    pub fn stays_within(&self, folders: &[PathBuf]) -> bool {
+        self.edits.iter().all(|edit| folders.iter().any(|folder| edit.path.starts_with(folder)))
     }
 
     /// Runs `verify` once the files are written, and restores them all if it fails.
@@ -160,6 +165,33 @@ impl Outcome {
         }
         Ok(())
     }
+}
+
+/// Writes files into a folder that the command line names. `None` removes one.
+pub fn deliver(
+    folder: &Path,
+    texts: impl IntoIterator<Item = (PathBuf, Option<String>)>,
+    consent: Consent,
+    format: Format,
+) -> Result<Outcome> {
+    let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
+    if !consent.dry_run {
+        std::fs::create_dir_all(folder)
+            .with_context(|| format!("cannot create {}", folder.display()))?;
+    }
+    let lock = Lock::exclusive(
+        folder.ancestors().find(|folder| folder.exists()).unwrap_or(Path::new(".")),
+    )?;
+    let mut files = Files::new(folder);
+    for (path, text) in texts {
+        match text {
+            Some(text) => files.write(path, text),
+            None => files.remove(path),
+        }
+    }
+    let mut outcome = Plan::of(&files)?.carry_out(&lock, consent.given(), format)?;
+    outcome.changes.iter_mut().for_each(|change| change.path = folder.join(&change.path));
+    Ok(outcome)
 }
 
 fn action(edit: &Edit) -> &'static str {

@@ -1,0 +1,141 @@
+//! Deltas: the changes that turn one architecture into another.
+//!
+//! An architecture is taken as one tree of mappings, with panels and tables keyed by id. Any
+//! difference between two such trees is a list of [`Change`]s, which makes deltas exact; the file
+//! dialects are only spellings of that list.
+
+mod apply;
+mod generate;
+mod read;
+mod write;
+
+use std::path::PathBuf;
+
+pub use apply::apply;
+pub use generate::generate;
+pub use read::read;
+pub use write::write;
+
+use super::model::{Arch, Architecture};
+use super::read::{PANEL, TABLES};
+use super::rules::BAD_TREE;
+use super::{Layout, Metrics};
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::files::{Files, file_name};
+use crate::source::Place;
+use crate::yaml::Node;
+
+const VERSION: u32 = 1;
+const VERSION_MARK: &str = "# rocsmith delta, format ";
+const SECTIONS: [&str; 3] = ["Addition", "Deletion", "Modification"];
+/// The key of a panel's file name in the tree.
+const FILE: &str = "file";
+
+#[derive(Clone, Debug)]
+pub struct Change {
+    /// From the panel's id down to the key that changes.
+    pub path: Vec<String>,
+    pub action: Action,
+    /// Where a delta file asks for it.
+    pub place: Option<Place>,
+}
+
+/// Declared in the order in which they apply.
+#[derive(Clone, Debug)]
+pub enum Action {
+    Delete,
+    Modify(Node),
+    Add(Node),
+    /// Puts a mapping's keys in this order.
+    Order(Vec<String>),
+}
+
+impl Change {
+    /// True also after a YAML tool has sorted keys or refolded lines.
+    pub fn resembles(&self, other: &Self) -> bool {
+        self.path == other.path
+            && match (&self.action, &other.action) {
+                (Action::Delete, Action::Delete) => true,
+                (Action::Modify(ours), Action::Modify(theirs))
+                | (Action::Add(ours), Action::Add(theirs)) => ours.resembles(theirs),
+                (Action::Order(ours), Action::Order(theirs)) => ours == theirs,
+                _ => false,
+            }
+    }
+}
+
+pub fn files_of(files: &Files, layout: &Layout, arch: &Arch) -> Result<Vec<PathBuf>, Diagnostic> {
+    files.list_with(layout.delta_folder(arch), &["yaml", "yml"])
+}
+
+/// Every delta must be well formed, and a folder without panels must have one.
+pub(super) fn check_files(files: &Files, metrics: &Metrics, found: &mut Diagnostics) {
+    for arch in
+        metrics.architectures.iter().map(|architecture| &architecture.name).chain(&metrics.unfilled)
+    {
+        let paths = found.keep(files_of(files, &metrics.layout, arch)).unwrap_or_default();
+        if paths.is_empty() && metrics.unfilled.contains(arch) {
+            let finding =
+                BAD_TREE.in_file(metrics.layout.folder(arch), format!("{arch} has no panels"));
+            found.push(finding.with_help("add its panels, or a delta from the latest architecture in its config_delta/, or remove the folder"));
+        }
+        for path in paths {
+            found.extend(
+                files
+                    .read(path)
+                    .map_err(Diagnostics::from)
+                    .and_then(|source| read(&source))
+                    .err()
+                    .unwrap_or_default(),
+            );
+        }
+    }
+}
+
+fn tree(architecture: &Architecture) -> Node {
+    Node::map(
+        architecture.panels.iter().map(|panel| {
+            (panel.id.to_string(), keyed(file_name(panel.source.path()), &panel.root))
+        }),
+    )
+}
+
+/// A panel file as part of the tree: with its name, and its tables keyed by id.
+fn keyed(file: &str, root: &Node) -> Node {
+    let entries = root.entries().iter().map(|entry| (entry.name(), entry.value.clone()));
+    let mut panel = Node::map([(FILE, Node::string(file))].into_iter().chain(entries));
+    if let Some(tables) = tables_of(&mut panel).filter(|tables| tables.as_list().is_some()) {
+        let id = |item: &Node| {
+            item.entries()
+                .first()
+                .and_then(|entry| entry.value.get("id")?.as_int())
+                .unwrap_or_default()
+                .to_string()
+        };
+        *tables =
+            Node::map(std::mem::take(tables.items_mut()).into_iter().map(|item| (id(&item), item)));
+    }
+    panel
+}
+
+/// The inverse of [`keyed`].
+fn unkeyed(mut panel: Node) -> (String, Node) {
+    let file =
+        panel.remove(FILE).and_then(|file| file.text().map(str::to_owned)).unwrap_or_default();
+    if let Some(tables) = tables_of(&mut panel).filter(|tables| tables.as_map().is_some()) {
+        *tables =
+            Node::list(std::mem::take(tables.entries_mut()).into_iter().map(|entry| entry.value));
+    }
+    (file, panel)
+}
+
+fn tables_of(panel: &mut Node) -> Option<&mut Node> {
+    panel.get_mut(PANEL)?.get_mut(TABLES)
+}
+
+fn parts(path: &[String]) -> Vec<&str> {
+    path.iter().map(String::as_str).collect()
+}
+
+#[cfg(test)]
+mod tests;

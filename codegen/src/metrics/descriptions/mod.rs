@@ -1,0 +1,225 @@
+//! The description files, which are both derived from the panels and written by hand.
+//!
+//! A per-architecture entry records the panel's `plain` and `panel_unit`. An `rst` or `unit` that
+//! equals what those give is a default and follows the panel; any other is someone's work and stays.
+
+mod sections;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::model::{Arch, Architecture, Description};
+use super::{Layout, Metrics, rst, unit};
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::files::Files;
+use crate::metrics::rules::RST_KEPT;
+use crate::yaml::{self, Node, Reader};
+
+/// Each file's tree: section, then metric name, then fields.
+#[derive(Debug, Default)]
+pub struct DescriptionFiles(BTreeMap<PathBuf, Node>);
+
+/// Where an entry is in any of the files.
+type Key<'a> = (&'a str, &'a str);
+
+impl DescriptionFiles {
+    pub(super) fn read(
+        files: &Files,
+        layout: &Layout,
+        archs: &[Arch],
+        found: &mut Diagnostics,
+    ) -> Self {
+        let paths = archs
+            .iter()
+            .flat_map(|arch| [layout.descriptions_of(arch), layout.docs_of(arch)])
+            .chain([layout.docs.clone()]);
+        let read = |path: PathBuf| {
+            let source = found.keep(files.read_optional(&path))??;
+            let reader = &mut Reader::new(&source, found);
+            let root = reader.document()?;
+            for section in reader.map(&root)? {
+                for entry in reader.map(&section.value).unwrap_or_default() {
+                    let text = reader
+                        .map(&entry.value)
+                        .and(entry.value.get("rst"))
+                        .filter(|node| !node.is_null());
+                    if let Some(node) = text.filter(|node| reader.text(node).is_some()) {
+                        rst::check(reader, entry.name(), node, rst::Strictness::AllMarkup);
+                    }
+                }
+            }
+            Some((path, root))
+        };
+        Self(paths.filter_map(read).collect())
+    }
+
+    fn field(&self, path: &Path, (section, name): Key, field: &str) -> Option<&str> {
+        let node = self.0.get(path)?.get(section)?.get(name)?.get(field)?;
+        node.text().filter(|text| !node.is_null() && !text.trim().is_empty())
+    }
+
+    /// Whether `text` is the default for `field` by what the `record` file knows of the panel.
+    fn gave(&self, record: &Path, key: Key, field: &str, text: &str) -> bool {
+        match field {
+            "rst" => self
+                .field(record, key, "plain")
+                .is_some_and(|plain| same_words(&rst::from_plain(plain), text)),
+            _ => self.field(record, key, "panel_unit") == Some(text),
+        }
+    }
+
+    fn tree(&self, path: &Path) -> Node {
+        self.0.get(path).cloned().unwrap_or_else(Node::empty_map)
+    }
+
+    fn store(&self, files: &mut Files, path: &Path, tree: &Node) -> Result<(), Diagnostic> {
+        if self.0.get(path) == Some(tree) { Ok(()) } else { yaml::store(files, path, tree) }
+    }
+}
+
+/// Brings an architecture's description file up to date, and the manual's if it is built from it.
+pub fn sync(
+    files: &mut Files,
+    metrics: &Metrics,
+    architecture: &Architecture,
+    found: &mut Diagnostics,
+) -> Result<(), Diagnostic> {
+    let (stored, layout) = (&metrics.descriptions, &metrics.layout);
+    let own = layout.descriptions_of(&architecture.name);
+    let manuals = manuals(metrics, &architecture.name);
+    let targets: Vec<&PathBuf> = [&own].into_iter().chain(&manuals).collect();
+    let mut trees: Vec<Node> = targets.iter().map(|path| stored.tree(path)).collect();
+    let records: Vec<PathBuf> =
+        metrics.architectures.iter().map(|other| layout.descriptions_of(&other.name)).collect();
+
+    let mut live = std::collections::HashSet::new();
+    for row in architecture.rows() {
+        let Some(description) = row.description() else { continue };
+        let key = (sections::section(layout, &architecture.name, row), &*row.metric.name);
+        if !live.insert(key) {
+            continue;
+        }
+        let panel_unit = row.metric.unit.as_deref().map(unit::documented);
+        let Description { plain, .. } = description;
+        let old_plain = stored.field(&own, key, "plain");
+        // A manual that follows another architecture only seeds an entry, and is not followed.
+        let seed = old_plain.is_none().then_some(&layout.docs);
+        let sources = || targets.iter().copied().chain(seed);
+        let fields = [
+            ("rst", description.rst.as_ref(), Some(rst::from_plain(plain))),
+            ("unit", description.unit.as_ref(), panel_unit.clone()),
+        ];
+        set(&mut trees[0], key, "plain", Some(plain));
+        for (field, explicit, default) in fields {
+            let hand_written = |path: &PathBuf| {
+                let text = stored.field(path, key, field).filter(|text| {
+                    default.as_ref().is_none_or(|default| !same_words(default, text))
+                })?;
+                // The shared manual's default may date from when another architecture led.
+                let origins =
+                    if *path == layout.docs { &records[..] } else { std::slice::from_ref(&own) };
+                (!origins.iter().any(|record| stored.gave(record, key, field, text)))
+                    .then_some(text)
+            };
+            for (path, tree) in targets.iter().zip(&mut trees) {
+                let kept = || [*path].into_iter().chain(sources()).find_map(hand_written);
+                set(
+                    tree,
+                    key,
+                    field,
+                    explicit.map(String::as_str).or_else(kept).or(default.as_deref()),
+                );
+            }
+            let is_outdated = field == "rst"
+                && explicit.is_none()
+                && old_plain.is_some_and(|old| !same_words(old, plain));
+            if let Some(path) = sources().find(|path| is_outdated && hand_written(path).is_some()) {
+                let finding = RST_KEPT.at(
+                    row.panel.source.at(description.span),
+                    format!("`{}` keeps its hand-written RST in {}", key.1, path.display()),
+                );
+                found.push(finding.with_help(
+                    "edit it there too, or give the description `plain:` and `rst:` keys",
+                ));
+            }
+        }
+        set(&mut trees[0], key, "panel_unit", panel_unit.as_deref());
+    }
+
+    for (path, mut tree) in targets.into_iter().zip(trees) {
+        drop_dead_defaults(&mut tree, |key| {
+            !live.contains(&key) && is_all_default(stored, &own, path, key)
+        });
+        stored.store(files, path, &tree)?;
+    }
+    Ok(())
+}
+
+/// Carries a renamed metric's entries, and so what was written by hand in them, to its new name.
+pub(super) fn rename(
+    files: &mut Files,
+    metrics: &Metrics,
+    arch: &Arch,
+    row: super::model::Row,
+    new_name: &str,
+) -> Result<(), Diagnostic> {
+    let section = sections::section(&metrics.layout, arch, row);
+    for path in [metrics.layout.descriptions_of(arch)].into_iter().chain(manuals(metrics, arch)) {
+        let mut tree = metrics.descriptions.tree(&path);
+        if tree.get_mut(section).is_some_and(|entries| {
+            entries.get(new_name).is_none() && entries.rename(&row.metric.name, new_name)
+        }) {
+            yaml::store(files, &path, &tree)?;
+        }
+    }
+    Ok(())
+}
+
+/// The manual's files that follow `arch`: its own if it has one, and the shared one if it leads.
+fn manuals(metrics: &Metrics, arch: &Arch) -> Vec<PathBuf> {
+    let layout = &metrics.layout;
+    let has_own = |arch: &Arch| metrics.descriptions.0.contains_key(&layout.docs_of(arch));
+    let names = || metrics.architectures.iter().map(|architecture| &architecture.name);
+    let leader = metrics.leader().map(|leader| &leader.name);
+    let uses_shared = metrics.descriptions.0.contains_key(&layout.docs) || !names().any(has_own);
+    let shared = (leader == Some(arch) && uses_shared).then(|| layout.docs.clone());
+    has_own(arch).then(|| layout.docs_of(arch)).into_iter().chain(shared).collect()
+}
+
+/// Leaves the stored text alone where only its spacing differs.
+fn set(tree: &mut Node, (section, name): Key, field: &str, text: Option<&str>) {
+    let entry = tree.slot(section).slot(name);
+    match (text, entry.get(field).filter(|node| !node.is_null()).and_then(Node::text)) {
+        (Some(new), Some(old)) if same_words(new, old) => {}
+        (Some(new), _) => *entry.slot(field) = Node::string(new.trim()),
+        (None, Some(old)) if !old.is_empty() => _ = entry.remove(field),
+        (None, _) => {}
+    }
+}
+
+/// Whether the entry in `path` holds nothing but what the panel once gave it.
+fn is_all_default(stored: &DescriptionFiles, own: &Path, path: &Path, key: Key) -> bool {
+    let entry = stored.0.get(path).and_then(|tree| tree.get(key.0)?.get(key.1));
+    let is_default = |field: &str| match field {
+        "rst" | "unit" => {
+            stored.field(path, key, field).is_none_or(|text| stored.gave(own, key, field, text))
+        }
+        _ => matches!(field, "plain" | "panel_unit"),
+    };
+    stored.field(own, key, "plain").is_some()
+        && entry.into_iter().flat_map(Node::entries).all(|field| is_default(field.name()))
+}
+
+fn drop_dead_defaults(tree: &mut Node, is_dead: impl Fn(Key) -> bool) {
+    tree.entries_mut().retain_mut(|section| {
+        let (name, before) = (section.name().to_owned(), section.value.entries().len());
+        if before > 0 {
+            section.value.entries_mut().retain(|entry| !is_dead((&name, entry.name())));
+        }
+        before == 0 || !section.value.entries().is_empty()
+    });
+}
+
+fn same_words(a: &str, b: &str) -> bool {
+    a == b || a.split_whitespace().eq(b.split_whitespace())
+}

@@ -1,0 +1,68 @@
+//! Compares formulas by value, so that the same sum written two ways is no finding.
+
+use super::{Channel, Expr, Function, Kind, Operator};
+
+impl Expr {
+    /// The value for one made-up dispatch, on which each name has a value of its own.
+    ///
+    /// Every aggregate of one dispatch is that dispatch's value, so `SUM(a) / SUM(b)` and
+    /// `MIN(a / b)` agree. Guards and rounding are passed over.
+    pub fn probe(&self) -> f64 {
+        match &self.kind {
+            Kind::Number(value) => *value,
+            Kind::Text(_)
+            | Kind::None
+            | Kind::Call(Function::Concat | Function::WeightedAvg, _) => f64::NAN,
+            Kind::Variable(name) | Kind::Counter(name, None | Some(Channel::Each)) => {
+                made_up(name, 0)
+            }
+            Kind::Counter(name, Some(Channel::Number(channel))) => {
+                made_up(name, u64::from(*channel) + 1)
+            }
+            Kind::Negate(operand) => -operand.probe(),
+            Kind::Conditional(_, parts) => parts[0].probe(),
+            Kind::Binary(operator, operands) => {
+                let (left, right) = (operands[0].probe(), operands[1].probe());
+                match operator {
+                    Operator::Add => left + right,
+                    Operator::Subtract => left - right,
+                    Operator::Multiply => left * right,
+                    Operator::Divide => left / right,
+                }
+            }
+            // A sum depends on every argument, where the true result would hide all but one.
+            Kind::Call(Function::Min | Function::Max | Function::Mod, arguments) => {
+                arguments.iter().map(Expr::probe).sum()
+            }
+            Kind::Call(_, arguments) => arguments.first().map_or(f64::NAN, Expr::probe),
+        }
+    }
+
+    /// The same for what the first guard tests, or NaN if there is no guard.
+    pub fn probe_guard(&self) -> f64 {
+        match &self.kind {
+            Kind::Conditional(_, parts) => parts[1].probe() - parts[2].probe(),
+            _ => self
+                .operands()
+                .iter()
+                .map(Expr::probe_guard)
+                .find(|value| !value.is_nan())
+                .unwrap_or(f64::NAN),
+        }
+    }
+}
+
+/// A number in 1..2, from the FNV-1a hash of the name.
+fn made_up(name: &str, salt: u64) -> f64 {
+    let hash = name
+        .bytes()
+        .map(u64::from)
+        .chain([salt, 0, 0])
+        .fold(0xcbf2_9ce4_8422_2325, |hash: u64, byte| (hash ^ byte).wrapping_mul(0x100_0000_01b3));
+    1.0 + (hash >> 11) as f64 / (1u64 << 53) as f64
+}
+
+/// True also when either is not a number, since nothing is known then.
+pub fn nearly_equal(a: f64, b: f64) -> bool {
+    !(a.is_finite() && b.is_finite()) || (a - b).abs() <= 1e-9 * a.abs().max(b.abs())
+}

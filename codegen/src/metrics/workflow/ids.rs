@@ -1,0 +1,75 @@
+//! The record of each metric's position, which shows when an edit renumbers them.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::files::Files;
+use crate::json;
+use crate::metrics::Metrics;
+use crate::metrics::model::{Arch, MetricId};
+use crate::metrics::rules::RENUMBERED;
+use crate::suggest::{counted, listed};
+
+const VERSION: u32 = 1;
+const EXAMPLES: usize = 4;
+
+#[derive(Serialize, Deserialize)]
+struct Record {
+    version: u32,
+    /// Each table's metric names, in order.
+    archs: BTreeMap<Arch, BTreeMap<u32, Vec<String>>>,
+}
+
+pub fn record(files: &mut Files, metrics: &Metrics) {
+    let mut record = Record { version: VERSION, archs: BTreeMap::new() };
+    for architecture in &metrics.architectures {
+        let tables = record.archs.entry(architecture.name.clone()).or_default();
+        architecture
+            .rows()
+            .for_each(|row| tables.entry(row.table.id).or_default().push(row.metric.name.clone()));
+    }
+    files.regenerate(metrics.layout.ids(), &json::pretty(&record));
+}
+
+pub fn warn_of_renumbering(
+    files: &Files,
+    metrics: &Metrics,
+    found: &mut Diagnostics,
+) -> Result<(), Diagnostic> {
+    let Some(source) = files.read_optional(metrics.layout.ids())? else { return Ok(()) };
+    let record: Record = json::parse_versioned(&source, VERSION)?;
+    for architecture in &metrics.architectures {
+        for (&id, names) in record.archs.get(&architecture.name).into_iter().flatten() {
+            let moved = |(position, name): (usize, &String)| {
+                let old = MetricId { table: id, position };
+                architecture.row(id, name).filter(|row| row.metric.id != old).map(|row| (old, row))
+            };
+            let moved: Vec<_> = names.iter().enumerate().filter_map(moved).collect();
+            let Some((_, first)) = moved.first() else { continue };
+            let examples = moved
+                .iter()
+                .take(EXAMPLES)
+                .map(|(old, row)| format!("`{}` from {old} to {}", row.metric.name, row.metric.id));
+            found.push(
+                RENUMBERED
+                    .at(
+                        first.place(),
+                        format!(
+                            "this edit renumbers {} in table {id} of {}",
+                            counted(moved.len(), "metric"),
+                            architecture.name
+                        ),
+                    )
+                    .with_note(
+                        listed(examples) + if moved.len() > EXAMPLES { ", and so on" } else { "" },
+                    )
+                    .with_help(
+                        "to keep the ids that users know, add metrics at the end of a table",
+                    ),
+            );
+        }
+    }
+    Ok(())
+}

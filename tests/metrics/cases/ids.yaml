@@ -1,0 +1,3 @@
+Panel Config:
+  id: 800
+  data source: 3

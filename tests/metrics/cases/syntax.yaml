@@ -1,0 +1,3 @@
+Panel Config:
+  id: 900
+	title: Widgets

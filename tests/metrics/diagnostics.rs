@@ -1,0 +1,98 @@
+//! Each panel in cases/ sits beside the text that checking it gives. To accept new text, run with
+//! `ROCSMITH_BLESS=1`.
+
+use std::path::Path;
+
+use super::{cache_panel, starter};
+use crate::support::{Sandbox, checkout, files_under};
+
+pub fn assert_snapshot(path: &Path, actual: &str) {
+    if std::env::var_os("ROCSMITH_BLESS").is_some() {
+        std::fs::write(path, actual).unwrap();
+    }
+    assert_eq!(std::fs::read_to_string(path).unwrap(), actual, "{}", path.display());
+}
+
+fn check(panel: &str) -> String {
+    let project = Sandbox::empty();
+    project.write("rocsmith.toml", "");
+    project.copy_in(
+        &checkout().join("configs/profile_configs/counter_defs.yaml"),
+        "configs/profile_configs/counter_defs.yaml",
+    );
+    project.write("configs/analysis/gfx942/0900_widgets.yaml", panel);
+    let text = project.run("check").stderr;
+    text.split_inclusive("\n\n").filter(|finding| !finding.starts_with("note[M041]")).collect()
+}
+
+#[test]
+fn each_case_gives_its_diagnostics_however_it_is_saved() {
+    let mut cases = files_under(&checkout().join("tests/metrics/cases"));
+    cases.retain(|path| path.extension().unwrap() == "yaml");
+    assert!(!cases.is_empty());
+    for case in cases {
+        let panel = std::fs::read_to_string(&case).unwrap();
+        let found = check(&panel);
+        match case.file_name().unwrap().to_str().unwrap().starts_with("clean") {
+            true => assert_eq!(found, ""),
+            false => assert_snapshot(&case.with_extension("stderr"), &found),
+        }
+        assert_eq!(check(&format!("\u{feff}{}", panel.replace('\n', "\r\n"))), found);
+    }
+}
+
+#[test]
+fn the_baseline_follows_a_finding_that_moves_and_no_other() {
+    let project = starter();
+    project.replace(cache_panel("gfx942"), "max: MAX(TCC_MISS", "max: MIN(TCC_MISS");
+    project.run("workflow --yes").exits(1).says("--write-baseline");
+    project.run("check --write-baseline");
+    project.replace(cache_panel("gfx942"), "Panel Config:", "# Two more\n# lines.\nPanel Config:");
+    super::sync(&project);
+    project.replace(cache_panel("gfx942"), "max: MAX(TCC_EA0", "max: MIN(TCC_EA0");
+    project.run("check").exits(1).says("1 error,").says("1 more in the baseline");
+}
+
+#[test]
+fn fix_applies_only_what_is_certain() {
+    let project = starter();
+    let (path, good) = (cache_panel("gfx942"), project.read(cache_panel("gfx942")));
+    project.replace(
+        &path,
+        "max: MAX(TCC_MISS_sum / $denom)\n          unit:",
+        "max: min(tcc_miss_sum / $denom)\n          units:",
+    );
+    project.run("check --fix").exits(1).says("--yes");
+    project.run("check --fix --yes").exits(0).says("4 findings");
+    assert_eq!(project.read(&path), good);
+
+    project.replace(&path, "TCC_MISS_sum / $", "TCC_MIS_sum / $");
+    project.run("check --fix --yes").exits(1).says("0 findings").says("`TCC_MISS_sum`");
+}
+
+#[test]
+fn variables_can_be_declared_and_a_missing_catalogue_is_said_once() {
+    let project = starter();
+    project.replace(
+        "configs/analysis/gfx950/0200_overview.yaml",
+        "value: $numActiveCUs",
+        "value: $mine",
+    );
+    project.run("check").exits(1).says("unknown variable `$mine`");
+    project.replace("configs/rocsmith.toml", "[metrics]", "[metrics]\nvariables = ['mine']");
+    std::fs::remove_file(project.path("configs/profile_configs/counter_defs.yaml")).unwrap();
+    super::sync(&project);
+    assert_eq!(project.run("check").stderr.matches("counters were not checked").count(), 1);
+}
+
+#[test]
+fn the_largest_formula_allowed_is_checked_and_compiled() {
+    let project = starter();
+    let sum: Vec<_> = (0..1000).map(|channel| format!("TCC_REQ[{channel}]")).collect();
+    let formula = format!("value: AVG({}{}{})", "-(".repeat(45), sum.join(" + "), ")".repeat(45));
+    project.replace("configs/analysis/gfx950/0200_overview.yaml", "value: $numActiveCUs", &formula);
+    super::sync(&project);
+    assert!(
+        rocsmith_codegen::compile(project.root(), project.root()).rust().contains("TCC_REQ[999]")
+    );
+}

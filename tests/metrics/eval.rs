@@ -1,0 +1,54 @@
+//! `metrics eval` on the starter's made-up workload, where the answers can be worked out by hand.
+
+use super::starter;
+
+const EVAL: &str = "metrics eval --workload configs/workloads/synthetic";
+const MAIN: &str = "configs/workloads/synthetic/pmc_perf.csv";
+
+#[test]
+fn normalisations_and_filters_give_the_hand_computed_values() {
+    let project = starter();
+    for (flags, line) in [
+        ("--block 17.1.1", "1701,Misses,Max,4000\n"),
+        ("--block 17.1.1 --normal-unit per_wave", "1701,Misses,Min,0.48828125\n"),
+        ("--block 17.1.1 --normal-unit per_cycle", "1701,Misses,Max,0.2\n"),
+        (
+            "--block 17.1.1 --normal-unit per_second --dispatch 1",
+            "1701,Misses,Avg,12499999.999999998\n",
+        ),
+        ("--block 17 --kernel gemm", "1701,Hit Rate,Avg,92.5\n"),
+        ("--block 17.2", "1702,1,Q1,3350\n"),
+        ("--block 10.1.2", "1001,LDS Latency,Avg,67\n"),
+        ("--block 10.1.2 --dispatch 1,2", "1001,LDS Latency,Avg,64\n"),
+    ] {
+        project.run(&format!("{EVAL} --format csv {flags}")).exits(0).says(line);
+    }
+    project.run(&format!("{EVAL} -b 2")).says("missing SQ_INSTS_VALU_MFMA_MOPS_F8");
+    project.run(&format!("{EVAL} -b 1")).exits(1).says("no metrics in `1`");
+    project.run(&format!("{EVAL} --kernel other")).exits(1).says("`copy`");
+}
+
+#[test]
+fn a_spreadsheets_copy_reads_the_same() {
+    let project = starter();
+    let expected = project.run(&format!("{EVAL} --format json")).exits(0).json();
+    let text =
+        project.read(MAIN).replace("\"gemm(half*, half*)\"", "gemm").replace(",9000,", ",9.0E+03,");
+    let resaved = |line: &str| format!("\"{}\"\r\n", line.replace(',', "\";\"").replace('.', ","));
+    project
+        .write(MAIN, format!("\u{feff}{};;;\r\n", text.lines().map(resaved).collect::<String>()));
+    assert_eq!(project.run(&format!("{EVAL} --format json")).exits(0).json(), expected);
+}
+
+#[test]
+fn bad_csv_names_the_file_row_and_column() {
+    let project = starter();
+    let good = project.read(MAIN);
+    project.write(MAIN, good.replace(",9500,", ",95OO,"));
+    project
+        .run(EVAL)
+        .exits(1)
+        .says("pmc_perf.csv, row 3, column 15 (`TCC_HIT_sum`): `95OO` is not a number");
+    project.write(MAIN, &good[..good.len() - 12]);
+    project.run(EVAL).exits(1).says("pmc_perf.csv, row 4, column 18").says("cut short");
+}

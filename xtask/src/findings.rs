@@ -1,0 +1,89 @@
+//! A run's findings in each format: for people, programs, GitHub and code-scanning tools.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use rocsmith_codegen::diagnostic::{Diagnostic, Diagnostics, Severity};
+use rocsmith_codegen::suggest::counted;
+use serde_json::{Value, json};
+
+use crate::context::Format;
+use crate::output;
+
+/// `waived` counts the findings that the baseline keeps out of `found`.
+pub fn report(found: &Diagnostics, waived: usize, root: &Path, format: Format) -> io::Result<()> {
+    match format {
+        Format::Json => output::json(&json!({ "diagnostics": found, "waived": waived })),
+        Format::Github => {
+            found.iter().try_for_each(|finding| output::print(annotation(finding, root)))
+        }
+        Format::Sarif => output::json(&sarif(found, root)),
+        _ => {
+            output::diagnostics(found);
+            let counts = [Severity::Error, Severity::Warning, Severity::Note]
+                .map(|severity| counted(found.count(severity), &severity.to_string()));
+            let known =
+                if waived > 0 { format!("; {waived} more in the baseline") } else { String::new() };
+            output::print(format_args!("{}{known}", counts.join(", ")))
+        }
+    }
+}
+
+/// GitHub and SARIF viewers resolve paths from the repository, in which a project may be a folder.
+fn from_repository(file: &Path, root: &Path) -> PathBuf {
+    let root = root.canonicalize().unwrap_or_else(|_| root.to_owned());
+    let repository = root.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&root);
+    root.join(file).strip_prefix(repository).map_or_else(|_| file.to_owned(), Path::to_owned)
+}
+
+fn full_message(finding: &Diagnostic) -> String {
+    let lines = [&finding.message].into_iter().chain(&finding.notes).chain(&finding.help);
+    lines.map(String::as_str).collect::<Vec<_>>().join("\n")
+}
+
+/// A workflow command of GitHub Actions.
+fn annotation(finding: &Diagnostic, root: &Path) -> String {
+    let level = if finding.severity == Severity::Note {
+        "notice".to_owned()
+    } else {
+        finding.severity.to_string()
+    };
+    let file = percent_encoded(&from_repository(&finding.file, root).to_string_lossy(), |c| {
+        "%\r\n:,".contains(c)
+    });
+    let message = percent_encoded(&full_message(finding), |c| "%\r\n".contains(c));
+    let (line, column) = finding.line_column();
+    format!("::{level} file={file},line={line},col={column},title={}::{message}", finding.rule.code)
+}
+
+fn sarif(found: &Diagnostics, root: &Path) -> Value {
+    let mut rules: Vec<_> = found.iter().map(|finding| finding.rule).collect();
+    rules.sort_by_key(|rule| rule.code);
+    rules.dedup();
+    let rules = rules.iter().map(|rule| {
+        json!({ "id": rule.code, "shortDescription": { "text": rule.summary() }, "fullDescription": { "text": rule.lines().collect::<Vec<_>>().join("\n") } })
+    });
+    let results = found.iter().map(|finding| {
+        let (line, column) = finding.line_column();
+        let uri = percent_encoded(&from_repository(&finding.file, root).to_string_lossy(), |c| !c.is_ascii_alphanumeric() && !"/._-".contains(c));
+        let location = json!({ "artifactLocation": { "uri": uri }, "region": { "startLine": line, "startColumn": column } });
+        json!({ "ruleId": finding.rule.code, "level": finding.severity, "message": { "text": full_message(finding) }, "locations": [{ "physicalLocation": location }] })
+    });
+    let driver = json!({ "name": "rocsmith", "version": env!("CARGO_PKG_VERSION"), "rules": rules.collect::<Vec<_>>() });
+    json!({
+        "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
+        "version": "2.1.0",
+        "runs": [{ "tool": { "driver": driver }, "columnKind": "unicodeCodePoints", "results": results.collect::<Vec<_>>() }],
+    })
+}
+
+fn percent_encoded(text: &str, is_special: impl Fn(char) -> bool) -> String {
+    let encode = |c: char| {
+        if is_special(c) {
+            c.to_string().bytes().map(|byte| format!("%{byte:02X}")).collect()
+        } else {
+            c.to_string()
+        }
+    };
+    text.chars().map(encode).collect()
+}

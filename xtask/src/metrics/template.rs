@@ -1,0 +1,91 @@
+//! `metrics template` and `metrics verify`: the architecture template.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context as _, Result, ensure};
+use rocsmith_codegen::baseline::Baseline;
+use rocsmith_codegen::diagnostic::Diagnostics;
+use rocsmith_codegen::metrics::Metrics;
+use rocsmith_codegen::metrics::template::Template;
+
+use crate::commands::workflow::commit;
+use crate::context::Context;
+use crate::transaction::{Consent, Plan, deliver};
+use crate::{findings, output};
+
+/// Write a family's template from one of its architectures
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  rocsmith metrics template --arch gfx950 --dry-run")]
+pub struct Args {
+    /// The architecture to take the outline from [default: the latest of the first family]
+    #[arg(long)]
+    arch: Option<String>,
+    /// Leave out `latest_arch`, for a tree that keeps no deltas
+    #[arg(long)]
+    no_latest: bool,
+    /// Write here instead of to the project's template
+    #[arg(long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    consent: Consent,
+}
+
+/// Check that every architecture has its template's panels and tables
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  rocsmith metrics verify")]
+pub struct VerifyArgs {}
+
+pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
+    let format = context.format(&[])?;
+    let (mut project, lock) = context.edit_project()?;
+    let metrics = Metrics::load(&project)?;
+    let model = match &args.arch {
+        Some(arch) => metrics.architecture(arch)?,
+        None => metrics.leader().context("no architecture has panels to make a template from")?,
+    };
+    let old = Template::governing(&metrics.templates, &model.name);
+    let is_alone =
+        metrics.architectures.iter().all(|other| other.name.family() == model.name.family());
+    let path = match old {
+        Some(old) => old.path.clone(),
+        None if is_alone => metrics.layout.template.clone(),
+        None => Template::path_for(&metrics.layout, &model.name),
+    };
+    let keeps_deltas = |template: &Template| template.latest_arch.is_some();
+    let has_latest =
+        !args.no_latest && old.map_or(metrics.templates.iter().all(keeps_deltas), keeps_deltas);
+    let template = Template::of(model, &path, has_latest.then(|| model.name.clone()), old);
+
+    let outcome = if let Some(file) = &args.output {
+        drop(lock);
+        let name = file.file_name().context("`--output` must name a file")?;
+        deliver(
+            file.parent().unwrap_or(Path::new(".")),
+            [(name.into(), Some(template.text()))],
+            args.consent,
+            format,
+        )?
+    } else {
+        template.write(&mut project.files)?;
+        commit(&project, Plan::of(&project.files)?, &lock, args.consent, format)?
+    };
+    outcome.report(format)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+pub fn verify(context: &Context) -> Result<ExitCode> {
+    let format = context.format(&[])?;
+    let (project, _lock) = context.read_project()?;
+    let metrics = Metrics::load(&project)?;
+    ensure!(
+        !metrics.templates.is_empty(),
+        "there is no template to verify against; `rocsmith metrics template` writes one"
+    );
+    let mut found = Diagnostics::default();
+    metrics.check_templates(&mut found);
+    let (baseline, all) = (Baseline::read(&project)?, found.len());
+    found.retain(|finding| !baseline.waives(finding));
+    findings::report(&found, all - found.len(), project.root(), format)?;
+    Ok(output::exit_code(!found.has_errors()))
+}
