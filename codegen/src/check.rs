@@ -3,7 +3,7 @@
 use crate::baseline::Baseline;
 use crate::diagnostic::{Diagnostics, Rule};
 use crate::project::{JOURNAL, Project};
-use crate::{files, hipdnn, json, metrics, project, schema, yaml};
+use crate::{files, hipdnn, json, metrics, project, schema, tuning, yaml};
 
 crate::rules! {
     /// A generated file that the project keeps is missing or out of date.
@@ -20,7 +20,9 @@ crate::rules! {
 /// Every rule of every job, in code order.
 pub fn all_rules() -> Vec<&'static Rule> {
     let mut rules = [RULES, files::RULES, json::RULES, project::RULES, yaml::RULES].concat();
-    rules.extend([hipdnn::rules::RULES, schema::RULES, metrics::rules::RULES].concat());
+    rules.extend(
+        [hipdnn::rules::RULES, schema::RULES, metrics::rules::RULES, tuning::RULES].concat(),
+    );
     rules.sort_by_key(|rule| rule.code);
     rules
 }
@@ -40,6 +42,7 @@ pub fn check(project: &Project) -> Checked {
     let mut found = Diagnostics::default();
     let hipdnn = hipdnn::check(project, &mut found);
     let metrics = metrics::check(project, &mut found);
+    tuning::check(project, &mut found);
 
     let baseline = found.keep(Baseline::read(project)).unwrap_or_default();
     found.sort();

@@ -38,6 +38,8 @@ pub mod source;
 #[doc(hidden)]
 pub mod suggest;
 #[doc(hidden)]
+pub mod tuning;
+#[doc(hidden)]
 pub mod workflow;
 #[doc(hidden)]
 pub mod yaml;

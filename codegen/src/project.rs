@@ -39,6 +39,7 @@ pub struct Settings {
     pub backups: Option<PathBuf>,
     pub hipdnn: crate::hipdnn::Settings,
     pub metrics: crate::metrics::Settings,
+    pub tuning: Option<crate::tuning::Settings>,
 }
 
 #[derive(Clone, Debug)]

@@ -1,5 +1,6 @@
 //! The `rocsmith` program: parses flags and dispatches, one arm per command.
 
+mod bench;
 mod commands;
 mod context;
 mod findings;
@@ -36,6 +37,7 @@ enum Command {
     Hipdnn(hipdnn::Args),
     #[command(subcommand)]
     Metrics(metrics::Command),
+    Bench(bench::Args),
     Explain(explain::Args),
     Doctor(doctor::Args),
     Completions(completions::Args),
@@ -50,6 +52,7 @@ fn main() -> ExitCode {
         Command::Check(args) => check::run(&context, &args),
         Command::Hipdnn(args) => hipdnn::run(&context, &args),
         Command::Metrics(command) => metrics::run(&context, &command),
+        Command::Bench(args) => bench::run(&context, &args),
         Command::Explain(args) => explain::run(&context, &args),
         Command::Doctor(args) => doctor::run(&context, &args),
         Command::Completions(args) => completions::run(&context, &args),

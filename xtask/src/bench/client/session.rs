@@ -1,0 +1,395 @@
+//! One parameter file's run: deals its solutions to workers, and keeps each result as it comes.
+
+use std::io::{BufRead as _, BufReader, Write as _};
+use std::os::unix::process::ExitStatusExt as _;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::Duration;
+use std::{env, thread};
+
+use anyhow::{Context as _, Result, anyhow, bail};
+use rayon::prelude::*;
+use rocsmith_codegen::digest::sha256;
+use rocsmith_codegen::gpu::Processor;
+use rocsmith_codegen::json;
+use rocsmith_codegen::suggest::counted;
+use serde::{Deserialize, Serialize};
+
+use super::host::emulator::Emulator;
+use super::ini::{self, Ini, Parameters};
+use super::results::{self, Cell, Measured, Results, Row, Verdict};
+use super::worker::{Answer, MARK, Request};
+use super::{Client, ClientArgs, Origin, table};
+use crate::bench::compiler::Compiler;
+use crate::bench::library::{Library, Solution};
+use crate::bench::{disk, progress};
+use crate::output;
+
+pub struct Session {
+    file: PathBuf,
+    pub parameters: Parameters,
+    pub library: Library,
+    pub rows: Vec<Row>,
+    fingerprint: String,
+}
+
+/// One solution's results, in the progress folder.
+#[derive(Serialize, Deserialize)]
+struct Kept {
+    version: u32,
+    solution: Measured,
+}
+
+/// A solution's module, or the verdict that it gets without being run.
+type Module = Result<PathBuf, (Verdict, String)>;
+
+impl Session {
+    pub fn open(file: &Path) -> Result<Self> {
+        let source = disk::read_text(file)?;
+        let ini = Ini::parse(&source)?;
+        let library = Library::read(&ini.library()?)?;
+        let parameters = ini.parameters(&library.problem_type)?;
+        let rows = Row::all(&library.problem_type, &parameters.trial);
+        let fingerprint = parameters.trial.fingerprint();
+        Ok(Self { file: file.to_owned(), parameters, library, rows, fingerprint })
+    }
+
+    /// The library's folder.
+    pub fn home(&self) -> &Path {
+        disk::folder_of(&self.parameters.paths.library)
+    }
+
+    pub fn measure(&self, client: &Client, args: &ClientArgs) -> Result<Results> {
+        let mut results = Results {
+            version: results::FORMAT,
+            client: client.origin,
+            device: client.device.clone(),
+            compute_units: client.compute_units,
+            target: self.library.target.clone(),
+            rows: self.rows.clone(),
+            solutions: Vec::new(),
+            dropped: self.library.dropped.clone(),
+            rejected: self.library.rejected.clone(),
+        };
+        if client.origin == Origin::Synthetic {
+            let row =
+                |(problem, &size)| Row { problem, sizes: vec![size], variant: Default::default() };
+            results.rows = self.parameters.trial.sizes.iter().enumerate().map(row).collect();
+            let cell = Cell {
+                gflops: Some(table::SYNTHETIC_GFLOPS),
+                ..Cell::without_time(Verdict::NoCheck, "synthetic")
+            };
+            let cells = vec![cell; results.rows.len()];
+            results.solutions = self
+                .library
+                .solutions
+                .iter()
+                .map(|it| measured(it, Verdict::NoCheck, cells.clone()))
+                .collect();
+            return Ok(results);
+        }
+        results.solutions = self.run_all(client, args)?;
+        report(&results);
+        if self.parameters.merges_repeats {
+            results.merge_repeats();
+        }
+        Ok(results)
+    }
+
+    /// The CSV comes last, since it is what marks a group as done.
+    pub fn write(&self, results: &Results) -> Result<()> {
+        let paths = &self.parameters.paths;
+        let csv = table::render(results, &self.library, &self.parameters);
+        let details = serde_json::to_string(results)? + "\n";
+        let solutions = disk::read(&self.file.with_file_name(ini::SOLUTIONS))?;
+        for path in paths.results_copy.iter().chain([&paths.results]) {
+            if path.extension() == Some("csv".as_ref()) {
+                disk::write(&path.with_extension("yaml"), &solutions)?;
+                disk::write(&path.with_extension("json"), &details)?;
+            }
+            disk::write(path, &csv)?;
+        }
+        // A copy from before CSVExportWinner changed would be read as a group of its own.
+        for copy in paths.results_copy.iter().filter(|it| it.extension() == Some("csv".as_ref())) {
+            let stem = disk::stem(copy);
+            let other =
+                stem.strip_suffix("_CSVWinner").map_or(format!("{stem}_CSVWinner"), str::to_owned);
+            let [csv, yaml, json] =
+                ["csv", "yaml", "json"].map(|it| copy.with_file_name(format!("{other}.{it}")));
+            if json.exists() {
+                [csv, yaml, json].iter().try_for_each(|path| disk::remove(path))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Drops the kept results, so that the next run measures afresh.
+    pub fn forget(&self, client: &Client) -> Result<()> {
+        self.library
+            .solutions
+            .iter()
+            .try_for_each(|solution| disk::remove(&self.kept(client, solution)))
+    }
+
+    fn kept(&self, client: &Client, solution: &Solution) -> PathBuf {
+        let source =
+            solution.source.as_ref().and_then(|file| disk::read(&self.home().join(file)).ok());
+        let kernel = (&solution.launch, &solution.code_object.sha256, source.map(sha256));
+        let key =
+            sha256(format!("{:?}", (&self.fingerprint, client.origin, &client.device, kernel)));
+        self.parameters.paths.progress.join(format!("{}.json", &key[..32]))
+    }
+
+    fn recall(&self, client: &Client, solution: &Solution) -> Option<Measured> {
+        let path = Some(self.kept(client, solution)).filter(|path| path.exists())?;
+        let kept = disk::read_text(&path)
+            .and_then(|it| json::parse_versioned::<Kept>(&it, results::FORMAT));
+        let solution =
+            kept.ok().map(|kept| kept.solution).filter(|it| it.cells.len() == self.rows.len());
+        if solution.is_none() {
+            output::warning(format_args!(
+                "{} is damaged, so its solution is run again",
+                path.display()
+            ));
+        }
+        solution
+    }
+
+    fn run_all(&self, client: &Client, args: &ClientArgs) -> Result<Vec<Measured>> {
+        let solutions = &self.library.solutions;
+        let mut done: Vec<_> =
+            solutions.iter().map(|solution| self.recall(client, solution)).collect();
+        let pending: Vec<_> = (0..done.len()).filter(|&index| done[index].is_none()).collect();
+        if pending.len() < done.len() {
+            output::status(format_args!(
+                "Resuming with the results of {}",
+                counted(done.len() - pending.len(), "solution")
+            ));
+        }
+        let modules = self.modules(&pending, client, args)?;
+
+        let (next, stop, bar) =
+            (AtomicUsize::new(0), AtomicBool::new(false), progress("Running", pending.len()));
+        let serve = || -> Result<Vec<(usize, Measured)>> {
+            let (mut worker, mut found) = (None, Vec::new());
+            while let Some(turn) = Some(next.fetch_add(1, Relaxed))
+                .filter(|&it| it < pending.len() && !stop.load(Relaxed))
+            {
+                let (index, module) = (pending[turn], modules[turn].clone());
+                let solution = self
+                    .run_one(&mut worker, client, args, index, module)
+                    .inspect_err(|_| stop.store(true, Relaxed))?;
+                stop.fetch_or(
+                    self.parameters.stops_at_failure && solution.verdict == Verdict::Failed,
+                    Relaxed,
+                );
+                let kept = Kept { version: results::FORMAT, solution };
+                disk::write(&self.kept(client, &solutions[index]), serde_json::to_string(&kept)?)?;
+                found.push((index, kept.solution));
+                bar.inc(1);
+            }
+            Ok(found)
+        };
+        // A GPU times one kernel at a time.
+        let workers = if client.origin == Origin::Hip { 1 } else { rayon::current_num_threads() };
+        for found in
+            (0..workers).into_par_iter().with_max_len(1).map(|_| serve()).collect::<Vec<_>>()
+        {
+            found?.into_iter().for_each(|(index, solution)| done[index] = Some(solution));
+        }
+        let stopped = |solution| {
+            self.unmeasured(solution, Verdict::NotRun, "ExitOnFails stopped the run".to_owned())
+        };
+        Ok(done
+            .into_iter()
+            .zip(solutions)
+            .map(|(done, it)| done.unwrap_or_else(|| stopped(it)))
+            .collect())
+    }
+
+    fn modules(
+        &self,
+        pending: &[usize],
+        client: &Client,
+        args: &ClientArgs,
+    ) -> Result<Vec<Module>> {
+        let needs_emulator = client.origin == Origin::Host && !pending.is_empty();
+        let compiler = needs_emulator
+            .then(|| Compiler::find(&args.compiler, None, &self.parameters.paths.kernel_cache));
+        let compiler = compiler.transpose()?;
+        let family =
+            Processor::named(&self.library.target).map_err(|unknown| anyhow!(unknown))?.family;
+        let emulator =
+            compiler.as_ref().map(|compiler| Emulator::new(compiler, family)).transpose()?;
+        let bar = progress("Preparing", pending.len());
+        let module = |solution: &Solution| -> Result<Module> {
+            Ok(match (&solution.not_launchable, &emulator, &solution.source) {
+                (Some(why), ..) => Err((Verdict::NotRun, format!("it is not launchable: {why}"))),
+                (_, None, _) => solution
+                    .code_object
+                    .read(self.home())
+                    .map(|_| Ok(self.home().join(&solution.code_object.file)))?,
+                (_, _, None) => Err((Verdict::NotRun, "assembly runs only on a GPU".to_owned())),
+                (_, Some(emulator), Some(file)) => {
+                    // A hand-written kernel may use builtins that the emulator lacks.
+                    let is_custom = solution.parameters.contains_key("CustomKernelName");
+                    let verdict = if is_custom { Verdict::NotRun } else { Verdict::Failed };
+                    let compiled =
+                        emulator.compile(disk::read_text(&self.home().join(file))?.body())?;
+                    compiled.map_err(|why| {
+                        (verdict, format!("it does not compile for the host: {why}"))
+                    })
+                }
+            })
+        };
+        let modules =
+            pending.par_iter().with_max_len(1).map(|&index| module(&self.library.solutions[index]));
+        modules.inspect(|_| bar.inc(1)).collect()
+    }
+
+    fn run_one(
+        &self,
+        worker: &mut Option<Worker>,
+        client: &Client,
+        args: &ClientArgs,
+        index: usize,
+        module: Module,
+    ) -> Result<Measured> {
+        let solution = &self.library.solutions[index];
+        let module = match module {
+            Ok(module) => module,
+            Err((verdict, reason)) => return Ok(self.unmeasured(solution, verdict, reason)),
+        };
+        let mut running =
+            worker.take().map_or_else(|| Worker::start(&self.file, client.origin), Ok)?;
+        match running
+            .ask(&Request { solution: index, module }, Duration::from_secs(args.timeout))?
+        {
+            Ok(cells) => {
+                *worker = Some(running);
+                // On the host it has passed the probe, even if no size applies to it.
+                let floor = if client.origin == Origin::Host {
+                    Verdict::Passed
+                } else {
+                    Verdict::DidNotSatisfyAsserts
+                };
+                Ok(measured(
+                    solution,
+                    cells.iter().map(|cell| cell.verdict).fold(floor, Verdict::min),
+                    cells,
+                ))
+            }
+            // It is wrong somewhere, so it wins nowhere. What it left in memory goes with its worker.
+            Err(reason) => Ok(self.unmeasured(solution, Verdict::Failed, reason)),
+        }
+    }
+
+    fn unmeasured(&self, solution: &Solution, verdict: Verdict, reason: String) -> Measured {
+        measured(solution, verdict, vec![Cell::without_time(verdict, reason); self.rows.len()])
+    }
+}
+
+fn measured(solution: &Solution, verdict: Verdict, cells: Vec<Cell>) -> Measured {
+    let reason =
+        cells.iter().find(|cell| cell.verdict == verdict).and_then(|cell| cell.reason.clone());
+    Measured {
+        name: solution.name.clone(),
+        verdict,
+        reason,
+        resources: solution.resources.clone(),
+        cells,
+    }
+}
+
+fn report(results: &Results) {
+    for Measured { name, verdict, reason, .. } in &results.solutions {
+        if let Some(reason) = reason {
+            output::warning(format_args!("{verdict}: {name}\n  {reason}"));
+        }
+    }
+    let scaled =
+        |index: usize| results.solutions.iter().find_map(|it| it.cells[index].scaled_to.as_ref());
+    let mut scaled = results
+        .rows
+        .iter()
+        .enumerate()
+        .filter_map(|(index, row)| Some((row.sizes[0], scaled(index)?[0])));
+    if let Some((size, to)) = scaled.next() {
+        let count = counted(scaled.count() + 1, "large problem");
+        output::status(format_args!("The host scaled down {count}, such as {size} to {to:?}"));
+    }
+}
+
+struct Worker {
+    process: Child,
+    answers: Receiver<Answer>,
+}
+
+impl Worker {
+    fn start(file: &Path, origin: Origin) -> Result<Self> {
+        let client = if origin == Origin::Hip { "hip" } else { "host" };
+        let mut command = Command::new(env::current_exe()?);
+        command
+            .args(["bench", "client", "--worker", "--client", client, "--config-file"])
+            .arg(file);
+        let mut process = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .context("cannot start a worker")?;
+        let (sender, answers) = mpsc::channel();
+        let lines =
+            BufReader::new(process.stdout.take().context("the worker has no output")?).split(b'\n');
+        thread::spawn(move || {
+            let mut answers = lines.map_while(Result::ok).filter_map(|line| {
+                serde_json::from_slice(line.strip_prefix(MARK.as_bytes())?).ok()
+            });
+            answers.try_for_each(|answer| sender.send(answer))
+        });
+        Ok(Self { process, answers })
+    }
+
+    /// The inner error is the kernel's fault, and the outer one the worker's own.
+    fn ask(&mut self, request: &Request, timeout: Duration) -> Result<Result<Vec<Cell>, String>> {
+        let input = self.process.stdin.as_mut().context("the worker has no input")?;
+        // If it is gone already, that shows below.
+        let _ = writeln!(input, "{}", serde_json::to_string(request)?);
+        let mut subject = "while loading".to_owned();
+        loop {
+            match self.answers.recv_timeout(timeout) {
+                Ok(Answer::Starting(next)) => subject = next,
+                Ok(Answer::Done(cells)) => return Ok(Ok(cells)),
+                Ok(Answer::Failed(reason)) => return Ok(Err(reason)),
+                Err(RecvTimeoutError::Timeout) => {
+                    return Ok(Err(format!("{subject}: it ran for over {timeout:?}")));
+                }
+                Err(RecvTimeoutError::Disconnected) => {
+                    let status = self.process.wait()?;
+                    return match status.signal() {
+                        // These come from a user or a scheduler, and say nothing of the kernel.
+                        None
+                        | Some(libc::SIGINT | libc::SIGTERM | libc::SIGKILL | libc::SIGHUP) => {
+                            bail!("a worker ended with {status}; the results so far are kept")
+                        }
+                        Some(_) => Ok(Err(format!("{subject}: it faulted, with {status}"))),
+                    };
+                }
+            }
+        }
+    }
+}
+
+impl Drop for Worker {
+    /// The end of its input ends an idle worker in good order. A hung one has to be killed.
+    fn drop(&mut self) {
+        drop(self.process.stdin.take());
+        if self.answers.recv_timeout(Duration::from_secs(2)).err()
+            != Some(RecvTimeoutError::Disconnected)
+        {
+            let _ = self.process.kill();
+        }
+        let _ = self.process.wait();
+    }
+}

@@ -1,0 +1,231 @@
+//! `bench logic`: the winner for each size, as 3_LibraryLogic files.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Result, bail, ensure};
+use rocsmith_codegen::diagnostic::Diagnostics;
+use rocsmith_codegen::files::{MAX_FILE_BYTES, read_source};
+use rocsmith_codegen::tuning::config::{self, LogicSettings, Options};
+use rocsmith_codegen::tuning::logic::{FORMAT, MARK, POSITIONS};
+use rocsmith_codegen::tuning::record::Record;
+use rocsmith_codegen::tuning::types::Dialect;
+use rocsmith_codegen::yaml;
+use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
+
+use super::data::{self, Data};
+use super::disk;
+use crate::context::{Context, Format};
+use crate::output;
+
+const FOLDER: &str = "3_LibraryLogic";
+/// Keys whose values depend on the set that a solution was run in.
+const INCIDENTAL: [&str; 3] = ["SolutionIndex", "SolutionNameMin", "KernelNameMin"];
+
+/// Pick the winner for each size, and write library-logic files
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  rocsmith bench logic out --config configs/tuning/hgemm.yaml")]
+pub struct Args {
+    /// The OUT_DIR of a run by rocsmith or Tensile, or its 2_BenchmarkData
+    results: PathBuf,
+    /// A config whose LibraryLogic section names the schedule and the devices
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Where to write [default: 3_LibraryLogic, beside 2_BenchmarkData]
+    #[arg(short, long, value_name = "DIR")]
+    output: Option<PathBuf>,
+    /// Accept host or synthetic times, whose winners say nothing about a GPU
+    #[arg(long)]
+    allow_host_times: bool,
+}
+
+pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
+    let format = context.format(&[])?;
+    let mut settings = LogicSettings::default();
+    if let Some(path) = &args.config {
+        let mut found = Diagnostics::default();
+        let config =
+            config::load(&read_source(path, MAX_FILE_BYTES)?, &Options::default(), &mut found);
+        settings = config.ok_or(found)?.logic.unwrap_or_default();
+    }
+    let all = Data::read_all(&args.results)?;
+    if let Some(refusal) = refusal(&all).filter(|_| !args.allow_host_times) {
+        bail!(refusal);
+    }
+    let holds_data = args.results.join(data::FOLDER).is_dir();
+    let beside =
+        args.results.join(if holds_data { FOLDER.to_owned() } else { format!("../{FOLDER}") });
+    let files = write(&all, &settings, args.output.as_ref().unwrap_or(&beside), true)?;
+    if format == Format::Json {
+        output::json(&json!({ "files": files }))?;
+    } else {
+        files
+            .iter()
+            .try_for_each(|file| output::print(format_args!("Wrote {}", file.display())))?;
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// The stage that a config's LibraryLogic section asks for.
+pub fn after_run(
+    out: &Path,
+    settings: &LogicSettings,
+    redo: bool,
+    any_times: bool,
+) -> Result<Vec<PathBuf>> {
+    let all = Data::read_all(out)?;
+    if let Some(refusal) = refusal(&all).filter(|_| !any_times) {
+        output::warning(format_args!("LibraryLogic is not written: {refusal}"));
+        return Ok(Vec::new());
+    }
+    write(&all, settings, &out.join(FOLDER), redo)
+}
+
+fn refusal(all: &[Data]) -> Option<String> {
+    let data = all.iter().find(|data| !data.provenance().is_gpu())?;
+    Some(format!(
+        "{} has {} times, which pick no real winners; run on a GPU, or pass `--allow-host-times`",
+        data.path.display(),
+        data.provenance().word()
+    ))
+}
+
+fn write(
+    all: &[Data],
+    settings: &LogicSettings,
+    folder: &Path,
+    redo: bool,
+) -> Result<Vec<PathBuf>> {
+    let mut by_type: BTreeMap<String, Vec<&Data>> = BTreeMap::new();
+    for data in all {
+        by_type
+            .entry(data.solutions.problem_type.name(data.solutions.dialect))
+            .or_default()
+            .push(data);
+    }
+    // Every file is made before any is written, so that an error leaves the old ones as they were.
+    let mut files = Vec::new();
+    for (name, group) in by_type {
+        let path = folder.join(format!("{}_{name}.yaml", settings.schedule_name.replace('/', "_")));
+        match render(&group, settings)? {
+            Some(text) if redo || !path.exists() => files.push((path, text)),
+            Some(_) => {}
+            None => output::warning(format_args!("{name}: no size has a winner")),
+        }
+    }
+    files.into_iter().map(|(path, text)| disk::write(&path, text).map(|()| path)).collect()
+}
+
+/// A size, and its winner's position and speed.
+type Entry<'a> = (&'a [u32], (usize, f64));
+
+/// The distinct solutions, and each size's winner in the order that the sizes first come.
+fn winners<'a>(group: &[&'a Data]) -> (Vec<&'a Record>, Vec<Entry<'a>>) {
+    let (mut solutions, mut known) = (Vec::new(), HashMap::new());
+    let (mut entries, mut places) = (Vec::<Entry<'_>>::new(), HashMap::new());
+    for data in group {
+        let mut merge = |record: &'a Record| {
+            let essence: Vec<_> =
+                record.iter().filter(|(key, _)| !INCIDENTAL.contains(&key.as_str())).collect();
+            *known.entry(json!(essence).to_string()).or_insert_with(|| {
+                solutions.push(record);
+                solutions.len() - 1
+            })
+        };
+        let positions: Vec<usize> = data.solutions.records.iter().map(&mut merge).collect();
+        for row in &data.table.rows {
+            let Some((column, speed)) = row.winner() else { continue };
+            let entry = (&row.size[..], (positions[column], speed));
+            let place = *places.entry(entry.0).or_insert(entries.len());
+            match entries.get_mut(place) {
+                Some(earlier) if speed > earlier.1.1 => *earlier = entry,
+                Some(_) => {}
+                None => entries.push(entry),
+            }
+        }
+    }
+    (solutions, entries)
+}
+
+/// `None` if nothing wins.
+fn render(group: &[&Data], settings: &LogicSettings) -> Result<Option<String>> {
+    let first = group[0];
+    let kind =
+        |data: &Data| (data.provenance(), data.is_ours(), data.target(), data.table.unit.clone());
+    for other in group {
+        ensure!(
+            kind(other) == kind(first),
+            "{} and {} differ in their kernels, client, target or unit, so their speeds cannot be compared; \
+             move one out of the folder",
+            first.path.display(),
+            other.path.display()
+        );
+    }
+    let (solutions, mut entries) = winners(group);
+    if entries.is_empty() {
+        return Ok(None);
+    }
+    let mut kept: Vec<_> = match &*settings.library_type {
+        "FreeSize" => (0..solutions.len()).collect(),
+        _ => entries.iter().map(|entry| entry.1.0).collect(),
+    };
+    kept.sort_unstable();
+    kept.dedup();
+    entries
+        .iter_mut()
+        .for_each(|(_, (winner, _))| *winner = kept.partition_point(|it| it < winner));
+
+    // Tensile 4 reads only the list form, in which each solution repeats its problem type.
+    let as_list = !first.is_ours() && first.solutions.dialect == Dialect::V4;
+    let renumbered = kept.iter().enumerate().map(|(index, &position)| {
+        let mut record = solutions[position].clone();
+        record.insert("SolutionIndex".to_owned(), index.into());
+        record.retain(|key, _| as_list || key != "ProblemType");
+        record
+    });
+    let version = if as_list { Dialect::V4 } else { Dialect::V5 }.release();
+    let values: [Value; POSITIONS.len()] = [
+        if as_list { json!({ POSITIONS[0]: version }) } else { json!(version) },
+        json!(settings.schedule_name),
+        json!(
+            settings
+                .architecture_name
+                .clone()
+                .or_else(|| first.target())
+                .unwrap_or("gfx000".to_owned())
+        ),
+        settings.device_names.clone(),
+        solutions[0]["ProblemType"].clone(),
+        json!(renumbered.collect::<Vec<_>>()),
+        if first.solutions.problem_type.batched { json!([2, 3, 0, 1]) } else { json!([2, 0, 1]) },
+        json!(entries),
+        Value::Null,
+        Value::Null,
+        json!(if first.table.unit == "GFlopsPerCU" { "CUEfficiency" } else { "DeviceEfficiency" }),
+        json!(settings.library_type),
+    ];
+    let (kernels, warning) = if first.is_ours() {
+        ("rocsmith", "These are rocsmith's kernels. Their winners do not carry over to Tensile's.")
+    } else {
+        ("Tensile", "These are Tensile's kernels.")
+    };
+    let mark = json!({ "Format": FORMAT, "Kernels": kernels, "Times": first.provenance().word() });
+    let pairs = [(MARK, &mark)].into_iter().chain(POSITIONS.into_iter().zip(&values));
+    let body =
+        if as_list { yaml::serialize(&values) } else { yaml::serialize(&InOrder(pairs.collect())) };
+    Ok(Some(format!(
+        "# Written by rocsmith. {warning}\n# {}\n{}",
+        first.provenance().caption(),
+        body?
+    )))
+}
+
+struct InOrder<'a>(Vec<(&'a str, &'a Value)>);
+
+impl Serialize for InOrder<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().copied())
+    }
+}

@@ -1,0 +1,264 @@
+//! `bench plan`: what a run would build and why it would reject the rest, with no compiler.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::process::ExitCode;
+
+use anyhow::Result;
+use rocsmith_codegen::diagnostic::Diagnostics;
+use rocsmith_codegen::suggest::{counted, listed};
+use rocsmith_codegen::tuning::census::{self, Census};
+use rocsmith_codegen::tuning::config::Group;
+use rocsmith_codegen::tuning::geometry::Geometry;
+use rocsmith_codegen::tuning::kernel::Generator;
+use rocsmith_codegen::tuning::record::Record;
+use rocsmith_codegen::tuning::setting::Effect;
+use rocsmith_codegen::tuning::space::Space;
+use serde::Serialize;
+
+use super::input::{Input, InputArgs};
+use crate::context::{Context, Format};
+use crate::output::{self, Usage};
+
+const SIZES_SHOWN: usize = 4;
+
+/// Count each group's sizes, permutations and kernels, and say why the others are rejected
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  rocsmith bench plan configs/tuning/hgemm.yaml --gpu-targets gfx942"
+)]
+pub struct Args {
+    #[command(flatten)]
+    input: InputArgs,
+    /// Show what becomes of permutation N of each group, counting from 0
+    #[arg(long, value_name = "N")]
+    explain: Option<u128>,
+    /// Only this entry of BenchmarkProblems, counting from 0
+    #[arg(long, value_name = "N")]
+    problem: Option<usize>,
+    /// Only this size group of an entry, counting from 0
+    #[arg(long, value_name = "N")]
+    group: Option<usize>,
+}
+
+#[derive(Serialize)]
+struct Plan {
+    dialect: u8,
+    groups: Vec<GroupPlan>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct GroupPlan {
+    problem: usize,
+    group: usize,
+    target: &'static str,
+    problem_type: String,
+    size_count: usize,
+    first_sizes: Vec<Vec<u32>>,
+    /// Whether a solution pool stands in for the forks.
+    pooled: bool,
+    permutations: u128,
+    /// Whether `valid` and `rejected` are scaled up from a sample. If so, `kernels` is null.
+    estimated: bool,
+    valid: u128,
+    kernels: Option<usize>,
+    rejected: BTreeMap<String, u128>,
+    examples: BTreeMap<String, Permutation>,
+    /// The parameters that the config sets and that change nothing.
+    no_effect: BTreeSet<&'static str>,
+    custom_kernels: Vec<String>,
+    notes: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    explained: Option<Permutation>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Permutation {
+    index: u128,
+    /// The parameters that vary within the group.
+    fork: Record,
+    #[serde(flatten)]
+    geometry: Geometry,
+    rejection: Option<String>,
+    name: Option<String>,
+    /// Of a valid one, with the automatic values filled in.
+    resolved: Option<Record>,
+}
+
+pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
+    let format = context.format(&[])?;
+    let input = Input::load(&args.input)?;
+    let is_chosen = |group: &&Group| {
+        args.problem.is_none_or(|it| it == group.problem)
+            && args.group.is_none_or(|it| it == group.index)
+    };
+    let mut groups = Vec::new();
+    let mut faults = Diagnostics::default();
+    for target in &input.targets {
+        for group in input.config.groups.iter().filter(is_chosen) {
+            let generator = Generator::new(&input.config, group, target.processor);
+            groups.push(plan(&input, group, &generator, args.explain, &mut faults)?);
+        }
+    }
+    if groups.is_empty() && (args.problem.is_some() || args.group.is_some()) {
+        return Err(
+            Usage("the config has no such group; leave out the flag to list them".into()).into()
+        );
+    }
+    if let Some(index) = args.explain.filter(|_| groups.iter().all(|it| it.explained.is_none())) {
+        let most = groups.iter().map(|group| group.permutations).max().unwrap_or(0);
+        return Err(Usage(format!(
+            "there is no permutation {index}: the largest group has {most}"
+        ))
+        .into());
+    }
+    output::diagnostics(&faults);
+    if format == Format::Json {
+        output::json(&Plan { dialect: input.config.dialect.number(), groups })?;
+    } else {
+        output::print(
+            groups.iter().map(GroupPlan::describe).collect::<Vec<_>>().join("\n").trim_end(),
+        )?;
+    }
+    Ok(output::exit_code(faults.is_empty()))
+}
+
+fn plan(
+    input: &Input,
+    group: &Group,
+    generator: &Generator,
+    explain: Option<u128>,
+    faults: &mut Diagnostics,
+) -> Result<GroupPlan> {
+    let forks = input.forks(group, generator);
+    let space = Space::new(&forks, generator.dialect);
+    let census = if input.config.search.is_some() || explain.is_some() {
+        Census::take_quickly(&space, generator)
+    } else {
+        census::require_listable(group, &space)?;
+        Census::take(&space, generator)
+    };
+    let (mut custom_kernels, mut absent) = (Vec::new(), 0);
+    for kernel in input.custom_kernels(group, generator) {
+        match kernel {
+            Ok(kernel) => custom_kernels.push(kernel.name().to_owned()),
+            // A plan is often made away from the kernels, so only those at hand can be at fault.
+            Err(found)
+                if found
+                    .iter()
+                    .all(|it| it.file == group.place.source.path() && it.notes.is_empty()) =>
+            {
+                absent += 1
+            }
+            Err(found) => faults.extend(found),
+        }
+    }
+    let absent = (absent > 0).then(|| {
+        format!(
+            "{} not found; `bench run` needs `--custom-kernels DIR`",
+            counted(absent, "custom kernel")
+        )
+    });
+    let inert = forks.given().map(|it| it.0.setting()).filter(|it| it.effect == Effect::None);
+    let rejected = census.rejected.values();
+    let example = |index| Permutation::of(&space, generator, index);
+    Ok(GroupPlan {
+        problem: group.problem,
+        group: group.index,
+        target: generator.processor.name,
+        problem_type: generator.problem.name(generator.dialect),
+        size_count: group.sizes.all.len(),
+        first_sizes: group
+            .sizes
+            .all
+            .iter()
+            .take(SIZES_SHOWN)
+            .map(|it| it.to_list(&generator.problem))
+            .collect(),
+        pooled: input.is_pooled(generator),
+        permutations: space.count(),
+        estimated: census.kernels.is_none(),
+        valid: census.valid,
+        kernels: census.kernels,
+        rejected: rejected.clone().map(|it| (it.example.key(), it.count)).collect(),
+        examples: rejected.map(|it| (it.example.key(), example(it.example_index))).collect(),
+        no_effect: inert.map(|setting| setting.name).collect(),
+        custom_kernels,
+        notes: generator.dialect_advice().into_iter().chain(absent).collect(),
+        explained: explain.filter(|&index| index < space.count()).map(example),
+    })
+}
+
+impl Permutation {
+    pub fn of(space: &Space<'_>, generator: &Generator, index: u128) -> Self {
+        let choice = space.choice(index);
+        let kernel = generator.kernel(&choice);
+        let fork =
+            space.varying().into_iter().map(|it| (it.name().to_owned(), choice.get(it).clone()));
+        Self {
+            index,
+            fork: fork.collect(),
+            geometry: Geometry::of(&choice, generator.processor),
+            rejection: kernel.err().map(|rejection| rejection.to_string()),
+            name: kernel.ok().map(|kernel| kernel.name(generator)),
+            resolved: kernel.ok().map(|kernel| kernel.record(&generator.problem)),
+        }
+    }
+
+    /// Such as `permutation 3 (DepthU 32, SourceSwap true): valid`.
+    pub fn summary(&self) -> String {
+        let fork = listed(self.fork.iter().map(|(name, value)| format!("{name} {value}")));
+        let fork = if fork.is_empty() { fork } else { format!(" ({fork})") };
+        format!(
+            "permutation {}{fork}: {}",
+            self.index,
+            self.rejection.as_deref().unwrap_or("valid")
+        )
+    }
+}
+
+impl GroupPlan {
+    fn describe(&self) -> String {
+        let Self { problem, group, problem_type, target, permutations, valid, .. } = self;
+        let mut text = format!("Problem {problem}, group {group}: {problem_type} on {target}\n");
+        let mut line = |line: std::fmt::Arguments<'_>| text += &format!("  {line}\n");
+        let sizes = listed(self.first_sizes.iter().map(|it| format!("{:?}", &it[..it.len() - 4])));
+        let more = if self.size_count > SIZES_SHOWN { ", …" } else { "" };
+        line(format_args!("{}: {sizes}{more}", counted(self.size_count, "size")));
+        let what = if self.pooled { "solutions of the pool" } else { "permutations" };
+        match self.kernels {
+            Some(kernels) => line(format_args!(
+                "{permutations} {what}, {valid} valid, {}",
+                counted(kernels, "distinct kernel")
+            )),
+            None => line(format_args!(
+                "{permutations} {what}, about {valid} valid (estimated from a sample)"
+            )),
+        }
+        for (reason, count) in &self.rejected {
+            line(format_args!("{count} rejected as {reason}"));
+            line(format_args!("    such as {}", self.examples[reason].summary()));
+        }
+        if !self.custom_kernels.is_empty() {
+            line(format_args!("custom kernels: {}", listed(&self.custom_kernels)));
+        }
+        if !self.no_effect.is_empty() {
+            line(format_args!("no effect: {}", listed(&self.no_effect)));
+        }
+        self.notes.iter().for_each(|note| line(format_args!("note: {note}")));
+        if let Some(explained) = &self.explained {
+            let Geometry { macro_tile: [m, n], wave_tile, waves, work_group, threads, .. } =
+                explained.geometry;
+            line(format_args!("{}", explained.summary()));
+            line(format_args!(
+                "    tile {m}x{n}, wave tile {wave_tile:?}, waves {waves:?}, work-group {work_group:?} of {threads} threads"
+            ));
+            explained.name.iter().for_each(|name| line(format_args!("    {name}")));
+            for (name, value) in explained.resolved.iter().flatten() {
+                line(format_args!("    {name}: {value}"));
+            }
+        }
+        text
+    }
+}
