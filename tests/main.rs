@@ -3,6 +3,7 @@
 //! A test that needs more than Rust is `#[ignore = "needs …"]`, and one that needs the corpus has
 //! `corpus` in its path, which is how `cargo xtask test` leaves it out.
 
+mod bench;
 mod cli;
 mod hipdnn;
 mod metrics;

@@ -40,6 +40,21 @@ pub const PROGRAMS: &[Program] = &[
         needed_for: "`inspect isa`",
     },
     Program {
+        name: "HIP runtime",
+        probe: Probe::File(&[
+            "/opt/rocm/lib/libamdhip64.so",
+            "/usr/lib/x86_64-linux-gnu/libamdhip64.so.5",
+        ]),
+        debian_package: "libamdhip64-5",
+        needed_for: "`bench run --client hip`",
+    },
+    Program {
+        name: "jsonschema",
+        probe: Probe::PythonModule("jsonschema"),
+        debian_package: "python3-jsonschema",
+        needed_for: "tests of the JSON Schemas",
+    },
+    Program {
         name: "git",
         probe: Probe::Executable(&["git"]),
         debian_package: "git",

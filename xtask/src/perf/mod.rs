@@ -1,5 +1,6 @@
 //! `perf`: each job's speed against a reference, both measured in this run.
 
+mod bench;
 mod hipdnn;
 mod measure;
 mod metrics;
@@ -73,7 +74,8 @@ impl Figure {
 
 type Job = (&'static str, fn(&Lab) -> Result<Vec<Figure>>);
 
-const JOBS: &[Job] = &[("metrics", metrics::figures), ("hipdnn", hipdnn::figures)];
+const JOBS: &[Job] =
+    &[("metrics", metrics::figures), ("hipdnn", hipdnn::figures), ("bench", bench::figures)];
 
 pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     let format = context.format(&[])?;
