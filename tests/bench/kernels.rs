@@ -172,6 +172,76 @@ fn xf32_from_bf16_and_waves_of_64_on_rdna_are_right() {
     );
 }
 
+/// Builds `c.yaml`, puts one bug of `(sound, planted, symptom)` in each kernel, and runs them.
+fn plant(folder: &Sandbox, bugs: &[(&str, &str, &str)]) {
+    folder.run("bench run c.yaml out --build-only").exits(0);
+    let library = file(folder, "out", "TensileLibrary.yaml");
+    for (index, (sound, planted, _)) in bugs.iter().enumerate() {
+        let source = &yaml(&folder.read(&library))["Solutions"][index]["Source"];
+        folder.replace(library.with_file_name(source.as_str().unwrap()), sound, planted);
+    }
+    let ini = file(folder, "out", ".ini");
+    let client = format!("bench client --client host --timeout 5 --config-file {}", ini.display());
+    folder.run(&client).exits(bugs.len() as i32);
+    let solutions = &details(folder)["solutions"];
+    for (index, (_, planted, symptom)) in bugs.iter().enumerate() {
+        let reason = solutions[index]["cells"][0]["reason"].as_str().unwrap();
+        assert!(reason.contains(symptom), "{planted}: {reason}");
+    }
+}
+
+#[test]
+#[ignore = "needs clang"]
+fn small_mistakes_in_any_output_are_caught() {
+    let bugs = [
+        ("__builtin_fabsf(values[i])", "values[i] - 1", "Amax[0, 0]"),
+        ("row_sums[row] = 0;", "row_sums[row] = 1;", "Bias["),
+        ("3 * GELU_CUBIC", "2.9f * GELU_CUBIC", "D["),
+        ("(1u << (DROPPED - 1)) - 1 + (bits >> DROPPED & 1)", "0", "D["),
+        ("__hip_atomic_store(counter, 0,", "__hip_atomic_store(counter, 7,", "at the probe size"),
+        ("(i < count ? i : 0)", "i", "at the probe size"),
+    ];
+    let types = "DataType: B, HighPrecisionAccumulate: 1, Gradient: 1, UseBias: 1, OutputAmaxD: 1, \
+                 Activation: 1, ActivationType: all";
+    let forks = format!("{HALF_TILE}, WorkGroupMapping: [1, 2, 3, 4, 5, 6]");
+    let finals = format!("{ONE_SIZE}, BiasTypeArgs: [S], ActivationArgs: [[Enum: dgelu]]");
+    let folder = Sandbox::empty();
+    folder.write("c.yaml", config("", &problem(types, &forks, &finals)));
+    plant(&folder, &bugs);
+}
+
+/// Combinations that nobody would think to list.
+#[test]
+#[ignore = "needs clang"]
+fn a_seeded_sample_of_all_parameters_together_is_right() {
+    let forks = "DepthU: [16, 32, 48, 64], PrefetchGlobalRead: [0, 1, 2], 1LDSBuffer: [-1, 1], \
+        TransposeLDS: [-1, 0, 2], LdsPadA: [-1, 0, 1, 4], LdsPadB: [-1, 3, 8], \
+        LdsBlockSizePerPadA: [0, 64, 512], LdsBlockSizePerPadB: [0, 128], SourceSwap: [0, 1], \
+        VectorWidthA: [-1, 1, 2, 3], VectorWidthB: [-1, 2, 3], StoreVectorWidth: [-1, 1, 2, 3, 8], \
+        GlobalReadVectorWidthA: [-1, 1, 3, 4], GlobalReadVectorWidthB: [-1, 2, 6], \
+        DirectToVgprA: [0, 0, 1], DirectToVgprB: [0, 0, 1], ConvertAfterDS: [0, 1], \
+        WorkGroup: [[8, 4, 1], [8, 4, 2]], ThreadTile: [[3, 2], [2, 6]], WorkGroupMapping: [-3, 1, 2], \
+        WorkGroupMappingXCC: [1, 4], GlobalSplitU: [1, 2, 5], GlobalSplitUCoalesced: [0, 1], \
+        GlobalSplitUAlgorithm: [SingleBuffer, MultipleBuffer, MultipleBufferSingleKernel], \
+        GlobalSplitUWorkGroupMappingRoundRobin: [0, 1], StaggerUStride: [16], StaggerUMapping: [0, 1, 2, 3], \
+        AssertFree0ElementMultiple: [1, 1, 4], AssertSummationElementMultiple: [1, 1, 64], \
+        MatrixInstruction: [[], [16, 16, 16, 1, 1, 3, 2, 1, 2], [16, 16, 16, 1, 1, 2, 3, 2, 1], \
+            [32, 32, 8, 1, 1, 2, 1, 1, 1], [4, 4, 4, 16, 4, 2, 2, 2, 1]]";
+    let extras = [
+        ("gfx942", "TransposeA: 0, TransposeB: 0, DataTypeA: F8N, UseBias: 1, Gradient: 1"),
+        ("gfx1201", "TransposeA: 1, TransposeB: 1, OutputAmaxD: 1, GroupedGemm: 1"),
+        ("gfx1100", "TransposeA: 1, TransposeB: 0, UseBias: 2, DataTypeB: B8"),
+        ("gfx90a", "TransposeA: 0, TransposeB: 1, UseGateResidual: 1"),
+    ];
+    let finals = "ProblemSizes: [Exact: [1, 1, 1, 70], Exact: [172, 101, 1, 64]], BiasTypeArgs: [S], ICacheFlush: [1]";
+    for (target, extra) in extras {
+        let folder = Sandbox::empty();
+        folder.write("c.yaml", config("", &problem(&format!("{HALF}, {extra}"), forks, finals)));
+        let count = if is_full() { 40 } else { 3 };
+        assert_all_pass(run(&folder, &format!("--gpu-targets {target} --max-solutions {count}")));
+    }
+}
+
 /// The config's one size is a single whole tile and step, on which the last two would pass.
 #[test]
 #[ignore = "needs clang"]
@@ -190,21 +260,8 @@ fn planted_bugs_fail_and_cost_only_their_own_solution() {
     let folder = Sandbox::empty();
     let sizes = "ProblemSizes: [Exact: [32, 16, 1, 16]]";
     folder.write("c.yaml", config("CSVExportWinner: 1", &problem(SGEMM, &forks, sizes)));
-    folder.run("bench run c.yaml out --build-only").exits(0);
-    let library = file(&folder, "out", "TensileLibrary.yaml");
-    for (index, (sound, planted, _)) in bugs.iter().enumerate() {
-        let source = &yaml(&folder.read(&library))["Solutions"][index]["Source"];
-        folder.replace(library.with_file_name(source.as_str().unwrap()), sound, planted);
-    }
-    let ini = file(&folder, "out", ".ini");
-    folder
-        .run(&format!("bench client --client host --timeout 5 --config-file {}", ini.display()))
-        .exits(6);
-    let solutions = &details(&folder)["solutions"];
-    for (index, (_, planted, symptom)) in bugs.iter().enumerate() {
-        let reason = solutions[index]["cells"][0]["reason"].as_str().unwrap();
-        assert!(reason.contains(symptom), "{planted}: {reason}");
-    }
+    plant(&folder, &bugs);
+
     let rows = table(&folder);
     assert_eq!((&*rows[0][14], &*rows[1][14]), ("WinnerIdx", "6"));
     assert_eq!(rows[1][16..22], ["-1"; 6]);

@@ -37,7 +37,7 @@ enum Command {
     Hipdnn(hipdnn::Args),
     #[command(subcommand)]
     Metrics(metrics::Command),
-    Bench(bench::Args),
+    Bench(Box<bench::Args>),
     Explain(explain::Args),
     Doctor(doctor::Args),
     Completions(completions::Args),

@@ -305,15 +305,17 @@ impl Generator {
         let limit = self.lds_limit.min(choice.positive(parameter!("MaxLDS")).unwrap_or(u32::MAX));
         let is_direct = kernel.operands.map(|operand| operand.is_direct);
         for pads_itself in [true, false] {
-            let mut tile_bytes = 0;
+            let mut tile_bytes = 0u32;
             for side in (0..2).filter(|&side| !is_direct[side]) {
                 kernel.pad(choice, side, pads_itself)?;
                 let operand = kernel.operands[side];
-                tile_bytes += operand.lds_elements * operand.lds_type.bytes();
+                let bytes = operand.lds_elements.saturating_mul(operand.lds_type.bytes());
+                tile_bytes = tile_bytes.saturating_add(bytes);
             }
             for &count in buffers {
                 kernel.lds_buffers = count;
-                kernel.lds_bytes = (count * tile_bytes).max(self.exchange_bytes(kernel));
+                kernel.lds_bytes =
+                    tile_bytes.saturating_mul(count).max(self.exchange_bytes(kernel));
                 if kernel.lds_bytes <= limit {
                     return Ok(());
                 }
@@ -372,7 +374,8 @@ impl Kernel {
             [read, operand.load_width].iter().all(|&it| operand.pad_every.is_multiple_of(it));
         require(whole, Rejection::PadInsideVector { operand: ['A', 'B'][side] })?;
         let pads = (line * lines).checked_div(operand.pad_every).unwrap_or(lines);
-        operand.lds_elements = (line * lines + pads * operand.pad).next_multiple_of(per_vector);
+        let padded = pads.saturating_mul(operand.pad).saturating_add(line * lines);
+        operand.lds_elements = padded.checked_next_multiple_of(per_vector).unwrap_or(u32::MAX);
         Ok(())
     }
 }
@@ -409,4 +412,48 @@ fn split(choice: &Choice<'_>) -> Split {
 
 fn require(holds: bool, otherwise: Rejection) -> Result<(), Rejection> {
     if holds { Ok(()) } else { Err(otherwise) }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashMap;
+
+    use serde_json::{Value, json};
+
+    use super::*;
+    use crate::tuning::config::tests::{SGEMM, loaded};
+    use crate::tuning::setting::Domain;
+
+    /// Mostly small values, so that some kernels are valid, and now and then the largest.
+    fn draw(domain: Domain, random: &mut fastrand::Rng) -> Value {
+        match domain {
+            Domain::OneOf(choices) => json!(random.choice(choices)),
+            Domain::Range(low, high) => json!([low, 1, 2, 4, 8, high][random.usize(..6)].min(high)),
+            Domain::Word(words) => json!(random.choice(words)),
+            Domain::List(item, lengths) => {
+                (0..lengths[lengths.len() - 1]).map(|_| draw(*item, random)).collect()
+            }
+            _ => random.bool().into(),
+        }
+    }
+
+    #[test]
+    fn any_values_make_a_rejection_or_a_kernel_with_a_name_of_its_own() {
+        let config = loaded(&SGEMM.replace("DataType: s", "DataType: d")).unwrap();
+        let generator =
+            Generator::new(&config, &config.groups[0], Processor::named("gfx942").unwrap());
+        let (mut random, mut named) = (fastrand::Rng::with_seed(1), HashMap::new());
+        for _ in 0..20_000 {
+            let mut overrides = Vec::new();
+            for parameter in Parameter::all().filter(|it| it.setting().effect == Effect::Honoured) {
+                if random.u8(..6) == 0 {
+                    overrides.push((parameter, draw(parameter.setting().domain, &mut random)));
+                }
+            }
+            if let Ok(kernel) = generator.kernel(&Choice::new(&overrides, Dialect::V5)) {
+                assert_eq!(*named.entry(kernel.name(&generator)).or_insert(kernel), kernel);
+            }
+        }
+        assert!(named.len() > 1000, "{}", named.len());
+    }
 }

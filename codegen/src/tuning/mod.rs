@@ -75,6 +75,10 @@ crate::rules! {
     ///
     /// A run that was killed while Tensile wrote the file is the usual cause.
     DAMAGED = Error "T012";
+    /// A kernel that CustomKernels names has no file.
+    ///
+    /// The files are looked for in `--custom-kernels DIR`, or in CustomKernels beside the config.
+    NO_KERNEL = Error "T013";
 }
 
 /// `cargo build` looks for a valid permutation only in groups up to this size.

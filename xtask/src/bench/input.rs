@@ -15,7 +15,7 @@ use rocsmith_codegen::tuning::config::{self, Config, Group, Options};
 use rocsmith_codegen::tuning::custom::CustomKernel;
 use rocsmith_codegen::tuning::kernel::Generator;
 use rocsmith_codegen::tuning::types::Dialect;
-use rocsmith_codegen::tuning::{MISSING, logic};
+use rocsmith_codegen::tuning::{NO_KERNEL, logic};
 
 use super::build::Candidate;
 use super::client::hip::Hip;
@@ -96,6 +96,9 @@ impl Input {
             return Err(found.into());
         };
         output::diagnostics(&found);
+        if let Ok(threads) = usize::try_from(config.globals.cpu_threads) {
+            rayon::ThreadPoolBuilder::new().num_threads(threads.max(1)).build_global()?;
+        }
         let custom_folder = args.custom_kernels.clone();
         if let Some(folder) = &custom_folder {
             ensure!(folder.is_dir(), "--custom-kernels: {} is not a folder", folder.display());
@@ -210,7 +213,7 @@ impl Input {
                 format!("did you mean `{near}`?")
             });
         let message = format!("{} has no {name}.s or {name}.hip", self.custom_folder.display());
-        MISSING.at(place.clone(), message).with_help(help)
+        NO_KERNEL.at(place.clone(), message).with_help(help)
     }
 }
 

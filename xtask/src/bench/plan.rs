@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use rocsmith_codegen::diagnostic::Diagnostics;
 use rocsmith_codegen::suggest::{counted, listed};
+use rocsmith_codegen::tuning::NO_KERNEL;
 use rocsmith_codegen::tuning::census::{self, Census};
 use rocsmith_codegen::tuning::config::Group;
 use rocsmith_codegen::tuning::geometry::Geometry;
@@ -144,13 +145,7 @@ fn plan(
         match kernel {
             Ok(kernel) => custom_kernels.push(kernel.name().to_owned()),
             // A plan is often made away from the kernels, so only those at hand can be at fault.
-            Err(found)
-                if found
-                    .iter()
-                    .all(|it| it.file == group.place.source.path() && it.notes.is_empty()) =>
-            {
-                absent += 1
-            }
+            Err(found) if found.iter().all(|it| it.rule == &NO_KERNEL) => absent += 1,
             Err(found) => faults.extend(found),
         }
     }

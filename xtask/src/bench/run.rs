@@ -177,10 +177,7 @@ fn prepare(args: &Args) -> Result<Run<'_>> {
         "{} has no BenchmarkProblems",
         args.input.config.display()
     );
-    if let Ok(threads) = usize::try_from(globals.cpu_threads) {
-        // It fails only if a solution pool has started the threads already.
-        let _ = rayon::ThreadPoolBuilder::new().num_threads(threads.max(1)).build_global();
-    }
+
     let client = if args.build_only || globals.generate_sources_and_exit {
         None
     } else if args.cpu_only {

@@ -169,6 +169,7 @@ fn range(
     for item in cursor.list(at) {
         sweeps.push(sweep(cursor, &item, at.node.items())?);
     }
+    size(cursor, at, problem, &vec![1; sweeps.len()])?;
     let points: Vec<Vec<u32>> = sweeps.iter().map(|&sweep| points(sweep)).collect();
     let count = points.iter().fold(1, |count: usize, points| count.saturating_mul(points.len()));
     if count > MAX_SIZES - sizes.all.len() {

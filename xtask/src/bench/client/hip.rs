@@ -2,7 +2,6 @@
 
 #![allow(unsafe_code, reason = "calls into the HIP runtime")]
 
-use std::collections::HashMap;
 use std::ffi::{CStr, CString, c_char, c_int, c_uint, c_void};
 use std::mem::ManuallyDrop;
 use std::path::Path;
@@ -21,7 +20,6 @@ use crate::bench::library::Solution;
 /// The bare name comes last, since only development packages install it.
 const NAMES: [&str; 4] =
     ["libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5", "libamdhip64.so"];
-const NO_DEVICE: c_int = 100;
 /// Enough work-groups of the flush kernel for some to reach every compute unit.
 const FLUSH_GROUPS_PER_UNIT: u32 = 60;
 
@@ -52,7 +50,7 @@ macro_rules! runtime {
                 }
             }
 
-            $(unsafe fn $name(&self, $($argument: $type),*) -> Result<(), Failure> {
+            $(unsafe fn $name(&self, $($argument: $type),*) -> Result<()> {
                 // SAFETY: the caller vouches for the arguments.
                 self.check(stringify!($name), unsafe { (self.$name)($($argument),*) })
             })+
@@ -84,21 +82,9 @@ runtime! {
     hipEventDestroy(event: Handle);
 }
 
-#[derive(Debug)]
-struct Failure {
-    status: c_int,
-    message: String,
-}
-
 /// There is no GPU to use, as opposed to one that fails.
 #[derive(Debug)]
 pub struct Absent(String);
-
-impl fmt::Display for Failure {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.message)
-    }
-}
 
 impl fmt::Display for Absent {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -106,7 +92,6 @@ impl fmt::Display for Absent {
     }
 }
 
-impl std::error::Error for Failure {}
 impl std::error::Error for Absent {}
 
 impl Runtime {
@@ -123,13 +108,13 @@ impl Runtime {
         )
     }
 
-    fn check(&self, call: &str, status: c_int) -> Result<(), Failure> {
+    fn check(&self, call: &str, status: c_int) -> Result<()> {
         if status == 0 {
             return Ok(());
         }
         // SAFETY: it gives a static string for any status.
         let name = unsafe { CStr::from_ptr((self.error_name)(status)) }.to_string_lossy();
-        Err(Failure { status, message: format!("{call} gave {name}") })
+        bail!("{call} gave {name}")
     }
 
     fn identity(&self, device: c_int) -> Result<Identity> {
@@ -178,7 +163,7 @@ pub struct Hip {
 struct Module {
     runtime: Rc<Runtime>,
     handle: Handle,
-    functions: HashMap<String, Handle>,
+    functions: Vec<(String, Handle)>,
     /// The runtime may read it for as long as the module is loaded.
     image: Vec<u8>,
 }
@@ -194,11 +179,8 @@ impl Hip {
         let runtime = Rc::new(Runtime::load()?);
         let mut count = 0;
         // SAFETY: it writes one integer.
-        match unsafe { runtime.hipGetDeviceCount(&mut count) } {
-            Err(failure) if failure.status == NO_DEVICE => bail!(Absent(failure.message)),
-            Ok(()) if count == 0 => bail!(Absent("the HIP runtime finds none".to_owned())),
-            other => other?,
-        }
+        unsafe { runtime.hipGetDeviceCount(&mut count) }.map_err(|it| Absent(it.to_string()))?;
+        ensure!(count > 0, Absent("the HIP runtime finds none".to_owned()));
         let index = c_int::try_from(device).ok().filter(|&index| index < count);
         let index = index.with_context(|| {
             format!("there is no GPU {device}: they run from 0 to {}", count - 1)
@@ -229,7 +211,7 @@ impl Hip {
         entries: impl IntoIterator<Item = &'a str>,
     ) -> Result<Module> {
         let (runtime, image) = (self.runtime.clone(), disk::read(path)?);
-        let mut module = Module { runtime, handle: null_mut(), functions: HashMap::new(), image };
+        let mut module = Module { runtime, handle: null_mut(), functions: Vec::new(), image };
         // SAFETY: the image is a code object, and the module keeps it.
         unsafe { self.runtime.hipModuleLoadData(&mut module.handle, module.image.as_ptr())? };
         for entry in entries {
@@ -238,7 +220,7 @@ impl Hip {
             unsafe {
                 self.runtime.hipModuleGetFunction(&mut function, module.handle, name.as_ptr())?
             };
-            module.functions.insert(entry.to_owned(), function);
+            module.functions.push((entry.to_owned(), function));
         }
         Ok(module)
     }
@@ -251,9 +233,9 @@ impl Hip {
         threads: u32,
         arguments: &[u8],
     ) -> Result<()> {
-        let function = module.and_then(|module| module.functions.get(entry));
-        let function =
-            *function.with_context(|| format!("the library has no kernel {entry}; build again"))?;
+        let function = module.and_then(|module| module.functions.iter().find(|it| it.0 == entry));
+        let &(_, function) =
+            function.with_context(|| format!("the library has no kernel {entry}; build again"))?;
         let size = arguments.len();
         // HIP_LAUNCH_PARAM_BUFFER_POINTER, _BUFFER_SIZE and _END.
         let mut extra = [1, arguments.as_ptr() as usize, 2, &raw const size as usize, 3];
@@ -261,7 +243,7 @@ impl Hip {
         // SAFETY: the runtime copies the arguments before it returns. The build held the kernel's
         // metadata to their layout.
         unsafe {
-            Ok(self.runtime.hipModuleLaunchKernel(
+            self.runtime.hipModuleLaunchKernel(
                 function,
                 groups,
                 1,
@@ -273,7 +255,7 @@ impl Hip {
                 none,
                 none.cast(),
                 extra.as_mut_ptr(),
-            )?)
+            )
         }
     }
 }
@@ -329,18 +311,18 @@ impl Memory for Buffer {
     fn write(&self, bytes: &[u8]) -> Result<()> {
         ensure!(bytes.len() <= self.bytes, "a write overruns its buffer");
         // SAFETY: both sides hold that many bytes.
-        Ok(unsafe { self.runtime.hipMemcpyHtoD(self.address, bytes.as_ptr(), bytes.len())? })
+        unsafe { self.runtime.hipMemcpyHtoD(self.address, bytes.as_ptr(), bytes.len()) }
     }
 
     fn read(&self, bytes: &mut [u8]) -> Result<()> {
         ensure!(bytes.len() <= self.bytes, "a read overruns its buffer");
         // SAFETY: both sides hold that many bytes.
-        Ok(unsafe { self.runtime.hipMemcpyDtoH(bytes.as_mut_ptr(), self.address, bytes.len())? })
+        unsafe { self.runtime.hipMemcpyDtoH(bytes.as_mut_ptr(), self.address, bytes.len()) }
     }
 
     fn zero(&self) -> Result<()> {
         // SAFETY: the buffer holds that many bytes.
-        Ok(unsafe { self.runtime.hipMemset(self.address, 0, self.bytes)? })
+        unsafe { self.runtime.hipMemset(self.address, 0, self.bytes) }
     }
 }
 

@@ -1,5 +1,6 @@
 //! A problem's tensors on the device, and the arguments that point a kernel at them.
 
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
@@ -105,8 +106,8 @@ impl Store {
             outputs: Vec::new(),
         };
         for (role, spec) in specs(problem, data, size, member, &variant) {
-            if !self.tensors.contains_key(&spec) {
-                self.tensors.insert(spec, Rc::new(Tensor::new(spec)?));
+            if let Entry::Vacant(entry) = self.tensors.entry(spec) {
+                entry.insert(Rc::new(Tensor::new(spec)?));
                 self.bytes += spec.bytes() as u64;
             }
             gemm.tensors.insert(role, self.tensors[&spec].clone());

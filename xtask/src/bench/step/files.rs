@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use rocsmith_codegen::digest::sha256;
 use rocsmith_codegen::tuning::config::forks::Overrides;
+use rocsmith_codegen::tuning::config::group::Variants;
 use rocsmith_codegen::tuning::config::sizes::Size;
 use rocsmith_codegen::tuning::kernel::Generator;
 use rocsmith_codegen::tuning::record::{self, Record};
@@ -149,22 +150,27 @@ impl Step<'_> {
         validates: Option<i64>,
     ) -> Result<PathBuf> {
         let mut globals = self.run.input.config.globals.clone();
+        // As an unsigned number, the -1 that means every element is the largest.
         let thoroughness = |count: Option<i64>| count.map(|count| count as u64);
         let own = &mut globals.client["NumElementsToValidate"];
         if thoroughness(validates) > thoroughness(own.as_i64()) {
             *own = json!(validates);
         }
-        // Dialect 4 leaves the kind of an 8-bit type to the target, for these as for the others.
+        disk::write(path, ini::render(library, sizes, &self.variants(), &globals, paths))?;
+        Ok(path.to_owned())
+    }
+
+    /// Dialect 4 leaves the kind of an 8-bit float to the target, here as in the problem type.
+    fn variants(&self) -> Variants {
         let mut variants = self.group.variants.clone();
-        if library.problem_type != self.group.problem_type {
+        if self.generator.problem != self.group.problem_type {
             variants
                 .bias_types
                 .iter_mut()
                 .chain(&mut variants.gate_types)
                 .for_each(|it| *it = it.ocp());
         }
-        disk::write(path, ini::render(library, sizes, &variants, &globals, paths))?;
-        Ok(path.to_owned())
+        variants
     }
 
     fn write_script(&self, files: &[PathBuf]) -> Result<()> {
@@ -185,7 +191,7 @@ impl Step<'_> {
 
     /// Tensile's solutions file: what was run, and then a mapping for each column of the CSV.
     fn solutions(&self, library: &Library) -> Vec<Value> {
-        let variants = &self.group.variants;
+        let variants = self.variants();
         let activations: Vec<_> = variants
             .activations
             .iter()
