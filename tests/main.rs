@@ -6,5 +6,6 @@
 mod bench;
 mod cli;
 mod hipdnn;
+mod inspect;
 mod metrics;
 mod support;

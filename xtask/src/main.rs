@@ -38,6 +38,8 @@ enum Command {
     #[command(subcommand)]
     Metrics(metrics::Command),
     Bench(Box<bench::Args>),
+    #[command(subcommand)]
+    Inspect(inspect::Command),
     Explain(explain::Args),
     Doctor(doctor::Args),
     Completions(completions::Args),
@@ -53,6 +55,7 @@ fn main() -> ExitCode {
         Command::Hipdnn(args) => hipdnn::run(&context, &args),
         Command::Metrics(command) => metrics::run(&context, &command),
         Command::Bench(args) => bench::run(&context, &args),
+        Command::Inspect(command) => inspect::run(&context, &command),
         Command::Explain(args) => explain::run(&context, &args),
         Command::Doctor(args) => doctor::run(&context, &args),
         Command::Completions(args) => completions::run(&context, &args),
@@ -60,4 +63,11 @@ fn main() -> ExitCode {
         Command::Perf(args) => perf::run(&context, &args),
     };
     result.unwrap_or_else(|error| output::failure(&error, context.format))
+}
+
+/// Property tests draw the same cases on every run.
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }

@@ -46,6 +46,11 @@ pub fn warning(text: impl Display) {
     status(format_args!("{style}warning{style:#}: {text}"));
 }
 
+pub fn error(error: &anyhow::Error) {
+    let style = AnsiColor::BrightRed.on_default().bold();
+    status(format_args!("{style}error{style:#}: {error:#}"));
+}
+
 pub fn diagnostics(found: &[Diagnostic]) {
     for diagnostic in found {
         status(format_args!("{}\n", diagnostic.styled()));
@@ -89,7 +94,6 @@ pub fn failure(error: &anyhow::Error, format: Format) -> ExitCode {
         .downcast_ref::<Diagnostics>()
         .map(|all| &all[..])
         .or_else(|| error.downcast_ref().map(std::slice::from_ref));
-    let style = AnsiColor::BrightRed.on_default().bold();
     match found {
         Some(found) if format == Format::Json => {
             if let Err(error) = json(&serde_json::json!({ "diagnostics": found })) {
@@ -97,7 +101,7 @@ pub fn failure(error: &anyhow::Error, format: Format) -> ExitCode {
             }
         }
         Some(found) => diagnostics(found),
-        None => status(format_args!("{style}error{style:#}: {error:#}")),
+        None => self::error(error),
     }
     ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
 }

@@ -20,7 +20,15 @@ pub enum Probe {
     PythonModule(&'static str),
 }
 
+pub const ROCRAND: &[&str] = &["/usr/lib/x86_64-linux-gnu/librocrand.so.1"];
+
 pub const PROGRAMS: &[Program] = &[
+    Program {
+        name: "rocRAND",
+        probe: Probe::File(ROCRAND),
+        debian_package: "librocrand1",
+        needed_for: "`perf`, and tests of `inspect`",
+    },
     Program {
         name: "clang 22",
         probe: Probe::Executable(&["clang-22", "/opt/rocm/llvm/bin/clang"]),

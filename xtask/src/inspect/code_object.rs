@@ -8,8 +8,8 @@ use object::elf;
 use object::read::elf::FileHeader as _;
 use rocsmith_codegen::gpu::Processor;
 
-pub use super::image::Symbol;
 use super::image::{Header, Image};
+pub use super::image::{Relocation, Symbol};
 use super::metadata::{self, Claims};
 use super::occupancy::{Demand, Occupancy, occupancy};
 
@@ -26,6 +26,7 @@ pub struct CodeObject<'a> {
     pub is_relocatable: bool,
     pub kernels: Vec<Kernel<'a>>,
     pub symbols: Vec<Symbol<'a>>,
+    pub relocations: Vec<Relocation<'a>>,
 }
 
 #[derive(Debug)]
@@ -55,11 +56,11 @@ pub struct Allocation {
 
 #[derive(Clone, Copy, Debug)]
 pub struct Code<'a> {
-    /// In a relocatable, addresses repeat from section to section.
-    pub section: usize,
+    /// In a relocatable, the offset within the kernel's section.
     pub address: u64,
     /// Without a symbol size, these run to the next function and may end in padding.
     pub bytes: &'a [u8],
+    pub is_sized: bool,
 }
 
 impl<'a> CodeObject<'a> {
@@ -87,6 +88,7 @@ impl<'a> CodeObject<'a> {
             is_relocatable: header.e_type(LE) == elf::ET_REL,
             kernels: kernels(&image, processor)?,
             symbols: image.symbols,
+            relocations: image.relocations,
         })
     }
 }
@@ -156,7 +158,11 @@ fn code<'a>(entry: &Symbol<'a>, starts: &BTreeSet<(usize, u64)>) -> Code<'a> {
         0 => later.find(|start| start.1 > address).map_or(u64::MAX, |start| start.1 - address),
         size => size,
     };
-    Code { section, address, bytes: &bytes[..size.min(bytes.len() as u64) as usize] }
+    Code {
+        address,
+        is_sized: entry.size > 0,
+        bytes: &bytes[..size.min(bytes.len() as u64) as usize],
+    }
 }
 
 fn demand(claims: &Claims, allocated: Allocation) -> Option<Demand> {

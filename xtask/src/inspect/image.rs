@@ -1,13 +1,15 @@
 //! An ELF file's notes, symbols and bytes, whether or not it still has section headers.
 
+use std::borrow::Cow;
+
 use anyhow::{Context as _, Result};
 use object::LittleEndian as LE;
-use object::elf::{self, FileHeader64, ProgramHeader64, Sym64};
+use object::elf::{self, FileHeader64, ProgramHeader64, Rela64, Sym64};
 use object::read::elf::{
     Dyn as _, FileHeader as _, GnuHashTable, HashTable, NoteIterator, ProgramHeader as _,
-    SectionHeader as _, SectionTable, Sym as _,
+    Rela as _, SectionHeader as _, SectionTable, Sym as _,
 };
-use object::read::{ReadRef as _, StringTable};
+use object::read::{ReadRef as _, StringTable, SymbolIndex};
 
 pub type Header = FileHeader64<LE>;
 
@@ -26,16 +28,26 @@ pub struct Symbol<'a> {
     pub bytes: &'a [u8],
 }
 
+#[derive(Clone, Debug)]
+pub struct Relocation<'a> {
+    pub offset: u64,
+    pub kind: u32,
+    /// Empty if it has none. For a section's symbol, the section's name.
+    pub symbol: Cow<'a, str>,
+    pub addend: i64,
+}
+
 pub struct Image<'a> {
     /// The contents of each AMDGPU metadata note.
     pub notes: Vec<&'a [u8]>,
     /// The defined symbols.
     pub symbols: Vec<Symbol<'a>>,
+    pub relocations: Vec<Relocation<'a>>,
 }
 
 impl<'a> Image<'a> {
     pub fn read(header: &Header, file: &'a [u8]) -> Result<Self> {
-        let mut image = Self { notes: Vec::new(), symbols: Vec::new() };
+        let mut image = Self { notes: Vec::new(), symbols: Vec::new(), relocations: Vec::new() };
         let sections = header.sections(LE, file)?;
         if sections.is_empty() {
             image.read_segments(header.program_headers(LE, file)?, file)?;
@@ -48,6 +60,18 @@ impl<'a> Image<'a> {
     fn read_sections(&mut self, sections: &SectionTable<'a, Header>, file: &'a [u8]) -> Result<()> {
         for section in sections.iter() {
             self.add_notes(section.notes(LE, file)?)?;
+            let Some((entries, link)) = section.rela(LE, file)? else { continue };
+            let table = sections.symbol_table_by_index(LE, file, link).unwrap_or_default();
+            self.add_relocations(entries, |index| {
+                let symbol = table.symbol(SymbolIndex(index)).ok()?;
+                match symbol.st_type() {
+                    elf::STT_SECTION => {
+                        let home = table.symbol_section(LE, symbol, SymbolIndex(index)).ok()??;
+                        sections.section_name(LE, sections.section(home).ok()?).ok()
+                    }
+                    _ => table.symbol_name(LE, symbol).ok(),
+                }
+            });
         }
         let mut table = sections.symbols(LE, file, elf::SHT_SYMTAB)?;
         if table.is_empty() {
@@ -87,6 +111,15 @@ impl<'a> Image<'a> {
             .context("it has neither section headers nor a dynamic symbol table")?;
         let names = table(elf::DT_STRTAB).unwrap_or_default();
         let names = StringTable::new(names);
+        let size = dynamic
+            .iter()
+            .find(|entry| entry.d_tag(LE) == elf::DT_RELASZ)
+            .map_or(0, |entry| entry.d_val(LE));
+        let entries = table(elf::DT_RELA)
+            .and_then(|bytes| bytes.read_slice_at(0, size as usize / size_of::<Rela64<LE>>()).ok());
+        self.add_relocations(entries.unwrap_or_default(), |index| {
+            symbols.get(index)?.name(LE, names).ok()
+        });
         for symbol in symbols.iter().filter(|symbol| !symbol.is_undefined(LE)) {
             self.add_symbol(symbol, names, symbol.st_shndx(LE).0.into(), at(symbol.st_value(LE)))?;
         }
@@ -101,6 +134,21 @@ impl<'a> Image<'a> {
             }
         }
         Ok(())
+    }
+
+    fn add_relocations(
+        &mut self,
+        entries: &[Rela64<LE>],
+        name: impl Fn(usize) -> Option<&'a [u8]>,
+    ) {
+        self.relocations.extend(entries.iter().map(|entry| Relocation {
+            offset: entry.r_offset(LE),
+            kind: entry.r_type(LE, false).0,
+            symbol: String::from_utf8_lossy(
+                name(entry.r_sym(LE, false) as usize).unwrap_or_default(),
+            ),
+            addend: entry.r_addend(LE),
+        }));
     }
 
     fn add_symbol(

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context as _, Result, ensure};
 use wait4::Wait4 as _;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Cost {
     pub wall: Duration,
     pub cpu: Duration,
@@ -14,6 +14,15 @@ pub struct Cost {
 }
 
 impl Cost {
+    /// Of this run followed by `next`.
+    pub fn then(self, next: Self) -> Self {
+        Self {
+            wall: self.wall + next.wall,
+            cpu: self.cpu + next.cpu,
+            peak_bytes: self.peak_bytes.max(next.peak_bytes),
+        }
+    }
+
     pub fn peak_mib(self) -> f64 {
         self.peak_bytes as f64 / f64::from(1 << 20)
     }

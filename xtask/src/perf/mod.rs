@@ -2,6 +2,7 @@
 
 mod bench;
 mod hipdnn;
+mod inspect;
 mod measure;
 mod metrics;
 
@@ -74,8 +75,7 @@ impl Figure {
 
 type Job = (&'static str, fn(&Lab) -> Result<Vec<Figure>>);
 
-const JOBS: &[Job] =
-    &[("metrics", metrics::figures), ("hipdnn", hipdnn::figures), ("bench", bench::figures)];
+const JOBS: &[Job] = &[("metrics", metrics::figures), ("hipdnn", hipdnn::figures), ("inspect", inspect::figures), ("bench", bench::figures)];
 
 pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     let format = context.format(&[])?;

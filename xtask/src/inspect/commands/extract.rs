@@ -1,0 +1,79 @@
+//! `inspect extract`: code objects as files of their own.
+
+use std::collections::HashSet;
+use std::io::Write as _;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context as _, Result};
+use serde_json::json;
+
+use super::conclude;
+use crate::context::{Context, Format};
+use crate::inspect::container::{Found, Selection};
+use crate::inspect::facts::survey;
+use crate::output;
+
+/// Write the code objects of a bundle, library or archive to a folder
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  rocsmith inspect extract librocrand.so --target gfx90a --output objects"
+)]
+pub struct Args {
+    /// A file or a folder
+    path: PathBuf,
+    /// The folder to write to
+    #[arg(long, short, visible_alias = "output-dir", value_name = "DIR")]
+    output: PathBuf,
+    #[command(flatten)]
+    selection: Selection,
+    /// List the files, and write none
+    #[arg(long)]
+    dry_run: bool,
+}
+
+pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
+    let format = context.format(&[])?;
+    let cannot_write = || format!("cannot write in {}", args.output.display());
+    // Staged under hidden names, since a compressed bundle is known to be whole only at its end.
+    let stage = |found: Found| {
+        let write = || {
+            std::fs::create_dir_all(&args.output)?;
+            let mut file = tempfile::Builder::new()
+                .make_in(&args.output, |path| std::fs::File::create_new(path))?;
+            file.write_all(found.bytes).map(|()| file.into_temp_path())
+        };
+        let staged = (!args.dry_run).then(write).transpose().with_context(cannot_write)?;
+        Ok((stem(&args.path, &found), found.object.target, staged))
+    };
+    let (objects, failures) = survey(&args.path, &args.selection, &stage);
+    let (mut taken, mut written) = (HashSet::new(), Vec::new());
+    for (stem, target, staged) in objects {
+        let mut names = std::iter::once(format!("{stem}.co"))
+            .chain((2..).map(|copy| format!("{stem}.{copy}.co")));
+        let path =
+            args.output.join(names.find(|name| taken.insert(name.clone())).unwrap_or_default());
+        staged.map(|staged| staged.persist(&path)).transpose().with_context(cannot_write)?;
+        written.push((path.to_string_lossy().into_owned(), target));
+    }
+    match format {
+        Format::Json => output::json(
+            &json!({ "objects": written.iter().map(|(path, target)| json!({ "path": path, "target": target })).collect::<Vec<_>>() }),
+        )?,
+        _ => written.iter().try_for_each(|(path, _)| output::print(path))?,
+    }
+    Ok(conclude(&failures))
+}
+
+/// Such as `libfoo.so.bundle1.gfx90a_xnack-`. No name from the input can leave the folder.
+fn stem(root: &Path, found: &Found) -> String {
+    let inside = found.path.strip_prefix(root).ok().filter(|inside| !inside.as_os_str().is_empty());
+    let file = inside
+        .map_or(found.path.file_name().unwrap_or_default(), Path::as_os_str)
+        .to_string_lossy();
+    let parts: Vec<&str> =
+        [Some(&*file), found.member, Some(&found.object.target)].into_iter().flatten().collect();
+    let stem =
+        parts.join(".").replace(|c: char| !c.is_ascii_alphanumeric() && !".+-".contains(c), "_");
+    stem[stem.len().saturating_sub(200)..].to_owned()
+}

@@ -1,0 +1,133 @@
+//! `inspect mcp`: the same facts for agents, as an MCP server on stdin and stdout.
+
+mod tools;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
+use anyhow::{Context as _, Result};
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
+    ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
+    ToolAnnotations,
+};
+use rmcp::service::RequestContext;
+use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt as _};
+use serde_json::Value;
+
+use self::tools::{DiffCall, IsaCall, ObjectCall, Tools};
+use super::objdump::Leash;
+
+const OBJECT: &str = "amdgpu_object_inspect";
+const ISA: &str = "amdgpu_isa_query";
+const DIFF: &str = "amdgpu_object_diff";
+
+/// Serve object, isa and diff to an agent, over MCP on stdin and stdout
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  rocsmith inspect mcp --allow build")]
+pub struct Args {
+    /// Read only files within this folder; may be repeated [default: whatever you can read]
+    #[arg(long, value_name = "DIR")]
+    allow: Vec<PathBuf>,
+    /// The largest file to open
+    #[arg(long, default_value = "256", value_name = "MIB")]
+    max_size: u32,
+    #[command(flatten)]
+    leash: Leash,
+}
+
+struct Server {
+    tools: Arc<Tools>,
+    timeout: u64,
+}
+
+pub fn run(args: &Args) -> Result<ExitCode> {
+    let resolve = |folder: &PathBuf| {
+        folder.canonicalize().with_context(|| format!("cannot allow {}", folder.display()))
+    };
+    let tools = Tools::new(
+        args.allow.iter().map(resolve).collect::<Result<_>>()?,
+        u64::from(args.max_size) << 20,
+    );
+    let server = Server { tools: Arc::new(tools), timeout: args.leash.timeout };
+    tokio::runtime::Builder::new_current_thread().enable_time().build()?.block_on(async {
+        server
+            .serve(rmcp::transport::stdio())
+            .await
+            .context("no MCP client began a session on stdin")?
+            .waiting()
+            .await?;
+        Ok(ExitCode::SUCCESS)
+    })
+}
+
+/// Stops the call's child process when the call ends for any reason, a closed session included.
+struct CancelOnDrop(Leash);
+
+impl Drop for CancelOnDrop {
+    fn drop(&mut self) {
+        self.0.cancelled.store(true, Ordering::Relaxed);
+    }
+}
+
+impl ServerHandler for Server {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new("rocsmith", env!("CARGO_PKG_VERSION")))
+            .with_instructions("Static facts about compiled AMD GPU kernels. Nothing is run, and nothing here measures speed. Null means unknown. Pass a reply's nextCursor as cursor for the next page.")
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        let tool = |name, description| {
+            Tool::new(name, description, serde_json::Map::new())
+                .with_annotations(ToolAnnotations::new().read_only(true).open_world(false))
+        };
+        Ok(ListToolsResult::with_all_items(vec![
+            tool(OBJECT, "List the kernels of an AMDGPU code object, offload bundle, library or archive, with registers, spills, LDS, occupancy and instruction counts.").with_input_schema::<ObjectCall>(),
+            tool(ISA, "List one kernel's instructions, filtered by opcode or category, at most 200 at a time.").with_input_schema::<IsaCall>(),
+            tool(DIFF, "Compare two builds kernel by kernel: registers, spills, LDS, occupancy and instruction counts.").with_input_schema::<DiffCall>(),
+        ]))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let call: fn(&Tools, Value, &Leash) -> Result<Value> = match &*request.name {
+            OBJECT => {
+                |tools, arguments, leash| tools.object(&serde_json::from_value(arguments)?, leash)
+            }
+            ISA => |tools, arguments, leash| tools.isa(&serde_json::from_value(arguments)?, leash),
+            DIFF => {
+                |tools, arguments, leash| tools.diff(&serde_json::from_value(arguments)?, leash)
+            }
+            _ => {
+                return Err(ErrorData::invalid_params(
+                    format!("the tools are {OBJECT}, {ISA} and {DIFF}"),
+                    None,
+                ));
+            }
+        };
+        let guard = CancelOnDrop(Leash { timeout: self.timeout, cancelled: Arc::default() });
+        let (tools, leash) = (Arc::clone(&self.tools), guard.0.clone());
+        let work = tokio::task::spawn_blocking(move || {
+            call(&tools, request.arguments.unwrap_or_default().into(), &leash)
+        });
+        let result = match context.ct.run_until_cancelled(work).await {
+            Some(Ok(Ok(reply))) => CallToolResult::structured(reply),
+            Some(Ok(Err(error))) => CallToolResult::error(vec![ContentBlock::text(
+                tools::clipped(&format!("{error:#}")),
+            )]),
+            Some(Err(error)) => return Err(ErrorData::internal_error(error.to_string(), None)),
+            None => CallToolResult::error(vec![ContentBlock::text("the call was cancelled")]),
+        };
+        Ok(result.into())
+    }
+}
