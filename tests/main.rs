@@ -4,6 +4,7 @@
 //! `corpus` in its path, which is how `cargo xtask test` leaves it out.
 
 mod bench;
+mod adoption;
 mod cli;
 mod hipdnn;
 mod inspect;

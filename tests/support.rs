@@ -149,3 +149,16 @@ pub fn files_under(path: &Path) -> Vec<PathBuf> {
     let entries = WalkDir::new(path).sort_by_file_name().into_iter().map(Result::unwrap);
     entries.filter(|entry| !entry.file_type().is_dir()).map(walkdir::DirEntry::into_path).collect()
 }
+
+/// The first Python that has `module`.
+pub fn python(module: &str) -> Command {
+    let has_it = |name: &&str| {
+        Command::new(name)
+            .args(["-c", &format!("import {module}")])
+            .output()
+            .is_ok_and(|run| run.status.success())
+    };
+    Command::new(
+        ["/usr/bin/python3", "python3"].into_iter().find(has_it).expect("a Python with the module"),
+    )
+}

@@ -30,6 +30,7 @@ pub const ANALYSIS_CONFIGS: &str = "src/rocprof_compute_soc/analysis_configs";
 /// The content of rocsmith.toml. Paths are relative to the project's root.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema), schemars(rename = "Project"))]
 pub struct Settings {
     /// The version of this file's format.
     pub version: Option<u32>,

@@ -37,7 +37,7 @@ fn category(mnemonic: &str) -> &'static str {
         .map_or("other", |(name, _)| name)
 }
 
-/// Each instruction's address, mnemonic and words.
+/// Each instruction's address, mnemonic and words, up to any word on which LLVM crashes.
 fn disassembly(folder: &Sandbox, file: &str) -> Vec<(u64, String, Vec<String>)> {
     let parse = |line: &str| {
         let (text, comment) = line.strip_prefix('\t')?.split_once("// ")?;
@@ -49,7 +49,7 @@ fn disassembly(folder: &Sandbox, file: &str) -> Vec<(u64, String, Vec<String>)> 
             .collect();
         Some((u64::from_str_radix(address, 16).ok()?, text.split(' ').next()?.to_owned(), words))
     };
-    shell(folder, &format!("llvm-objdump-22 -d -z {file}"))
+    shell(folder, &format!("llvm-objdump-22 -d -z {file} || test $? -gt 128"))
         .stdout
         .lines()
         .filter_map(parse)
@@ -212,7 +212,8 @@ fn random_valid_encodings_have_llvms_lengths_and_categories() {
                 if first >> 30 == 3 { (first, source) } else { (first | source & 0xff, 0) };
             format!(".long {first}, {second}, 0, 0xbf800000, 0xbf800000")
         };
-        let mut valid = build(target, (0..6000).map(|_| slot()).collect());
+        let mut valid: Vec<_> =
+            (0..12).flat_map(|_| build(target, (0..700).map(|_| slot()).collect())).collect();
         valid.retain(|(address, mnemonic, _)| {
             address % 20 == 0 && !mnemonic.starts_with('.') && mnemonic != "v_mfma_ld_scale_b32"
         });

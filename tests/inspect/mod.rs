@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::support::{Run, Sandbox};
 
-const HIP: &str = "clang-22 -x hip -nogpulib -nogpuinc -O2 -fuse-cuid=none kernels.hip";
+const HIP: &str = "clang-22 -x hip -nogpulib -nogpuinc -O2 kernels.hip";
 const DEVICE: &str = "--offload-device-only --no-gpu-bundle-output";
 const ROCRAND: &str = "/usr/lib/x86_64-linux-gnu/librocrand.so.1";
 

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{UPSTREAM, corpus_copy, python, sync};
-use crate::support::{Run, Sandbox, corpus};
+use super::{UPSTREAM, corpus_copy, sync};
+use crate::support::{Run, Sandbox, corpus, python};
 
 const ARCHS: [&str; 5] = ["gfx90a", "gfx940", "gfx941", "gfx942", "gfx950"];
 

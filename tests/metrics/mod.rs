@@ -55,16 +55,3 @@ fn sync(project: &Sandbox) -> Vec<String> {
         .map(|change| change["path"].as_str().unwrap().to_owned());
     paths.filter(|path| !path.starts_with("out/")).collect()
 }
-
-/// The first Python that has `module`.
-fn python(module: &str) -> std::process::Command {
-    let has_it = |name: &&str| {
-        std::process::Command::new(name)
-            .args(["-c", &format!("import {module}")])
-            .output()
-            .is_ok_and(|run| run.status.success())
-    };
-    std::process::Command::new(
-        ["/usr/bin/python3", "python3"].into_iter().find(has_it).expect("a Python with the module"),
-    )
-}

@@ -17,7 +17,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::commands::{check, completions, doctor, explain, test, workflow};
+use crate::commands::{check, completions, doctor, explain, init, schema, test, workflow};
 use crate::context::Context;
 
 /// A build-time toolchain for people who maintain AMD ROCm libraries
@@ -41,6 +41,8 @@ enum Command {
     #[command(subcommand)]
     Inspect(inspect::Command),
     Explain(explain::Args),
+    Init(init::Args),
+    Schema(schema::Args),
     Doctor(doctor::Args),
     Completions(completions::Args),
     Test(test::Args),
@@ -57,6 +59,8 @@ fn main() -> ExitCode {
         Command::Bench(args) => bench::run(&context, &args),
         Command::Inspect(command) => inspect::run(&context, &command),
         Command::Explain(args) => explain::run(&context, &args),
+        Command::Init(args) => init::run(&context, &args),
+        Command::Schema(args) => schema::run(&context, &args),
         Command::Doctor(args) => doctor::run(&context, &args),
         Command::Completions(args) => completions::run(&context, &args),
         Command::Test(args) => test::run(&context, &args),
@@ -70,4 +74,37 @@ fn main() -> ExitCode {
 fn seeded(cases: u32) -> proptest::test_runner::Config {
     use proptest::test_runner::{Config, RngSeed};
     Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory as _;
+
+    use super::*;
+
+    #[test]
+    fn every_command_shows_examples_that_parse() {
+        let mut pending = vec![Cli::command()];
+        while let Some(command) = pending.pop() {
+            let help = command
+                .get_after_help()
+                .map(ToString::to_string)
+                .unwrap_or_default()
+                .replace("cargo xtask", "rocsmith");
+            let examples: Vec<&str> = help
+                .lines()
+                .filter(|line| line.starts_with("  "))
+                .filter_map(|line| Some(&line[line.find("rocsmith ")?..]))
+                .collect();
+            assert!(!examples.is_empty(), "`{command}` has no example");
+            for example in examples {
+                let words =
+                    shlex::split(example).unwrap().into_iter().take_while(|word| word != ">");
+                Cli::try_parse_from(words)
+                    .map(drop)
+                    .unwrap_or_else(|error| panic!("{example}: {error}"));
+            }
+            pending.extend(command.get_subcommands().cloned());
+        }
+    }
 }

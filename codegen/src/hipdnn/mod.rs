@@ -35,6 +35,7 @@ use crate::suggest::did_you_mean;
 /// The `[hipdnn]` table of rocsmith.toml.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema), schemars(rename = "Hipdnn"))]
 pub struct Settings {
     pub configs: Option<PathBuf>,
     pub schemas: Option<PathBuf>,

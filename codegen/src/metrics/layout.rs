@@ -17,6 +17,7 @@ const WORKFLOW_FILES: [&str; 2] =
 /// The `[metrics]` section of rocsmith.toml.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema), schemars(rename = "Metrics"))]
 pub struct Settings {
     /// The folder that holds a folder of panels per architecture.
     pub configs: Option<PathBuf>,

@@ -4,5 +4,7 @@ pub mod check;
 pub mod completions;
 pub mod doctor;
 pub mod explain;
+pub mod init;
+pub mod schema;
 pub mod test;
 pub mod workflow;

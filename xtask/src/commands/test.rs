@@ -17,7 +17,7 @@ pub struct Args {
     /// First install the missing programs from Debian's packages
     #[arg(long)]
     install: bool,
-    /// Sweep the whole corpus where the default is a sample
+    /// Sweep the whole corpus where the default is a sample, and test installing rocsmith
     #[arg(long)]
     full: bool,
     /// Run only the tests whose names contain this
@@ -43,7 +43,8 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     }
 
     let corpus = corpus()?;
-    let skip: &[&str] = if corpus.is_some() { &[] } else { &["--skip", "corpus"] };
+    let left_out = [corpus.is_none().then_some("corpus"), (!args.full).then_some("full_installs")];
+    let skip = left_out.into_iter().flatten().flat_map(|name| ["--skip", name]);
     if let Some(corpus) = &corpus {
         shell.set_var("ROCSMITH_CORPUS", corpus);
     }
@@ -58,6 +59,11 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     .run();
     if corpus.is_none() {
         output::warning("the corpus tests did not run, because ROCSMITH_CORPUS is not set");
+    }
+    if !args.full {
+        output::status(
+            "Slow sweeps ran on a sample, and installing was not tested; `--full` does both.",
+        );
     }
     Ok(output::exit_code(result.is_ok()))
 }

@@ -172,6 +172,9 @@ fn demand(claims: &Claims, allocated: Allocation) -> Option<Demand> {
         lds_bytes: allocated.lds_bytes,
         wave_size: allocated.wave_size,
         work_group_size: claims.work_group_size()?,
+        // A kernel that states no bound gets the hardware's.
+        is_size_open: claims.required_work_group_size.is_none()
+            && claims.max_work_group_size == Some(1024),
         wgp_mode: allocated.wgp_mode,
     })
 }

@@ -50,6 +50,8 @@ pub struct Demand {
     pub lds_bytes: u32,
     pub wave_size: u32,
     pub work_group_size: u32,
+    /// Whether the kernel may be launched with any smaller work-group, which would pack better.
+    pub is_size_open: bool,
     pub wgp_mode: bool,
 }
 
@@ -63,11 +65,15 @@ pub fn occupancy(processor: &Processor, demand: Demand) -> Occupancy {
     let waves_of = |groups: u32| groups.saturating_mul(group_waves).div_ceil(simds);
 
     let barriers = if group_waves == 1 { u32::MAX } else { GROUPS_PER_COMPUTE_UNIT * units };
+    let groups_by_size = (simds * slots / group_waves).min(barriers);
     let groups_by_lds = (processor.lds_bytes() * units).checked_div(demand.lds_bytes);
     let file = processor.vgpr_file(demand.wave_size);
     let limits = [
         (slots, Limiter::WaveSlots),
-        (waves_of((simds * slots / group_waves).min(barriers)), Limiter::WorkGroupSize),
+        (
+            if demand.is_size_open { slots } else { waves_of(groups_by_size) },
+            Limiter::WorkGroupSize,
+        ),
         (groups_by_lds.map_or(slots, waves_of), Limiter::Lds),
         (waves_by_sgprs(processor, demand.sgprs), Limiter::Sgprs),
         (file.size / demand.vgprs.max(1).next_multiple_of(file.granule), Limiter::Vgprs),
@@ -99,6 +105,7 @@ mod tests {
             lds_bytes: 0,
             wave_size: 64,
             work_group_size: 256,
+            is_size_open: false,
             wgp_mode: false,
         };
         for (demand, waves, limiter) in [

@@ -14,6 +14,7 @@ use std::path::PathBuf;
 pub use apply::apply;
 pub use generate::generate;
 pub use read::read;
+pub(super) use read::{ENTRY_KEYS, PATH_KEYS, TABLE_KEYS};
 pub use write::write;
 
 use super::model::{Arch, Architecture};
@@ -27,7 +28,7 @@ use crate::yaml::Node;
 
 const VERSION: u32 = 1;
 const VERSION_MARK: &str = "# rocsmith delta, format ";
-const SECTIONS: [&str; 3] = ["Addition", "Deletion", "Modification"];
+pub(super) const SECTIONS: [&str; 3] = ["Addition", "Deletion", "Modification"];
 /// The key of a panel's file name in the tree.
 const FILE: &str = "file";
 

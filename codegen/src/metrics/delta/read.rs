@@ -8,8 +8,23 @@ use crate::project::require_version;
 use crate::source::Source;
 use crate::yaml::{Entry, Node, Reader};
 
-/// Keys of a table that a `Modification` may set. `id` and `title` only say which table is meant.
-const SETTABLE: [&str; 5] = ["header", "cli_style", "tui_style", "style", "comparable"];
+pub const ENTRY_KEYS: [&str; 6] =
+    [PANEL, "metric_tables", METRIC_TABLE, "metric_descriptions", "whole_panel", "paths"];
+pub const PATH_KEYS: [&str; 3] = ["path", "value", "order"];
+pub const TABLE_KEYS: [&str; 10] = [
+    "id",
+    "title",
+    "metrics",
+    "metric",
+    "metric_order",
+    "header",
+    "cli_style",
+    "tui_style",
+    "style",
+    "comparable",
+];
+/// The keys that a `Modification` may set. `id` and `title` only say which table is meant.
+const SETTABLE: &[&str] = TABLE_KEYS.split_at(5).1;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Section {
@@ -52,9 +67,7 @@ struct Entries<'a, 'r> {
 
 impl Entries<'_, '_> {
     fn panel(&mut self, entry: &Node) -> Option<()> {
-        let keys =
-            [PANEL, "metric_tables", METRIC_TABLE, "metric_descriptions", "whole_panel", "paths"];
-        let fields = self.reader.fields(entry, "a delta's entry", &keys)?;
+        let fields = self.reader.fields(entry, "a delta's entry", &ENTRY_KEYS)?;
         let config = fields.required(self.reader, PANEL)?;
         let id_node = self
             .reader
@@ -85,8 +98,7 @@ impl Entries<'_, '_> {
     }
 
     fn table(&mut self, panel: &str, node: &Node) -> Option<()> {
-        let keys = [&["id", "title", "metrics", "metric", "metric_order"][..], &SETTABLE].concat();
-        let fields = self.reader.fields(node, "a delta's table", &keys)?;
+        let fields = self.reader.fields(node, "a delta's table", &TABLE_KEYS)?;
         let id_node = fields.required(self.reader, "id")?;
         let id = self.reader.integer::<u32>(id_node)?.to_string();
         let whole = [panel, PANEL, TABLES, &id];
@@ -118,7 +130,7 @@ impl Entries<'_, '_> {
             let keys = self.names(order)?;
             self.push(&rows, order, Action::Order(keys));
         }
-        for entry in SETTABLE.into_iter().filter_map(|key| node.entry(key)) {
+        for entry in SETTABLE.iter().filter_map(|key| node.entry(key)) {
             match self.section {
                 Section::Modification => self.push(
                     &[&body[..], &[entry.name()]].concat(),
@@ -175,7 +187,7 @@ impl Entries<'_, '_> {
     }
 
     fn path(&mut self, panel: &str, item: &Node) -> Option<()> {
-        let fields = self.reader.fields(item, "an item of `paths`", &["path", "value", "order"])?;
+        let fields = self.reader.fields(item, "an item of `paths`", &PATH_KEYS)?;
         let path_node = fields.required(self.reader, "path")?;
         let path = self.names(path_node)?;
         let action = match (self.section, fields.optional("order")) {

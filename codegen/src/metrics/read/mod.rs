@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
+pub(super) use self::table::{KEYS as TABLE_KEYS, KINDS as TABLE_KINDS};
 use super::model::{Arch, Architecture, Description, Panel};
 use super::rst;
 use super::rules::{NO_PLAIN_TEXT, UNCHECKED, WRONG_ID};
@@ -19,6 +20,12 @@ pub const PANEL: &str = "Panel Config";
 pub const TABLES: &str = "data source";
 pub const DESCRIPTIONS: &str = "metrics_description";
 pub const METRIC_TABLE: &str = "metric_table";
+
+pub(super) const FILE_KEYS: [&str; 2] = [PANEL, "Metric Description"];
+/// The first three are required.
+pub(super) const PANEL_KEYS: [&str; 7] =
+    ["id", "title", TABLES, DESCRIPTIONS, "alias", "experimental", "description"];
+pub(super) const DESCRIPTION_KEYS: [&str; 3] = ["plain", "rst", "unit"];
 
 /// The panel that holds what has no place in the template.
 const UNLISTED_PANEL: u32 = 3000;
@@ -64,11 +71,8 @@ pub fn panel(source: &Source, found: &mut Diagnostics) -> Option<Panel> {
         );
         return None;
     }
-    let node = reader
-        .fields(&root, "a panel file", &[PANEL, "Metric Description"])?
-        .required(reader, PANEL)?;
-    let keys = ["id", "title", TABLES, DESCRIPTIONS, "alias", "experimental", "description"];
-    let fields = reader.fields(node, "a panel", &keys)?;
+    let node = reader.fields(&root, "a panel file", &FILE_KEYS)?.required(reader, PANEL)?;
+    let fields = reader.fields(node, "a panel", &PANEL_KEYS)?;
     let [id_node, title_node, tables] =
         ["id", "title", TABLES].map(|key| fields.required(reader, key));
     let id = id_node.and_then(|node| panel_id(reader, node));
@@ -127,9 +131,8 @@ fn description(reader: &mut Reader, entry: &Entry) -> Option<Description> {
     let metric = entry.name();
     let [plain, rst, unit] = match entry.value.as_map() {
         Some(_) => {
-            let keys = ["plain", "rst", "unit"];
-            let fields = reader.fields(&entry.value, "a description", &keys)?;
-            keys.map(|key| fields.optional(key))
+            let fields = reader.fields(&entry.value, "a description", &DESCRIPTION_KEYS)?;
+            DESCRIPTION_KEYS.map(|key| fields.optional(key))
         }
         None => [Some(&entry.value).filter(|value| !value.is_null()), None, None],
     };

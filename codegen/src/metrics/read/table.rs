@@ -6,8 +6,8 @@ use crate::metrics::rules::{PLACEHOLDER, UNEVALUATED_LABEL, UNKNOWN_TABLE_KIND, 
 use crate::suggest::{did_you_mean, nearest};
 use crate::yaml::{Entry, MISSING_KEY, Node, Reader};
 
-const KINDS: [&str; 4] = [METRIC_TABLE, "raw_csv_table", "pc_sampling_table", "None"];
-const KEYS: [&str; 10] = [
+pub const KINDS: [&str; 4] = [METRIC_TABLE, "raw_csv_table", "pc_sampling_table", "None"];
+pub const KEYS: [&str; 10] = [
     "id",
     "title",
     "header",

@@ -1,0 +1,92 @@
+//! `init`: a new project, or settings for an existing tree.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Result, ensure};
+use rocsmith_codegen::project::{Project, SETTINGS_FILES, SETTINGS_VERSION};
+use rocsmith_codegen::suggest::listed;
+use rust_embed::Embed;
+
+use crate::context::{Context, Format};
+use crate::output;
+use crate::transaction::{Consent, deliver};
+
+// A debug build reads these folders from the checkout, so editing a config does not recompile it.
+#[derive(Embed)]
+#[folder = "configs"]
+#[prefix = "configs/"]
+struct Configs;
+
+#[derive(Embed)]
+#[folder = "schemas"]
+#[prefix = "schemas/"]
+struct Schemas;
+
+/// Write the starter project or, in a rocprofiler-compute or hipDNN tree, only rocsmith.toml
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  rocsmith init my-project")]
+pub struct Args {
+    dir: PathBuf,
+    #[command(flatten)]
+    consent: Consent,
+}
+
+pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
+    let (format, folder) = (context.format(&[])?, &args.dir);
+    ensure!(
+        !SETTINGS_FILES.iter().any(|file| folder.join(file).exists()),
+        "{} already has a rocsmith.toml; `rocsmith workflow` is the next step there",
+        folder.display()
+    );
+    let files = if Project::open(folder).is_ok() {
+        vec![(SETTINGS_FILES[0].into(), settings())]
+    } else {
+        starter(folder)?
+    };
+    let outcome = deliver(
+        folder,
+        files.into_iter().map(|(path, text)| (path, Some(text))),
+        args.consent,
+        format,
+    )?;
+    outcome.report(format)?;
+    if outcome.applied && format == Format::Human {
+        output::status(format_args!("Next: rocsmith --root {} workflow", folder.display()));
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn settings() -> String {
+    format!(
+        "# Upstream's paths are the defaults. `rocsmith schema project` describes every setting.\nversion = {SETTINGS_VERSION}\n"
+    )
+}
+
+fn starter(folder: &Path) -> Result<Vec<(PathBuf, String)>> {
+    let mut files = Vec::new();
+    for name in Configs::iter().chain(Schemas::iter()) {
+        let file = Configs::get(&name).or_else(|| Schemas::get(&name));
+        files.extend(
+            file.map(|file| {
+                (PathBuf::from(&*name), String::from_utf8_lossy(&file.data).into_owned())
+            }),
+        );
+    }
+    ensure!(
+        !files.is_empty(),
+        "this debug build reads the starter project from its source folder, which is gone; install a release build"
+    );
+    let taken: Vec<_> =
+        files.iter().map(|(path, _)| folder.join(path)).filter(|path| path.exists()).collect();
+    ensure!(
+        taken.is_empty(),
+        "the starter project would overwrite {}; choose another folder",
+        listed(taken.iter().map(|path| path.display()))
+    );
+    files.extend(
+        (!folder.join(".gitignore").exists())
+            .then(|| (".gitignore".into(), "/out\n/.backups\n".to_owned())),
+    );
+    Ok(files)
+}

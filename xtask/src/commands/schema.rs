@@ -1,0 +1,43 @@
+//! `schema`: JSON Schemas, with which an editor completes and checks a file.
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use rocsmith_codegen::project::Settings;
+use rocsmith_codegen::{hipdnn, metrics};
+
+use crate::context::Context;
+use crate::output;
+
+/// Print the JSON Schema of a kind of file, for an editor
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  rocsmith schema panel")]
+pub struct Args {
+    kind: Kind,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Kind {
+    /// An analysis config
+    Panel,
+    /// A delta between architectures
+    Delta,
+    /// A hipDNN operation config
+    Op,
+    /// rocsmith.toml
+    Project,
+}
+
+pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
+    context.format(&[])?;
+    output::json(&match args.kind {
+        Kind::Panel => metrics::json_schema::panel(),
+        Kind::Delta => metrics::json_schema::delta(),
+        Kind::Op => hipdnn::json_schema(),
+        Kind::Project => schemars::generate::SchemaSettings::draft07()
+            .into_generator()
+            .into_root_schema_for::<Settings>()
+            .into(),
+    })?;
+    Ok(ExitCode::SUCCESS)
+}
