@@ -174,6 +174,7 @@ fn each_schema_accepts_the_starter_files_and_refuses_another_kind() {
         ),
         ("delta", yaml_under(&configs, |name| name.ends_with("_diff.yaml"))),
         ("op", yaml_under(&configs.join("hipdnn"), |_| true)),
+        ("tuning", yaml_under(&configs.join("tuning"), |_| true)),
         ("project", vec![configs.join("rocsmith.toml")]),
     ];
     for (kind, files) in kinds {
@@ -197,6 +198,9 @@ fn corpus_files_validate() {
         ""
     );
     assert_eq!(refused("delta", &[corpus("metrics-newer/gfx950_diff.excerpt.yaml")]), "");
+    let tuning = ["configs", "configs-2026"]
+        .map(|folder| yaml_under(&corpus("tensile").join(folder), |_| true));
+    assert_eq!(refused("tuning", &tuning.concat()), "");
     assert_eq!(refused("op", &yaml_under(&corpus("hipdnn/configs"), |_| true)), "");
 }
 

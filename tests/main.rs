@@ -3,8 +3,8 @@
 //! A test that needs more than Rust is `#[ignore = "needs …"]`, and one that needs the corpus has
 //! `corpus` in its path, which is how `cargo xtask test` leaves it out.
 
-mod bench;
 mod adoption;
+mod bench;
 mod cli;
 mod hipdnn;
 mod inspect;

@@ -179,21 +179,15 @@ fn every_kernel_of_rocrand_agrees_with_llvm() {
 #[ignore = "needs clang and LLVM"]
 fn random_valid_encodings_have_llvms_lengths_and_categories() {
     let folder = Sandbox::empty();
-    let build = |target: &str, words: Vec<String>| {
-        let head = ".text\n.type k,@function\n.globl k\nk:\n";
-        folder.write(
-            "k.s",
-            format!(
-                "{head}{}\n.size k, .-k\n.rodata\n.globl k.kd\nk.kd: .zero 64\n",
-                words.join("\n")
-            ),
-        );
+    let build = |target: &str, lines: Vec<String>| {
+        folder.write("k.s", lines.join("\n"));
         shell(
             &folder,
             &format!("clang-22 --target=amdgcn-amd-amdhsa -mcpu={target} -c k.s -o k.o"),
         );
         disassembly(&folder, "k.o")
     };
+    let mut misread = Vec::new();
     for target in ["gfx90a", "gfx950", "gfx1030", "gfx1100", "gfx1200"] {
         let mut random = fastrand::Rng::with_seed(1);
         let mut slot = || {
@@ -210,6 +204,8 @@ fn random_valid_encodings_have_llvms_lengths_and_categories() {
             ][random.usize(..6)];
             let (first, second) =
                 if first >> 30 == 3 { (first, source) } else { (first | source & 0xff, 0) };
+            // gfx9 has no literals in its long encodings, and LLVM crashes on them.
+            let second = if target.starts_with("gfx9") && second == 255 { 0 } else { second };
             format!(".long {first}, {second}, 0, 0xbf800000, 0xbf800000")
         };
         let mut valid: Vec<_> =
@@ -217,17 +213,31 @@ fn random_valid_encodings_have_llvms_lengths_and_categories() {
         valid.retain(|(address, mnemonic, _)| {
             address % 20 == 0 && !mnemonic.starts_with('.') && mnemonic != "v_mfma_ld_scale_b32"
         });
+        // LLVM also accepts gfx9's encoding of v_fma_mix on RDNA, and literals where none can be.
+        valid.retain(|(_, mnemonic, words)| {
+            (target.starts_with("gfx9") || !words[0].starts_with("D3A"))
+                && !(mnemonic.starts_with("v_interp") && words.len() == 3)
+        });
         assert!(valid.len() > 1000, "{target}");
-        let lines = build(
-            target,
-            valid.iter().map(|(.., words)| format!(".long 0x{}", words.join(", 0x"))).collect(),
-        );
-        assert_eq!(
-            objects(&folder, "k.o")[0]["kernels"][0]["instructions"],
-            tally(lines.iter().map(|line| &line.1)),
-            "{target}"
+        let kernel = |(index, (.., words)): (usize, &(_, _, Vec<String>))| {
+            format!(
+                ".text\nk{index}: .long 0x{}\n.size k{index}, .-k{index}\n.rodata\nk{index}.kd: .zero 64",
+                words.join(", 0x")
+            )
+        };
+        build(target, valid.iter().enumerate().map(kernel).collect());
+        let object = objects(&folder, "k.o").remove(0);
+        assert_eq!(list(&object["kernels"]).len(), valid.len());
+        let pairs = list(&object["kernels"]).iter().zip(&valid);
+        let wrong =
+            pairs.filter(|(ours, theirs)| ours["instructions"] != tally([&theirs.1].into_iter()));
+        misread.extend(
+            wrong.map(|(_, (_, mnemonic, words))| {
+                format!("{target} {mnemonic} {}", words.join(" "))
+            }),
         );
     }
+    assert!(misread.is_empty(), "{}", misread.join("\n"));
 }
 
 #[test]

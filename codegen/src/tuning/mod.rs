@@ -87,6 +87,7 @@ const CHECKED_PERMUTATIONS: u128 = 20_000;
 /// The `[tuning]` table of rocsmith.toml.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema), schemars(rename = "Tuning"))]
 pub struct Settings {
     /// A folder of configs. Its subfolders are not read.
     pub configs: PathBuf,

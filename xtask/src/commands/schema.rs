@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use rocsmith_codegen::project::Settings;
-use rocsmith_codegen::{hipdnn, metrics};
+use rocsmith_codegen::{hipdnn, metrics, tuning};
 
 use crate::context::Context;
 use crate::output;
@@ -24,6 +24,8 @@ enum Kind {
     Delta,
     /// A hipDNN operation config
     Op,
+    /// A Tensile tuning config
+    Tuning,
     /// rocsmith.toml
     Project,
 }
@@ -34,6 +36,7 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
         Kind::Panel => metrics::json_schema::panel(),
         Kind::Delta => metrics::json_schema::delta(),
         Kind::Op => hipdnn::json_schema(),
+        Kind::Tuning => tuning::json_schema(),
         Kind::Project => schemars::generate::SchemaSettings::draft07()
             .into_generator()
             .into_root_schema_for::<Settings>()

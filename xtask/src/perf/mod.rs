@@ -75,7 +75,12 @@ impl Figure {
 
 type Job = (&'static str, fn(&Lab) -> Result<Vec<Figure>>);
 
-const JOBS: &[Job] = &[("metrics", metrics::figures), ("hipdnn", hipdnn::figures), ("inspect", inspect::figures), ("bench", bench::figures)];
+const JOBS: &[Job] = &[
+    ("metrics", metrics::figures),
+    ("hipdnn", hipdnn::figures),
+    ("inspect", inspect::figures),
+    ("bench", bench::figures),
+];
 
 pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     let format = context.format(&[])?;

@@ -45,6 +45,8 @@ fn scalar_step(word: u32) -> (u8, Kind) {
         (Scalar::Sopp, _) => classic_control(opcode),
         // s_setreg_imm32_b32
         (Scalar::Sopk, 20) => return (2, Plain(Salu)),
+        // s_getpc_b64 has no source.
+        (Scalar::Sop1, 28) => return (1, Plain(Salu)),
         (Scalar::Sop1, 29) => Kind::Indirect,
         // Calls, and the fork and join of divergent branches.
         (Scalar::Sopk, 16 | 21) | (Scalar::Sop1, 30 | 46) | (Scalar::Sop2, 41) => Plain(Branch),

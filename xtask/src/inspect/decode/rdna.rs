@@ -90,6 +90,8 @@ fn scalar_step(family: Family, word: u32) -> (u8, Kind) {
         | (Scalar::Sopk, 24..=27, false)
         | (Scalar::Sop1, 78 | 79 | 81 | 82, false) => Plain(Wait),
         (Scalar::Sop1, 32, true) | (Scalar::Sop1, 72, false) => Kind::Indirect,
+        // s_getpc_b64 and s_sendmsg_rtn have no source.
+        (Scalar::Sop1, 31, true) | (Scalar::Sop1, 71 | 76 | 77, false) => return (1, Plain(Salu)),
         // Calls.
         (Scalar::Sopk, 22, true)
         | (Scalar::Sopk, 20, false)
