@@ -15,7 +15,6 @@ const ROCM: &str = "/opt/rocm/llvm/bin";
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tool {
     Clang,
-    Objcopy,
     Objdump,
     Readelf,
 }
@@ -24,7 +23,6 @@ impl Tool {
     pub fn name(self) -> &'static str {
         match self {
             Self::Clang => "clang",
-            Self::Objcopy => "llvm-objcopy",
             Self::Objdump => "llvm-objdump",
             Self::Readelf => "llvm-readelf",
         }

@@ -274,9 +274,8 @@ mod tests {
             kernels.map(facts).collect::<Vec<_>>()
         };
         let whole = fs::read(&path).unwrap();
-        let objcopy = llvm::find(Tool::Objcopy, None).unwrap().path;
         let shell = Shell::new().unwrap();
-        cmd!(shell, "{objcopy} --strip-sections {path}").run().unwrap();
+        cmd!(shell, "llvm-objcopy-22 --strip-sections {path}").run().unwrap();
         let stripped = fs::read(&path).unwrap();
         assert_eq!(facts(&stripped), facts(&whole));
 

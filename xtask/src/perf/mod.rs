@@ -1,6 +1,7 @@
 //! `perf`: each job's speed against a reference, both measured in this run.
 
 mod bench;
+mod dev_loop;
 mod hipdnn;
 mod inspect;
 mod measure;
@@ -80,6 +81,7 @@ const JOBS: &[Job] = &[
     ("hipdnn", hipdnn::figures),
     ("inspect", inspect::figures),
     ("bench", bench::figures),
+    ("loop", dev_loop::figures),
 ];
 
 pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {

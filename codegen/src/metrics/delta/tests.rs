@@ -51,6 +51,9 @@ fn table() -> impl Strategy<Value = (&'static str, Node)> {
         })
 }
 
+/// A title, descriptions, and tables with their numbers.
+type PanelParts = (String, Node, (Vec<u32>, Vec<(&'static str, Node)>));
+
 /// Panel files, by name.
 fn panels() -> impl Strategy<Value = Vec<(String, Node)>> {
     let tables =
@@ -58,10 +61,7 @@ fn panels() -> impl Strategy<Value = Vec<(String, Node)>> {
     let panel = ("[ab]", some_of(&["Hits", "Gone"], "[xy]".prop_map(Node::string)), tables);
     (subsequence(vec![100, 200], 0..=2), proptest::collection::vec(panel, 2)).prop_map(
         |(ids, panels)| {
-            let file = |(id, (name, descriptions, (numbers, tables))): (
-                u32,
-                (String, Node, (Vec<u32>, Vec<(&str, Node)>)),
-            )| {
+            let file = |(id, (name, descriptions, (numbers, tables))): (u32, PanelParts)| {
                 let tables = numbers.into_iter().zip(tables).map(|(number, (kind, mut body))| {
                     *body.slot("id") = Node::plain(id + number);
                     Node::map([(kind, body)])
