@@ -172,6 +172,31 @@ fn shipped_logic_files_serve_as_pools_and_make_a_report() {
 }
 
 #[test]
+#[ignore = "needs the corpus"]
+fn upstreams_custom_kernels_are_matched_by_problem_type() {
+    let folder = Sandbox::empty();
+    for path in files_under(&corpus("tensile/custom-kernels")) {
+        let name = path.with_extension("s");
+        let description = format!("---\n{}\n...\n", folder.read(&path));
+        folder.write(PathBuf::from("CustomKernels").join(name.file_name().unwrap()), description);
+    }
+    let grouped = "GroupedGemm: 1, UseBias: 1, Activation: 1, ActivationType: hipblaslt_all, UseScaleAlphaVec: 1";
+    for (problem_type, ending) in
+        [("TransposeA: 1", "triple_buffer"), (grouped, "shortname0_gfx942")]
+    {
+        let problem_type =
+            format!("DataType: H, HighPrecisionAccumulate: 1, TransposeB: 0, {problem_type}");
+        let entry = problem(&problem_type, "", &format!("{ONE_SIZE}, BiasTypeArgs: [S]"));
+        folder.write("c.yaml", config("", &entry) + "    CustomKernels: ['*']\n");
+        let plan = folder.run("bench plan c.yaml --format json").exits(0).json();
+        let [only] = &plan["groups"][0]["customKernels"].as_array().unwrap()[..] else {
+            panic!("{plan}")
+        };
+        assert!(only.as_str().unwrap().ends_with(ending));
+    }
+}
+
+#[test]
 #[ignore = "needs the corpus and Python's jsonschema"]
 fn the_schema_takes_every_config_and_refuses_a_wrong_one() {
     let folder = sgemm("", "DepthU: [5000]");

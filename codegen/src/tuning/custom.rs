@@ -1,5 +1,7 @@
 //! Hand-written kernels, which describe themselves in YAML between the lines `---` and `...`.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
 use super::arguments::Launch;
@@ -13,7 +15,7 @@ use super::parameters::{PARAMETERS, Parameter, parameter};
 use super::problem::ProblemType;
 use super::record::{self, Record};
 use super::space::Choice;
-use super::{MISSING, WRONG_PROBLEM};
+use super::{MISSING, WRONG_PROBLEM, logic};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::source::{Place, Source};
 
@@ -21,65 +23,65 @@ pub struct CustomKernel {
     pub launch: Launch,
     pub wave_size: u32,
     pub record: Record,
-    problem_type: ProblemType,
-    place: Place,
 }
 
-impl CustomKernel {
-    pub fn read(
-        source: &Source,
-        name: &str,
-        group: &Group,
-        generator: &Generator,
-    ) -> Result<Self, Diagnostics> {
+/// A group's call for one file's kernel.
+pub struct Request<'a> {
+    pub name: &'a str,
+    /// `None` under the wildcard.
+    pub named_at: Option<&'a Place>,
+    pub group: &'a Group,
+    pub generator: &'a Generator,
+}
+
+impl Request<'_> {
+    /// `None` for a kernel of another problem type, which the wildcard passes over.
+    pub fn read(&self, source: &Source) -> Result<Option<CustomKernel>, Diagnostics> {
         let mut found = Diagnostics::default();
-        let kernel = Self::parse(&description(source)?, name, group, generator, &mut found);
-        kernel.filter(|_| !found.has_errors()).ok_or(found)
+        let kernel = self.parse(&description(source)?, &mut found);
+        if found.has_errors() { Err(found) } else { Ok(kernel) }
     }
 
-    fn parse(
-        source: &Source,
-        name: &str,
-        group: &Group,
-        generator: &Generator,
-        found: &mut Diagnostics,
-    ) -> Option<Self> {
-        let dialect = generator.dialect;
+    fn parse(&self, source: &Source, found: &mut Diagnostics) -> Option<CustomKernel> {
+        let Generator { problem, processor, dialect, .. } = self.generator;
         let root = config::document(source, found)?;
-        let mut cursor = Cursor::new(source, found, dialect);
+        let mut cursor = Cursor::new(source, found, *dialect);
         let at = cursor.required(&At::root(&root), "custom.config")?;
-        let mut overrides = Overrides::new();
-        for entry in cursor.entries(&at)? {
-            match Parameter::named(entry.name()) {
-                Some(known) => {
-                    let value = forks::value(&mut cursor, &at.value(entry), known);
-                    overrides.extend(value.map(|value| (known, value)));
-                }
-                None if ["ProblemType", "InternalSupportParams"].contains(&entry.name()) => {}
-                None => cursor.unknown(&at, entry, PARAMETERS.iter().map(|setting| setting.name)),
-            }
+        let given = cursor.required(&at, "ProblemType")?;
+        let own =
+            problem_type::read(&mut cursor, &given, Unknown::Skip, Some(problem.activations))?;
+        let differences = differences(problem, &Generator::on_target(&own, *dialect, processor));
+        if !differences.is_empty() {
+            let finding = WRONG_PROBLEM
+                .at(self.named_at?.clone(), format!("`{}` is for another problem type", self.name))
+                .with_related(cursor.place(&given), "the kernel's problem type")
+                .with_help("make the two agree, or list `*`, which passes over such kernels");
+            found.push(differences.into_iter().fold(finding, Diagnostic::with_note));
+            return None;
         }
+
         let own_support = cursor.required(&at, "InternalSupportParams")?;
         cursor.required(&own_support, "KernArgsVersion");
-        let mut support = group.support.clone();
+        let mut support = self.group.support.clone();
         cursor.overlay(&own_support, SUPPORT, Unknown::Error, &mut support);
-        let given = cursor.required(&at, "ProblemType")?;
-        let activations = Some(generator.problem.activations);
-        let problem_type = problem_type::read(&mut cursor, &given, Unknown::Skip, activations)?;
-
-        let choice = Choice::new(&overrides, dialect);
-        let geometry = Geometry::of(&choice, generator.processor);
-        if geometry.threads > 1024 {
+        let overrides = parameters(&mut cursor, &at)?;
+        let mut kernel = self.kernel(&Choice::new(&overrides, *dialect));
+        kernel.record.insert("InternalSupportParams".to_owned(), json!(support));
+        if kernel.launch.threads > 1024 {
             cursor.expected(&at, "a work-group of at most 1024 threads", "use fewer waves");
         }
+        Some(kernel)
+    }
+
+    fn kernel(&self, choice: &Choice<'_>) -> CustomKernel {
+        let geometry = Geometry::of(choice, self.generator.processor);
         let shape = choice.list::<9>(parameter!("MatrixInstruction"));
-        let mut record = record::chosen(&choice, dialect);
+        let mut record = record::chosen(choice, self.generator.dialect);
         record.extend(geometry.record(shape.map(|[m, n, k, blocks, ..]| [m, n, k, blocks])));
-        record.insert("CustomKernelName".to_owned(), name.into());
-        record.insert("InternalSupportParams".to_owned(), json!(support));
+        record.insert("CustomKernelName".to_owned(), self.name.into());
         let splits = choice.positive(parameter!("GlobalSplitU")).unwrap_or(1);
         let launch = Launch {
-            entry: name.to_owned(),
+            entry: self.name.to_owned(),
             reduce_entry: None,
             threads: geometry.threads,
             macro_tile: geometry.macro_tile,
@@ -88,34 +90,37 @@ impl CustomKernel {
             partials: if splits > 1 { splits } else { 0 },
             multiples: choice.multiples(),
         };
-        Some(Self {
-            launch,
-            wave_size: geometry.wave_size,
-            record,
-            problem_type: Generator::on_target(&problem_type, dialect, generator.processor),
-            place: cursor.place(&given),
-        })
+        CustomKernel { launch, wave_size: geometry.wave_size, record }
     }
+}
 
-    /// An error that lists what differs, if the kernel is for another problem type.
-    pub fn mismatch(&self, wanted: &ProblemType, named_at: &Place) -> Option<Diagnostic> {
-        let (ours, theirs) = (wanted.record(), self.problem_type.record());
-        let keys: std::collections::BTreeSet<_> = ours.keys().chain(theirs.keys()).collect();
-        let shown = |record: &Record, key| record.get(key).unwrap_or(&Value::Null).to_string();
-        let differences = keys.into_iter().filter(|&key| ours.get(key) != theirs.get(key));
-        let notes: Vec<_> = differences
-            .map(|key| {
-                let (config, kernel) = (shown(&ours, key), shown(&theirs, key));
-                format!("{key} is {config} in the config and {kernel} in the kernel")
-            })
-            .collect();
-        let message = format!("`{}` is for another problem type", self.launch.entry);
-        let finding = WRONG_PROBLEM
-            .at(named_at.clone(), message)
-            .with_related(self.place.clone(), "the kernel's problem type")
-            .with_help("make the two agree, or list `*`, which passes over such kernels");
-        (!notes.is_empty()).then(|| notes.into_iter().fold(finding, Diagnostic::with_note))
+fn parameters(cursor: &mut Cursor<'_>, at: &At<'_>) -> Option<Overrides> {
+    // A description that was copied from a logic file has every derived value in it.
+    if at.get("MIWaveTile").is_some() {
+        return logic::overrides(cursor, std::slice::from_ref(at));
     }
+    let mut overrides = Overrides::new();
+    for entry in at.node.entries() {
+        match Parameter::named(entry.name()) {
+            Some(known) => {
+                overrides
+                    .extend(forks::value(cursor, &at.value(entry), known).map(|it| (known, it)));
+            }
+            None if ["ProblemType", "InternalSupportParams"].contains(&entry.name()) => {}
+            None => cursor.unknown(at, entry, PARAMETERS.iter().map(|setting| setting.name)),
+        }
+    }
+    Some(overrides)
+}
+
+fn differences(config: &ProblemType, kernel: &ProblemType) -> Vec<String> {
+    let (config, kernel) = (config.record(), kernel.record());
+    let keys: BTreeSet<_> = config.keys().chain(kernel.keys()).collect();
+    let describe = |key: &String| {
+        let [wanted, own] = [&config, &kernel].map(|it| it.get(key).unwrap_or(&Value::Null));
+        (wanted != own).then(|| format!("{key} is {wanted} in the config and {own} in the kernel"))
+    };
+    keys.into_iter().filter_map(describe).collect()
 }
 
 /// The YAML alone, with every other line left empty so that line numbers hold.
@@ -153,16 +158,19 @@ custom.config:
         let config = loaded(SGEMM).unwrap();
         let group = &config.groups[0];
         let generator = Generator::new(&config, group, Processor::named("gfx942").unwrap());
-        let kernel = CustomKernel::read(&Source::new("k.hip", text), "k", group, &generator);
-        let kernel = kernel.map_err(|found| found.to_string())?;
-        let mismatch = kernel.mismatch(&generator.problem, &group.place);
-        mismatch.map_or(Ok(kernel.launch), |finding| Err(finding.to_string()))
+        let request =
+            Request { name: "k", named_at: Some(&group.place), group, generator: &generator };
+        let kernel =
+            request.read(&Source::new("k.hip", text)).map_err(|found| found.to_string())?;
+        Ok(kernel.unwrap().launch)
     }
 
     #[test]
     fn the_description_gives_the_launch_and_must_match_the_problem() {
         let launch = read(&format!("\u{feff}{}", KERNEL.replace('\n', "\r\n"))).unwrap();
         assert_eq!((launch.macro_tile, launch.threads), ([64, 48], 128));
+        let stored = "4, 1]\n  MIWaveTile: [2, 3]\n  MIWaveGroup: [2, 1]\n  LSCA: 4";
+        assert_eq!(read(&KERNEL.replace("4, 1, 1, 2, 3, 2, 1]", stored)), Ok(launch));
         let message = read(&KERNEL.replace("B: false", "B: true")).unwrap_err();
         assert!(message.contains("TransposeB is false in the config and true in the kernel"));
         let message = read(&KERNEL.replace("KernArgsVersion", "UseSFC")).unwrap_err();

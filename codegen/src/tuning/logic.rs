@@ -188,7 +188,8 @@ fn record(layers: &[At<'_>]) -> Record {
     entries.map(|entry| (entry.name().to_owned(), to_json(&entry.value))).collect()
 }
 
-fn overrides(cursor: &mut Cursor<'_>, layers: &[At<'_>]) -> Option<Overrides> {
+/// The parameters that we act on, from a solution as Tensile stores it.
+pub(super) fn overrides(cursor: &mut Cursor<'_>, layers: &[At<'_>]) -> Option<Overrides> {
     let find = |key: &str| layers.iter().rev().find_map(|layer| layer.get(key));
     let mut overrides = Overrides::new();
     for parameter in Parameter::all().filter(|it| it.setting().effect != Effect::None) {

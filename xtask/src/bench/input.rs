@@ -12,7 +12,7 @@ use rocsmith_codegen::source::{Place, Source};
 use rocsmith_codegen::suggest::nearest;
 use rocsmith_codegen::tuning::config::forks::{Forks, Overrides};
 use rocsmith_codegen::tuning::config::{self, Config, Group, Options};
-use rocsmith_codegen::tuning::custom::CustomKernel;
+use rocsmith_codegen::tuning::custom::Request;
 use rocsmith_codegen::tuning::kernel::Generator;
 use rocsmith_codegen::tuning::types::Dialect;
 use rocsmith_codegen::tuning::{NO_KERNEL, logic};
@@ -176,14 +176,10 @@ impl Input {
             return Vec::new();
         }
         let files = disk::list(&self.custom_folder, &["s", "hip"]).unwrap_or_default();
-        let read = |path: &Path, place: &Place, by_wildcard: bool| -> Result<_, Diagnostics> {
+        let read = |path: &Path, named_at: Option<&Place>| -> Result<_, Diagnostics> {
             let source = disk::read_text(path)?;
-            let kernel = CustomKernel::read(&source, &disk::stem(path), group, generator)?;
-            match kernel.mismatch(&generator.problem, place) {
-                Some(_) if by_wildcard => Ok(None),
-                Some(mismatch) => Err(mismatch.into()),
-                None => Ok(Some(Candidate::custom(kernel, source))),
-            }
+            let request = Request { name: &disk::stem(path), named_at, group, generator };
+            Ok(request.read(&source)?.map(|kernel| Candidate::custom(kernel, source)))
         };
         let mut kernels = Vec::new();
         let mut taken = Vec::new();
@@ -199,7 +195,7 @@ impl Input {
             for path in matches {
                 if !taken.contains(&disk::stem(path)) {
                     taken.push(disk::stem(path));
-                    kernels.extend(read(path, place, name == WILDCARD).transpose());
+                    kernels.extend(read(path, (name != WILDCARD).then_some(place)).transpose());
                 }
             }
         }

@@ -11,6 +11,7 @@ use rocsmith_codegen::tuning::census::{self, Census};
 use rocsmith_codegen::tuning::config::Group;
 use rocsmith_codegen::tuning::geometry::Geometry;
 use rocsmith_codegen::tuning::kernel::Generator;
+use rocsmith_codegen::tuning::parameters::Parameter;
 use rocsmith_codegen::tuning::record::Record;
 use rocsmith_codegen::tuning::setting::Effect;
 use rocsmith_codegen::tuning::space::Space;
@@ -203,7 +204,11 @@ impl Permutation {
 
     /// Such as `permutation 3 (DepthU 32, SourceSwap true): valid`.
     pub fn summary(&self) -> String {
-        let fork = listed(self.fork.iter().map(|(name, value)| format!("{name} {value}")));
+        let has_effect = |name: &str| {
+            Parameter::named(name).is_some_and(|it| it.setting().effect != Effect::None)
+        };
+        let fork = self.fork.iter().filter(|(name, _)| has_effect(name));
+        let fork = listed(fork.map(|(name, value)| format!("{name} {value}")));
         let fork = if fork.is_empty() { fork } else { format!(" ({fork})") };
         format!(
             "permutation {}{fork}: {}",

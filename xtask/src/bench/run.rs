@@ -53,8 +53,8 @@ pub struct Args {
     /// Where compiled kernels are kept from run to run [default: OUT_DIR/0_KernelCache]
     #[arg(long, value_name = "DIR")]
     kernel_cache: Option<PathBuf>,
-    #[arg(long, value_name = "N", default_value = "5", value_parser = clap::value_parser!(u8).range(4..=6))]
     /// Of the kernels: 4, 5 or 6
+    #[arg(long, value_name = "N", default_value = "5", value_parser = clap::value_parser!(u8).range(4..=6))]
     pub code_object_version: u8,
     /// The values of K that TileAwareSelection runs
     #[arg(

@@ -236,6 +236,13 @@ impl<'n> Finals<'n> {
                 }
             }
         }
+        if set == ActivationSet::None {
+            let wanted = activations.drain(..).any(|it| it != Activation::None);
+            if let Some(at) = self.get("ActivationArgs").filter(|_| wanted) {
+                let help = "add `Activation: true` and `ActivationType: all` to the problem type";
+                cursor.report(&IGNORED, at, "these are not run, as no activation is on", help);
+            }
+        }
         activations
     }
 }
@@ -243,8 +250,9 @@ impl<'n> Finals<'n> {
 fn activation(cursor: &mut Cursor<'_>, at: &At<'_>, set: ActivationSet) -> Option<Activation> {
     let text: String = cursor.read(at, Text)?;
     match Activation::parse(&text) {
-        Some(_) if set == ActivationSet::None => {}
-        Some(found) if set.members().contains(&found) => return Some(found),
+        Some(found) if set == ActivationSet::None || set.members().contains(&found) => {
+            return Some(found);
+        }
         Some(_) => {
             let message = format!("`{text}` is not among the activations of hipblaslt_all");
             cursor.report(&CONFLICT, at, message, "set `ActivationType: all`");

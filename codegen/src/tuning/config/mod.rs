@@ -253,6 +253,14 @@ BenchmarkProblems:
         assert_eq!(found.iter().map(|it| it.rule.code).collect::<Vec<_>>(), ["T005", "T006"]);
     }
 
+    #[test]
+    fn activations_that_would_not_run_get_a_warning() {
+        let text = format!("{SGEMM}    - ActivationArgs: [[Enum: relu]]\n");
+        let mut found = Diagnostics::default();
+        let config = load(&Source::new("a.yaml", text), &Options::default(), &mut found).unwrap();
+        assert!(config.groups[0].variants.activations.is_empty() && found[0].rule == &IGNORED);
+    }
+
     proptest::proptest! {
         #![proptest_config(crate::tuning::seeded())]
         #[test]

@@ -113,7 +113,8 @@ pub fn read(
         DataType::I8 if high_precision => DataType::I,
         other => other,
     };
-    if !is_gemm(input, dest, compute) {
+    // What Tensile stored, it accepted.
+    if unknown != Unknown::Skip && !is_gemm(input, dest, compute) {
         let message = format!(
             "no GEMM has DataType {input}, DestDataType {dest} and ComputeDataType {compute}"
         );
