@@ -1,10 +1,13 @@
 //! Reading the files that hold solutions: library logic, in both forms, and a step's solutions.
 
+use std::collections::{HashMap, HashSet};
+use std::sync::LazyLock;
+
 use serde_json::{Value, json};
 
 use super::config::cursor::{At, Cursor, Unknown};
 use super::config::forks::Overrides;
-use super::config::{self, problem_type};
+use super::config::problem_type;
 use super::parameters::{Parameter, parameter};
 use super::problem::ProblemType;
 use super::record::Record;
@@ -15,7 +18,7 @@ use super::{BAD_VALUE, MISSING};
 use crate::diagnostic::Diagnostics;
 use crate::project::require_version;
 use crate::source::Source;
-use crate::yaml::Node;
+use crate::yaml::{self, Entry, Node, Prune};
 
 pub const MAX_BYTES: u64 = 512 << 20;
 
@@ -69,48 +72,77 @@ pub struct Solutions {
 
 /// A logic file's solutions as permutations, which take far less memory than their records.
 pub fn read_pool(source: &Source) -> Result<Logic<Overrides>, Diagnostics> {
-    reading(source, |cursor, root| logic(cursor, root, overrides))
+    reading(source, keep_parameters, |cursor, root| logic(cursor, root, overrides))
+}
+
+/// Most of a solution's keys are derived values, or parameters that we do not act on.
+fn keep_parameters(entries: &mut Vec<Entry>) {
+    static NEEDED: LazyLock<HashSet<&str>> = LazyLock::new(|| {
+        let others = ["SolutionIndex", "MIBlock", "MIWaveGroup", "MIWaveTile"];
+        acted_on().map(Parameter::name).chain(others).collect()
+    });
+    if entries.iter().any(|entry| entry.name() == "SolutionIndex") {
+        // A new list, since shrinking this one would leave holes too small for the next.
+        *entries = entries.iter().filter(|entry| NEEDED.contains(entry.name())).cloned().collect();
+    }
+}
+
+fn acted_on() -> impl Iterator<Item = Parameter> {
+    Parameter::all().filter(|it| it.setting().effect != Effect::None)
 }
 
 pub fn read_records(source: &Source) -> Result<Logic<Record>, Diagnostics> {
-    reading(source, |cursor, root| logic(cursor, root, |_, layers| Some(record(layers))))
+    reading(source, |_| {}, |cursor, root| logic(cursor, root, |_, layers| Some(record(layers))))
 }
 
 pub fn read_solutions(source: &Source) -> Result<Solutions, Diagnostics> {
-    reading(source, |cursor, root| {
-        let items = cursor.list(root);
-        let version = items.first().and_then(|first| first.node.get(POSITIONS[0])?.text());
-        let older = version.is_some_and(|version| version.starts_with('4'));
-        // The lists of sizes and arguments ahead of the solutions are mappings of one key.
-        let solutions: Vec<_> =
-            items.iter().skip_while(|it| it.node.entries().len() == 1).collect();
-        let Some(first) = solutions.first() else {
-            cursor.report(&MISSING, root, "the file lists no solutions", "run the benchmark again");
-            return None;
-        };
-        for solution in &solutions {
-            cursor.required(solution, "ProblemType")?;
-        }
-        let given = first.get("ProblemType")?;
-        Some(Solutions {
-            dialect: if older { Dialect::V4 } else { Dialect::V5 },
-            problem_type: problem_type::read(cursor, &given, Unknown::Skip, None)?,
-            records: solutions.into_iter().map(|it| record(std::slice::from_ref(it))).collect(),
-        })
-    })
+    reading(
+        source,
+        |_| {},
+        |cursor, root| {
+            let items = cursor.list(root);
+            let version = items.first().and_then(|first| first.node.get(POSITIONS[0])?.text());
+            let older = version.is_some_and(|version| version.starts_with('4'));
+            // The lists of sizes and arguments ahead of the solutions are mappings of one key.
+            let solutions: Vec<_> =
+                items.iter().skip_while(|it| it.node.entries().len() == 1).collect();
+            let Some(first) = solutions.first() else {
+                cursor.report(
+                    &MISSING,
+                    root,
+                    "the file lists no solutions",
+                    "run the benchmark again",
+                );
+                return None;
+            };
+            for solution in &solutions {
+                cursor.required(solution, "ProblemType")?;
+            }
+            let given = first.get("ProblemType")?;
+            Some(Solutions {
+                dialect: if older { Dialect::V4 } else { Dialect::V5 },
+                problem_type: problem_type::read(cursor, &given, Unknown::Skip, None)?,
+                records: solutions.into_iter().map(|it| record(std::slice::from_ref(it))).collect(),
+            })
+        },
+    )
 }
 
 fn reading<T>(
     source: &Source,
+    prune: Prune,
     read: impl FnOnce(&mut Cursor<'_>, &At<'_>) -> Option<T>,
 ) -> Result<T, Diagnostics> {
     let mut found = Diagnostics::default();
-    let result = config::document(source, &mut found).and_then(|root| {
-        let version = root.get(MARK).and_then(|mark| mark.get("Format")?.as_int()?.try_into().ok());
-        found.keep(require_version(source.path(), version.unwrap_or(FORMAT), FORMAT))?;
-        // These files give types as codes, which mean the same in both dialects.
-        read(&mut Cursor::new(source, &mut found, Dialect::V5), &At::root(&root))
-    });
+    let result = found.keep(yaml::parse_pruned(source, prune)).and_then(
+        |yaml::Document { root, .. }| {
+            let version =
+                root.get(MARK).and_then(|mark| mark.get("Format")?.as_int()?.try_into().ok());
+            found.keep(require_version(source.path(), version.unwrap_or(FORMAT), FORMAT))?;
+            // These files give types as codes, which mean the same in both dialects.
+            read(&mut Cursor::new(source, &mut found, Dialect::V5), &At::root(&root))
+        },
+    );
     found.retain(|finding| finding.is_error());
     result.filter(|_| found.is_empty()).ok_or(found)
 }
@@ -160,11 +192,7 @@ fn logic<S>(
     })
 }
 
-fn winner(
-    cursor: &mut Cursor<'_>,
-    at: &At<'_>,
-    positions: &std::collections::HashMap<i64, usize>,
-) -> Option<Winner> {
+fn winner(cursor: &mut Cursor<'_>, at: &At<'_>, positions: &HashMap<i64, usize>) -> Option<Winner> {
     let read = || {
         let [size, result] = at.node.items() else { return None };
         let [index, speed] = result.items() else { return None };
@@ -192,7 +220,7 @@ fn record(layers: &[At<'_>]) -> Record {
 pub(super) fn overrides(cursor: &mut Cursor<'_>, layers: &[At<'_>]) -> Option<Overrides> {
     let find = |key: &str| layers.iter().rev().find_map(|layer| layer.get(key));
     let mut overrides = Overrides::new();
-    for parameter in Parameter::all().filter(|it| it.setting().effect != Effect::None) {
+    for parameter in acted_on() {
         let Some(at) = find(parameter.name()) else { continue };
         // Stored values are derived ones, which a config could not always ask for.
         let domain = match parameter.setting().domain {

@@ -1,5 +1,7 @@
 //! A group's permutations, numbered in Tensile's order. Any one can be had without the others.
 
+use std::sync::OnceLock;
+
 use serde_json::Value;
 
 use super::config::forks::{Forks, Overrides};
@@ -67,6 +69,7 @@ pub struct Space<'a> {
     base: Choice<'a>,
     blocks: Vec<Block<'a>>,
     count: u128,
+    varying: OnceLock<Vec<Parameter>>,
 }
 
 /// The permutations that share an entry of each group.
@@ -104,7 +107,13 @@ impl<'a> Space<'a> {
             blocks.push(Block { first: count, entries, axes });
             count = count.saturating_add(size);
         }
-        Self { forks, base: Choice::new(&forks.constants, dialect), blocks, count }
+        Self {
+            forks,
+            base: Choice::new(&forks.constants, dialect),
+            blocks,
+            count,
+            varying: OnceLock::new(),
+        }
     }
 
     pub fn count(&self) -> u128 {
@@ -139,10 +148,18 @@ impl<'a> Space<'a> {
     }
 
     /// The parameters that differ within the space, in order.
-    pub fn varying(&self) -> Vec<Parameter> {
-        let grouped = self.forks.groups.iter().filter(|group| group.len() > 1).flatten().flatten();
+    pub fn varying(&self) -> &[Parameter] {
+        self.varying.get_or_init(|| self.find_varying())
+    }
+
+    fn find_varying(&self) -> Vec<Parameter> {
         let mut varying: Vec<_> = self.forks.axes.iter().map(|axis| axis.0).collect();
-        varying.extend(grouped.map(|entry| entry.0));
+        for group in &self.forks.groups {
+            let is_shared = |it: &&(Parameter, Value)| group.iter().all(|entry| entry.contains(it));
+            let shared: Vec<_> =
+                group.iter().take(1).flatten().filter(is_shared).map(|it| it.0).collect();
+            varying.extend(group.iter().flatten().map(|it| it.0).filter(|it| !shared.contains(it)));
+        }
         varying.sort();
         varying.dedup();
         varying

@@ -15,7 +15,7 @@ use serde::de::DeserializeOwned;
 
 pub use emit::emit;
 pub use node::{Entry, Node, Scalar, Style, Value};
-pub use parse::{Document, parse, parse_all};
+pub use parse::{Document, Prune, parse, parse_all, parse_pruned};
 pub use reader::{Fields, Reader};
 pub use splice::splice;
 

@@ -1,7 +1,7 @@
 //! Builds the tree from libyaml's events, within limits on depth and alias expansion.
 
 use std::collections::HashMap;
-use std::io::Read as _;
+use std::io::{BufReader, Read as _};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use libyaml_safer::{Encoding, Event, EventData, MappingStyle, Parser, ScalarStyle, SequenceStyle};
@@ -15,6 +15,8 @@ const MAX_DEPTH: usize = 64;
 /// What anchors and aliases may add to a file, counted as the memory of the copies.
 const MAX_ALIAS_BYTES: usize = 16 << 20;
 
+pub type Prune = fn(&mut Vec<Entry>);
+
 #[derive(Debug)]
 pub struct Document {
     pub root: Node,
@@ -24,7 +26,13 @@ pub struct Document {
 
 /// Parses a file of one document. An empty file is null.
 pub fn parse(source: &Source) -> Result<Document, Diagnostic> {
-    let mut documents = parse_all(source)?.into_iter();
+    parse_pruned(source, |_| {})
+}
+
+/// Like [`parse`], but `prune` sees each mapping as it ends, and can drop the entries that a
+/// reader will not need. The tree of a large file then never exists whole.
+pub fn parse_pruned(source: &Source, prune: Prune) -> Result<Document, Diagnostic> {
+    let mut documents = documents(source, prune)?.into_iter();
     let first = documents.next();
     if let Some(second) = documents.find(|document| !document.root.is_null()) {
         let start = second.root.span.start;
@@ -44,6 +52,10 @@ pub fn parse(source: &Source) -> Result<Document, Diagnostic> {
 }
 
 pub fn parse_all(source: &Source) -> Result<Vec<Document>, Diagnostic> {
+    documents(source, |_| {})
+}
+
+fn documents(source: &Source, prune: Prune) -> Result<Vec<Document>, Diagnostic> {
     if let Some((at, character)) =
         source.body().char_indices().find(|&(_, character)| is_forbidden(character))
     {
@@ -58,10 +70,12 @@ pub fn parse_all(source: &Source) -> Result<Vec<Document>, Diagnostic> {
     let line_end: &[u8] = if source.text().ends_with('\n') { b"" } else { b"\n" };
     let mut parser = Parser::new();
     parser.set_encoding(Encoding::Utf8);
-    parser.set_input(source.body().as_bytes().chain(line_end));
+    // The parser decodes all that its input offers at once, at four bytes a character.
+    parser.set_input(BufReader::new(source.body().as_bytes().chain(line_end)));
     let mut builder = Builder {
         source,
         events: &mut parser,
+        prune,
         anchors: HashMap::new(),
         alias_bytes: 0,
         duplicates: Vec::new(),
@@ -81,6 +95,7 @@ fn is_forbidden(character: char) -> bool {
 struct Builder<'a> {
     source: &'a Source,
     events: &'a mut dyn Iterator<Item = libyaml_safer::Result<Event>>,
+    prune: Prune,
     anchors: HashMap<String, Node>,
     alias_bytes: usize,
     duplicates: Vec<Diagnostic>,
@@ -151,7 +166,9 @@ impl Builder<'_> {
             EventData::MappingStart { anchor, style, .. } => {
                 let style = if style == MappingStyle::Flow { Style::Flow } else { Style::Block };
                 let children = self.children(&mut span, style, depth)?;
-                (anchor, Value::Map(self.entries(children)?), style)
+                let mut entries = self.entries(children)?;
+                (self.prune)(&mut entries);
+                (anchor, Value::Map(entries), style)
             }
             _ => return Err(SYNTAX.at(self.source.at(span), "expected a value")),
         };
@@ -342,6 +359,17 @@ mod tests {
         assert_eq!(&text[tree.get("→").unwrap().span.range()], "[1, two]");
         assert_eq!(&text[tree.get("b").unwrap().span.range()], "c: |\r\n    x");
         assert_eq!(tree, root("{→: [1, 'two'], b: {c: \"x\\n\"}}"));
+    }
+
+    #[test]
+    fn characters_survive_the_ends_of_the_input_buffer() {
+        for shift in 0..9 {
+            let value = "x".repeat(shift) + &"é→𝄞".repeat(3000);
+            let text = format!("a: {value}\nb: 1\n");
+            let tree = root(&text);
+            assert_eq!(tree.get("a").unwrap().text(), Some(&*value));
+            assert_eq!(&text[tree.get("b").unwrap().span.range()], "1");
+        }
     }
 
     #[test]

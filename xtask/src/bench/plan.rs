@@ -190,8 +190,7 @@ impl Permutation {
     pub fn of(space: &Space<'_>, generator: &Generator, index: u128) -> Self {
         let choice = space.choice(index);
         let kernel = generator.kernel(&choice);
-        let fork =
-            space.varying().into_iter().map(|it| (it.name().to_owned(), choice.get(it).clone()));
+        let fork = space.varying().iter().map(|&it| (it.name().to_owned(), choice.get(it).clone()));
         Self {
             index,
             fork: fork.collect(),

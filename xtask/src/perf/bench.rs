@@ -126,6 +126,6 @@ fn pool(lab: &Lab, config: &Path) -> Result<Figure> {
     Ok(Figure::memory(
         &format!("loading a pool of {mib:.0} MiB ({:.1?})", cost.wall),
         cost,
-        12.0 * mib,
+        6.0 * mib,
     ))
 }
