@@ -223,3 +223,22 @@ fn the_rst_reference_builds_in_sphinx_without_a_warning() {
         tree.read("built/gfx950.txt").contains("**CPF Stall** (5.1.1): Percent of CPF busy cycles")
     );
 }
+
+#[test]
+#[ignore = "needs the corpus"]
+fn promoting_an_identical_architecture_leaves_the_manual_as_it_is() {
+    let (tree, docs) = (corpus_copy(), "docs/data/metrics_description.yaml");
+    sync(&tree);
+    let before = tree.read(docs);
+    for name in ["gfx960", "gfx1000"] {
+        tree.copy_in(&tree.path(format!("{UPSTREAM}/gfx950")), format!("{UPSTREAM}/{name}"));
+        sync(&tree);
+        assert!(tree.read(docs) == before, "{name}");
+    }
+    tree.replace(
+        format!("{UPSTREAM}/gfx1000/1200_local_data_share_lds.yaml"),
+        "Access Rate: Indicates",
+        "Access Rate: Gives",
+    );
+    tree.run("workflow --yes").exits(0).says("`Access Rate` keeps its hand-written RST");
+}

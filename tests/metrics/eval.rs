@@ -17,13 +17,14 @@ fn normalisations_and_filters_give_the_hand_computed_values() {
             "1701,Misses,Avg,12499999.999999998\n",
         ),
         ("--block 17 --kernel gemm", "1701,Hit Rate,Avg,92.5\n"),
-        ("--block 17.2", "1702,1,Q1,3350\n"),
+        ("--block 1702", "1702,1,Q1,3350\n"),
         ("--block 10.1.2", "1001,LDS Latency,Avg,67\n"),
         ("--block 10.1.2 --dispatch 1,2", "1001,LDS Latency,Avg,64\n"),
     ] {
         project.run(&format!("{EVAL} --format csv {flags}")).exits(0).says(line);
     }
     project.run(&format!("{EVAL} -b 2")).says("missing SQ_INSTS_VALU_MFMA_MOPS_F8");
+    project.run(&format!("{EVAL} --dispatch 0,77")).exits(1).says("the id 77");
     project.run(&format!("{EVAL} -b 1")).exits(1).says("no metrics in `1`");
     project.run(&format!("{EVAL} --kernel other")).exits(1).says("`copy`");
 }

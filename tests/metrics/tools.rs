@@ -107,6 +107,8 @@ fn find_goes_both_ways_and_through_variables() {
     assert_eq!(found["metrics"][0]["name"], "Matrix Rate (F8)");
     let found = project.run("metrics find active --format json").exits(0).json();
     assert_eq!(found["metrics"][0]["counters"], json!(["GRBM_GUI_ACTIVE", "SQ_BUSY_CU_CYCLES"]));
+    project.run("metrics find TCC_REQ[3]").exits(0).says("17.2.0");
+    project.run("metrics find $numActiveCUs").exits(0).says("Active CUs");
     project.run("metrics find SQ_WAVS").exits(1).says("did you mean `SQ_WAVES`?");
 }
 
@@ -135,4 +137,15 @@ fn the_reference_escapes_text_for_each_language() {
     assert!(project.read("site/gfx950.md").contains(r"\<script\> a\|b *all* word\_ that"));
     assert!(project.read("site/gfx950.rst").contains(r"<script> a\|b *all* word\_ that"));
     assert!(project.read("site/index.html").contains("&lt;script&gt; a|b <em>all</em> word_ that"));
+}
+
+#[test]
+fn a_removed_metric_leaves_its_sets() {
+    let project = starter();
+    project.run_with(["metrics", "set", "Hit Rate", "--remove", "--yes"]).exits(0);
+    assert!(
+        project
+            .read("configs/profile_configs/sets/gfx942_sets.yaml")
+            .ends_with("  metric:\n  - 17.1.1: Memory Reads\n")
+    );
 }

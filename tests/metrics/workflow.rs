@@ -288,3 +288,58 @@ fn families_have_a_template_each_and_no_deltas_without_a_latest() {
     project.replace("configs/analysis/gfx115x/1700_other.yaml", "Other", "Traffic");
     project.run("metrics verify").exits(1).says("gfx11_config_template.yaml");
 }
+
+#[test]
+fn a_later_family_gets_its_own_template_and_leaves_the_first_alone() {
+    let project = starter();
+    let template = project.read("configs/analysis/template.yaml");
+    project.write(
+        "configs/analysis/gfx115x/1700_other.yaml",
+        project.read(cache_panel("gfx950")).replace("L2 Cache", "Other"),
+    );
+    project
+        .run("metrics template --arch gfx115x --dry-run")
+        .says("+++ b/configs/analysis/gfx11_config_template.yaml");
+    assert!(sync(&project).contains(&"configs/analysis/gfx11_config_template.yaml".to_owned()));
+    assert_eq!(project.read("configs/analysis/template.yaml"), template);
+}
+
+#[test]
+fn rival_hand_written_texts_are_both_kept_and_reported_and_pass_to_a_successor() {
+    let (project, docs) = (starter(), "configs/derived/metrics_description.yaml");
+    project.replace(docs, "rst: The share of lookups", "rst: One share of lookups");
+    project.replace(
+        "configs/derived/gfx950_metrics_description.yaml",
+        "rst: The share of lookups",
+        "rst: Another share of lookups",
+    );
+    project.run("check").exits(0).says("`Hit Rate` has one hand-written `rst`");
+    project.copy_in(&project.path("configs/analysis/gfx950"), "configs/analysis/gfx960");
+    sync(&project);
+    assert!(project.read(docs).contains("One share"));
+    assert!(
+        project.read("configs/derived/gfx960_metrics_description.yaml").contains("Another share")
+    );
+}
+
+#[test]
+fn an_added_metric_takes_the_headers_order_and_warns_if_it_replaces_one() {
+    let project = starter();
+    project.write(
+        OLDER_DELTA,
+        NEW_UNIT
+            .replace("Modification", "Addition")
+            .replace("unit: Lines", "unit: Lines, max: 3, min: 1, avg: 2")
+            .replace('\n', "\r\n"),
+    );
+    project
+        .run("workflow --yes")
+        .exits(0)
+        .says("gfx90a already has the metric `Misses` in table 1701");
+    assert!(
+        project
+            .read(cache_panel("gfx90a"))
+            .contains("Misses:\n          avg: 2\n          min: 1\n")
+    );
+    assert!(project.read(OLDER_DELTA).ends_with("\r\n"));
+}

@@ -62,8 +62,9 @@ pub fn apply(
 
     let mut root = panel.root.clone();
     let rows = rows_of(&mut root, panel, table);
-    if request.remove {
+    if let Some(row) = existing.filter(|_| request.remove) {
         rows.remove(name);
+        sets::update(&mut project.files, &metrics.layout, &architecture.name, row, None)?;
     } else {
         fill(rows.slot(name), table, &cells, existing.is_none()).map_err(|missing| {
             refuse(format!("{} has no `{name}` yet, and a new metric needs every cell", architecture.name), format!("give {missing} with `--cell KEY=TEXT` (`None` for no value), or narrow `--arch`"))
@@ -228,9 +229,7 @@ fn fill(
     if !is_new {
         return Ok(());
     }
-    row.entries_mut().sort_by_key(|entry| {
-        table.columns.iter().position(|column| column.key == entry.name()).unwrap_or(usize::MAX)
-    });
+    table.order(row);
     let missing: Vec<_> = table
         .columns
         .iter()
@@ -283,11 +282,7 @@ fn rename_elsewhere(
     row: Row,
     new_name: &str,
 ) -> Result<(), Diagnostic> {
-    if let Some(source) = project.files.read_optional(metrics.layout.sets_of(&architecture.name))? {
-        let mut tree = yaml::parse(&source)?.root;
-        sets::rename(&mut tree, &row.metric.id.to_string(), new_name);
-        yaml::store(&mut project.files, source.path(), &tree)?;
-    }
+    sets::update(&mut project.files, &metrics.layout, &architecture.name, row, Some(new_name))?;
     descriptions::rename(&mut project.files, metrics, &architecture.name, row, new_name)?;
     let (old, new) = (row.subject(""), subject(row.table.id, new_name, ""));
     Baseline::extend(project, |file, subject| {

@@ -163,6 +163,28 @@ impl Metrics {
         self.architecture(&Template::governing(&self.templates, arch)?.latest_arch.as_ref()?.0).ok()
     }
 
+    /// Those that share a template with `arch`, or else a family; `arch` is among them.
+    pub fn relatives(&self, arch: &Arch) -> impl Iterator<Item = &Architecture> {
+        let group = |arch: &Arch| {
+            Template::governing(&self.templates, arch)
+                .map(|template| &template.path)
+                .ok_or(arch.family().to_owned())
+        };
+        let ours = group(arch);
+        self.architectures.iter().filter(move |other| group(&other.name) == ours)
+    }
+
+    /// The template that `architecture` belongs to. One that is named after no family would take in
+    /// any, but a newcomer of another family with other panels needs its own.
+    pub fn template_of(&self, architecture: &Architecture) -> Option<&Template> {
+        let is_same_family = self
+            .relatives(&architecture.name)
+            .next()
+            .is_none_or(|oldest| oldest.name.family() == architecture.name.family());
+        Template::governing(&self.templates, &architecture.name)
+            .filter(|template| is_same_family || template.resembles(architecture))
+    }
+
     /// The latest architecture of the first family, which the manual documents.
     pub fn leader(&self) -> Option<&Architecture> {
         let oldest = &self.architectures.first()?.name;

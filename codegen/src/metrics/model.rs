@@ -54,11 +54,16 @@ pub struct MetricId {
 }
 
 impl MetricId {
-    /// Whether `block` is this id, or that of its table (`17.2`) or panel (`17`).
+    /// Whether `block` is this id, or that of its table (`17.2`) or panel (`17`), or one of those as the
+    /// config writes it (`1702`, `1700`).
     pub fn is_in(self, block: &str) -> bool {
-        self.to_string()
-            .strip_prefix(block)
-            .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+        block
+            .parse()
+            .is_ok_and(|id: u32| id >= 100 && [self.table, self.table / 100 * 100].contains(&id))
+            || self
+                .to_string()
+                .strip_prefix(block)
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
     }
 }
 
@@ -154,6 +159,15 @@ pub struct Table {
     pub columns: Vec<Column>,
     pub metrics: Vec<Metric>,
     pub channels: Option<Channels>,
+}
+
+impl Table {
+    /// Puts a metric's cells in the header's order, and other keys after them.
+    pub fn order(&self, cells: &mut Node) {
+        cells.entries_mut().sort_by_key(|cell| {
+            self.columns.iter().position(|column| column.key == cell.name()).unwrap_or(usize::MAX)
+        });
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -122,10 +122,15 @@ crate::rules! {
     /// Scripts that select metrics by id will get other metrics. Adding at the end of a table
     /// avoids that.
     RENUMBERED = Warning "M052";
-    /// A description's plain text changed, and its hand-written reStructuredText did not.
+    /// Hand-written text in a description file may be out of date.
+    ///
+    /// The panel's plain text changed and it did not, or two files that describe the same
+    /// architecture disagree. rocsmith never chooses between two things that people wrote.
     RST_KEPT = Note "M053";
     /// The folders under the configs root do not make a set of architectures.
     BAD_TREE = Error "M054";
+    /// A delta adds something that is already there, and so replaces it.
+    OVERWRITES = Warning "M055";
     /// An edit to a metric cannot be made.
     BAD_EDIT = Error "M060";
 }

@@ -1,12 +1,12 @@
 //! Metric sets, which name metrics by id and so go stale when a table's order changes.
 
 use super::layout::Layout;
-use super::model::{Architecture, Row};
+use super::model::{Arch, Architecture, Row};
 use super::rules::STALE_SET;
-use crate::diagnostic::Diagnostics;
+use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::files::Files;
 use crate::suggest::listed;
-use crate::yaml::{Entry, Node, Reader};
+use crate::yaml::{self, Entry, Node, Reader};
 
 /// A stale id carries its correction as a fix, where the name leaves no doubt.
 pub fn check(files: &Files, layout: &Layout, architecture: &Architecture, found: &mut Diagnostics) {
@@ -28,11 +28,32 @@ pub fn check(files: &Files, layout: &Layout, architecture: &Architecture, found:
     }
 }
 
-/// Gives a renamed metric its new name in the tree of a sets file.
-pub fn rename(root: &mut Node, id: &str, name: &str) {
+/// Gives a metric its new name in the architecture's sets or, with none, takes it out of them.
+pub fn update(
+    files: &mut Files,
+    layout: &Layout,
+    arch: &Arch,
+    row: Row,
+    new_name: Option<&str>,
+) -> Result<(), Diagnostic> {
+    let Some(source) = files.read_optional(layout.sets_of(arch))? else { return Ok(()) };
+    let (mut root, id) = (yaml::parse(&source)?.root, row.metric.id.to_string());
+    let is_it = |member: &Node| member.get(&id).and_then(Node::text) == Some(&row.metric.name);
     let sets = root.get_mut("sets").map(Node::items_mut).into_iter().flatten();
-    let members = sets.filter_map(|set| set.get_mut("metric")).flat_map(Node::items_mut);
-    members.filter_map(|member| member.get_mut(id)).for_each(|old| *old = Node::string(name));
+    for members in sets
+        .filter_map(|set| set.get_mut("metric"))
+        .filter(|members| members.items().iter().any(is_it))
+        .map(Node::items_mut)
+    {
+        match new_name {
+            Some(name) => members
+                .iter_mut()
+                .filter(|member| is_it(member))
+                .for_each(|member| *member.slot(&id) = Node::string(name)),
+            None => members.retain(|member| !is_it(member)),
+        }
+    }
+    yaml::store(files, source.path(), &root)
 }
 
 fn check_member(reader: &mut Reader, architecture: &Architecture, entry: &Entry) {

@@ -141,6 +141,14 @@ impl Template {
             .or_else(|| by_name(None))
     }
 
+    /// Whether `architecture` has most of the panels, by id and title.
+    pub fn resembles(&self, architecture: &Architecture) -> bool {
+        let is_listed = |panel: &&Panel| {
+            self.panel(panel.id).is_some_and(|outline| outline.panel_title == panel.title)
+        };
+        architecture.panels.iter().filter(is_listed).count() * 2 > self.panels.len()
+    }
+
     pub fn mismatches(&self, architecture: &Architecture) -> Diagnostics {
         let help = if self.latest_arch.as_ref() == Some(&architecture.name) {
             "run `rocsmith workflow` to carry the change to the template and the older architectures"

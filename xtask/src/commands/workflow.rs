@@ -91,7 +91,7 @@ pub fn carry_through(
         plan = plan.verified_by(verify);
     }
     let outcome = match plan.stays_within(&derived.disposable) {
-        true => plan.carry_out(lock, consent.given(), format)?,
+        true => plan.reproducible().carry_out(lock, consent.given(), format)?,
         false => commit(&project, plan, lock, consent, format)?,
     };
     Ok(Report { plan: story, diagnostics, outcome, outputs: derived.outputs })

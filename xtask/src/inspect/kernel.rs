@@ -96,15 +96,23 @@ pub fn demangle(name: &str) -> String {
         .map_or_else(|| name.to_owned(), |()| text.0)
 }
 
-/// Whether `wanted` is the mangled name, the demangled one or its bare function, or a glob of one.
+/// Whether `wanted` is, or is a glob of, the mangled name or the demangled one, with or without its
+/// result, scope, template arguments and parameters.
 pub fn is_named(wanted: &str, name: &str, demangled: &str) -> bool {
-    let qualified = demangled.replace("(anonymous namespace)::", "");
-    let qualified = qualified
-        .split(['<', '('])
-        .next()
-        .and_then(|head| head.rsplit(' ').next())
-        .unwrap_or_default();
-    let names = [name, demangled, qualified, qualified.rsplit("::").next().unwrap_or_default()];
+    let shown = demangled.trim_start_matches("void ");
+    let public = shown.replace("(anonymous namespace)::", "");
+    let instance = public.rfind(">(").map_or(&*public, |end| &public[..=end]);
+    let qualified = public.split(['<', '(']).next().unwrap_or_default();
+    let scope = qualified.rfind("::").map_or(0, |at| at + 2);
+    let names = [
+        name,
+        demangled,
+        shown,
+        instance,
+        qualified,
+        &instance[scope.min(instance.len())..],
+        &qualified[scope..],
+    ];
     names.contains(&wanted)
         || glob::Pattern::new(wanted)
             .is_ok_and(|pattern| names.iter().any(|name| pattern.matches(name)))
@@ -198,4 +206,21 @@ fn some_of<'a>(names: impl Iterator<Item = &'a str>) -> String {
         names.map(|name| &name[..name.floor_char_boundary(400)]).collect();
     listed(names.iter().take(CANDIDATES_SHOWN))
         + if names.len() > CANDIDATES_SHOWN { " and more" } else { "" }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_kernel_answers_to_each_form_of_its_name() {
+        let name = "_ZN2ns1tILi64EEEvPfi";
+        let demangled = demangle(name);
+        for wanted in
+            [name, &demangled, "ns::t<64>(float*, int)", "ns::t<64>", "ns::t", "t<64>", "t<*", "t"]
+        {
+            assert!(is_named(wanted, name, &demangled), "{wanted}");
+        }
+        assert!(!is_named("t<32>", name, &demangled) && !is_named("ns", name, &demangled));
+    }
 }

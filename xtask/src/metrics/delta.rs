@@ -81,7 +81,7 @@ fn apply(
     // Applying in place, in memory, shows what the result is without whatever `out` holds now.
     let before = files.list_with(&base.folder, &["yaml"])?;
     let present = Files::new(files.root()).list_with(out, &["yaml"])?;
-    delta::apply(&mut files, &base, &changes, &base.folder)?;
+    output::diagnostics(&delta::apply(&mut files, &base, &changes, &base.folder)?);
     architecture(&files, &base.folder)
         .context("the delta would give panels that cannot be read")?;
 

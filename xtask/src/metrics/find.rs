@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail};
 use rocsmith_codegen::metrics::Metrics;
+use rocsmith_codegen::metrics::formula::{Expr, Kind};
 use rocsmith_codegen::metrics::model::{Arch, Architecture, MetricId, Row};
 use rocsmith_codegen::suggest::{listed, nearest};
 use serde::Serialize;
@@ -17,7 +18,7 @@ use crate::output;
 #[command(after_help = "Example:\n  rocsmith metrics find TCC_HIT_sum")]
 #[command(group = clap::ArgGroup::new("wanted").required(true))]
 pub struct Args {
-    /// A counter, a metric's id, or part of a metric's name
+    /// A counter, a `$variable`, a metric's id, or part of a metric's name
     #[arg(group = "wanted")]
     query: Option<String>,
     /// Take this only as a counter
@@ -71,6 +72,10 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
         .next()
         .map_or("", String::as_str);
 
+    let query = query
+        .split_once('[')
+        .filter(|(name, _)| counters.contains(name))
+        .map_or(query, |(name, _)| name);
     let as_counter = counters.get(query).or_else(|| {
         counters.iter().find(|name| name.contains('_') && name.eq_ignore_ascii_case(query))
     });
@@ -94,8 +99,15 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
             }
         }
         None => {
+            let uses = |formula: &Expr| {
+                formula.any(&|node| {
+                    matches!(node.kind, Kind::Variable(_)) && node.to_string() == query
+                })
+            };
             let is_exact = |row: Row| {
-                row.metric.name.eq_ignore_ascii_case(query) || row.metric.id.is_in(query)
+                row.metric.name.eq_ignore_ascii_case(query)
+                    || row.metric.id.is_in(query)
+                    || row.formulas().any(|(.., formula)| uses(formula))
             };
             let (has_exact, part) = (rows().any(is_exact), query.to_lowercase());
             let is_hit = |row: Row| {

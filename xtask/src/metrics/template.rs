@@ -44,7 +44,7 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
         Some(arch) => metrics.architecture(arch)?,
         None => metrics.leader().context("no architecture has panels to make a template from")?,
     };
-    let old = Template::governing(&metrics.templates, &model.name);
+    let old = metrics.template_of(model);
     let is_alone =
         metrics.architectures.iter().all(|other| other.name.family() == model.name.family());
     let path = match old {

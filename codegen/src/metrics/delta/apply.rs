@@ -7,17 +7,18 @@ use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::files::{Files, file_name};
 use crate::metrics::model::Architecture;
 use crate::metrics::read::{DESCRIPTIONS, PANEL, TABLES};
-use crate::metrics::rules::BAD_DELTA;
+use crate::metrics::rules::{BAD_DELTA, OVERWRITES};
 use crate::suggest::nearest;
 use crate::yaml::{self, Node};
 
 /// Writes `base`, changed, into `folder`, which may be its own. Unchanged bytes are kept.
+/// Gives the warnings.
 pub fn apply(
     files: &mut Files,
     base: &Architecture,
     changes: &[Change],
     folder: &Path,
-) -> Result<(), Diagnostics> {
+) -> Result<Diagnostics, Diagnostics> {
     let mut tree = tree(base);
     let mut ordered: Vec<&Change> = changes.iter().collect();
     ordered.sort_by_key(|change| match change.action {
@@ -28,7 +29,7 @@ pub fn apply(
     });
     let failures =
         ordered.into_iter().filter_map(|change| apply_one(&mut tree, change, base).err());
-    failures.collect::<Diagnostics>().into_result()?;
+    let warnings = failures.collect::<Diagnostics>().into_result()?;
 
     let mut texts = Vec::new();
     for path in files.list_with(&base.folder, &["yaml"])? {
@@ -61,9 +62,10 @@ pub fn apply(
         ));
     }
     texts.into_iter().for_each(|(name, text)| files.write(folder.join(name), text));
-    Ok(())
+    Ok(warnings)
 }
 
+/// The error is only a warning if the change was made all the same.
 fn apply_one(tree: &mut Node, change: &Change, base: &Architecture) -> Result<(), Diagnostic> {
     let path = parts(&change.path);
     let missing = |path: &[&str], parent: &Node| {
@@ -95,7 +97,25 @@ fn apply_one(tree: &mut Node, change: &Change, base: &Architecture) -> Result<()
         node = node.slot(key);
     }
     match &change.action {
-        Action::Modify(value) | Action::Add(value) => *node = value.clone(),
+        Action::Modify(value) => *node = value.clone(),
+        Action::Add(value) => {
+            let old = std::mem::replace(node, value.clone());
+            if let Some(place) =
+                change.place.clone().filter(|_| !old.is_null() && !old.resembles(value))
+            {
+                let finding = OVERWRITES.at(
+                    place,
+                    format!(
+                        "{} already has the {}, which this replaces",
+                        base.name,
+                        describe(&path)
+                    ),
+                );
+                return Err(finding.with_help(
+                    "give it another name, or list it under `Modification` if that is meant",
+                ));
+            }
+        }
         Action::Order(keys) => {
             if let Some(unknown) = keys.iter().find(|key| node.get(key).is_none()) {
                 return Err(missing(&[&path[..], &[unknown]].concat(), node));

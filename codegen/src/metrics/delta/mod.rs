@@ -52,6 +52,17 @@ pub enum Action {
 }
 
 impl Change {
+    /// Puts an added metric's cells in its header's order, which the delta's author cannot see.
+    pub fn order_cells(&mut self, base: &Architecture) {
+        if let ([_, PANEL, TABLES, table, _, "metric", _], Action::Add(cells)) =
+            (&parts(&self.path)[..], &mut self.action)
+            && let Some((_, table)) = table.parse().ok().and_then(|id| base.table(id))
+            && cells.as_map().is_some()
+        {
+            table.order(cells);
+        }
+    }
+
     /// True also after a YAML tool has sorted keys or refolded lines.
     pub fn resembles(&self, other: &Self) -> bool {
         self.path == other.path

@@ -8,6 +8,7 @@ mod sections;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use self::sections::Sections;
 use super::model::{Arch, Architecture, Description};
 use super::{Layout, Metrics, rst, unit};
 use crate::diagnostic::{Diagnostic, Diagnostics};
@@ -68,6 +69,23 @@ impl DescriptionFiles {
         }
     }
 
+    /// The text in `path`, unless it is a default that one of the `records` gave and none keeps as
+    /// someone's work. The shared manual's may date from when another architecture led.
+    fn hand_written(
+        &self,
+        path: &Path,
+        records: &[PathBuf],
+        key: Key,
+        field: &str,
+    ) -> Option<&str> {
+        let text = self.field(path, key, field)?;
+        let gave = |record: &PathBuf| self.gave(record, key, field, text);
+        let keeps = |record: &PathBuf| {
+            self.field(record, key, field).is_some_and(|own| same_words(own, text)) && !gave(record)
+        };
+        (!records.iter().any(gave) || records.iter().any(keeps)).then_some(text)
+    }
+
     fn tree(&self, path: &Path) -> Node {
         self.0.get(path).cloned().unwrap_or_else(Node::empty_map)
     }
@@ -91,20 +109,31 @@ pub fn sync(
     let mut trees: Vec<Node> = targets.iter().map(|path| stored.tree(path)).collect();
     let records: Vec<PathBuf> =
         metrics.architectures.iter().map(|other| layout.descriptions_of(&other.name)).collect();
+    // A new architecture starts with what was written for the one before it.
+    let predecessor = metrics
+        .relatives(&architecture.name)
+        .map(|other| layout.descriptions_of(&other.name))
+        .filter(|path| stored.0.contains_key(path))
+        .last();
+    let predecessor = predecessor.filter(|_| !stored.0.contains_key(&own));
+    let sections = Sections::of(metrics, &architecture.name);
 
     let mut live = std::collections::HashSet::new();
     for row in architecture.rows() {
-        let Some(description) = row.description() else { continue };
-        let key = (sections::section(layout, &architecture.name, row), &*row.metric.name);
+        let Some(description @ Description { plain, .. }) = row.description() else { continue };
+        let key = (sections.name(row), &*row.metric.name);
         if !live.insert(key) {
             continue;
         }
         let panel_unit = row.metric.unit.as_deref().map(unit::documented);
-        let Description { plain, .. } = description;
         let old_plain = stored.field(&own, key, "plain");
         // A manual that follows another architecture only seeds an entry, and is not followed.
-        let seed = old_plain.is_none().then_some(&layout.docs);
-        let sources = || targets.iter().copied().chain(seed);
+        let sources = || {
+            predecessor
+                .iter()
+                .chain(targets.iter().copied())
+                .chain(old_plain.is_none().then_some(&layout.docs))
+        };
         let fields = [
             ("rst", description.rst.as_ref(), Some(rst::from_plain(plain))),
             ("unit", description.unit.as_ref(), panel_unit.clone()),
@@ -112,14 +141,12 @@ pub fn sync(
         set(&mut trees[0], key, "plain", Some(plain));
         for (field, explicit, default) in fields {
             let hand_written = |path: &PathBuf| {
-                let text = stored.field(path, key, field).filter(|text| {
-                    default.as_ref().is_none_or(|default| !same_words(default, text))
-                })?;
-                // The shared manual's default may date from when another architecture led.
-                let origins =
-                    if *path == layout.docs { &records[..] } else { std::slice::from_ref(&own) };
-                (!origins.iter().any(|record| stored.gave(record, key, field, text)))
-                    .then_some(text)
+                let origins = match records.iter().find(|record| *record == path) {
+                    None if *path == layout.docs => &records[..],
+                    record => std::slice::from_ref(record.unwrap_or(&own)),
+                };
+                let text = stored.hand_written(path, origins, key, field)?;
+                default.as_ref().is_none_or(|default| !same_words(default, text)).then_some(text)
             };
             for (path, tree) in targets.iter().zip(&mut trees) {
                 let kept = || [*path].into_iter().chain(sources()).find_map(hand_written);
@@ -130,18 +157,26 @@ pub fn sync(
                     explicit.map(String::as_str).or_else(kept).or(default.as_deref()),
                 );
             }
-            let is_outdated = field == "rst"
-                && explicit.is_none()
-                && old_plain.is_some_and(|old| !same_words(old, plain));
-            if let Some(path) = sources().find(|path| is_outdated && hand_written(path).is_some()) {
-                let finding = RST_KEPT.at(
-                    row.panel.source.at(description.span),
-                    format!("`{}` keeps its hand-written RST in {}", key.1, path.display()),
-                );
-                found.push(finding.with_help(
-                    "edit it there too, or give the description `plain:` and `rst:` keys",
-                ));
-            }
+
+            let name = key.1;
+            let mut kept = targets
+                .iter()
+                .filter(|_| explicit.is_none())
+                .filter_map(|path| Some((path.display(), hand_written(path)?)));
+            let Some((first, text)) = kept.next() else { continue };
+            let message = match kept.find(|(_, other)| !same_words(text, other)) {
+                Some((second, _)) => format!(
+                    "`{name}` has one hand-written `{field}` in {first}, and another in {second}"
+                ),
+                None if field == "rst" && old_plain.is_some_and(|old| !same_words(old, plain)) => {
+                    format!("`{name}` keeps its hand-written RST in {first}")
+                }
+                None => continue,
+            };
+            let help = format!(
+                "edit it there, or give the panel's description `plain:` and `{field}:` keys, which override every file"
+            );
+            found.push(RST_KEPT.at(row.panel.source.at(description.span), message).with_help(help));
         }
         set(&mut trees[0], key, "panel_unit", panel_unit.as_deref());
     }
@@ -163,7 +198,7 @@ pub(super) fn rename(
     row: super::model::Row,
     new_name: &str,
 ) -> Result<(), Diagnostic> {
-    let section = sections::section(&metrics.layout, arch, row);
+    let section = Sections::of(metrics, arch).name(row);
     for path in [metrics.layout.descriptions_of(arch)].into_iter().chain(manuals(metrics, arch)) {
         let mut tree = metrics.descriptions.tree(&path);
         if tree.get_mut(section).is_some_and(|entries| {

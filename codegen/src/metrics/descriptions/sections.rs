@@ -1,6 +1,6 @@
 //! The section of the description files that each table's metrics go in.
 
-use crate::metrics::Layout;
+use crate::metrics::Metrics;
 use crate::metrics::model::{Arch, Row};
 
 /// The names by which upstream's manual looks up the gfx9 tables.
@@ -41,16 +41,24 @@ const UPSTREAM: [(u32, &str); 34] = [
     (1706, "L2 - Fabric interface detailed metrics"),
 ];
 
-/// Upstream's name where it has one, and otherwise the table's title.
-pub fn section<'a>(layout: &Layout, arch: &Arch, row: Row<'a>) -> &'a str {
-    let title = row.table.title.as_ref().unwrap_or(&row.panel.title);
-    match UPSTREAM
-        .iter()
-        .find(|(id, _)| *id == row.table.id)
-        .filter(|_| layout.is_upstream && arch.family() == "gfx9")
-    {
-        Some((1004, _)) if title.contains("Matrix") => "Matrix instruction mix",
-        Some((_, name)) => name,
-        None => title,
+pub struct Sections {
+    has_upstream_names: bool,
+}
+
+impl Sections {
+    /// Whatever shares a template with gfx9 has its tables.
+    pub fn of(metrics: &Metrics, arch: &Arch) -> Self {
+        let has_gfx9_tables = metrics.relatives(arch).any(|other| other.name.family() == "gfx9");
+        Self { has_upstream_names: metrics.layout.is_upstream && has_gfx9_tables }
+    }
+
+    /// Upstream's name where it has one, and otherwise the table's title.
+    pub fn name<'a>(&self, row: Row<'a>) -> &'a str {
+        let title = row.table.title.as_ref().unwrap_or(&row.panel.title);
+        match UPSTREAM.iter().find(|(id, _)| *id == row.table.id && self.has_upstream_names) {
+            Some((1004, _)) if title.contains("Matrix") => "Matrix instruction mix",
+            Some((_, name)) => name,
+            None => title,
+        }
     }
 }

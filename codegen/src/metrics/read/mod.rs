@@ -11,7 +11,7 @@ pub(super) use self::table::{KEYS as TABLE_KEYS, KINDS as TABLE_KINDS};
 use super::model::{Arch, Architecture, Description, Panel};
 use super::rst;
 use super::rules::{NO_PLAIN_TEXT, UNCHECKED, WRONG_ID};
-use crate::diagnostic::Diagnostics;
+use crate::diagnostic::{Diagnostics, Severity};
 use crate::files::{Files, file_name};
 use crate::source::Source;
 use crate::yaml::{Entry, Node, Reader};
@@ -37,6 +37,14 @@ pub fn architecture(files: &Files, folder: &Path, found: &mut Diagnostics) -> Ar
         (panel, found)
     };
     let paths = found.keep(files.list_with(folder, &["yaml"])).unwrap_or_default();
+    for stray in files.list_with(folder, &["yml"]).unwrap_or_default() {
+        let finding = UNCHECKED.in_file(
+            &stray,
+            format!("the profiler reads only `.yaml` files, and ignores {}", file_name(&stray)),
+        );
+        found
+            .push(finding.with_help("rename it if it is a panel").with_severity(Severity::Warning));
+    }
     let name = Arch(file_name(folder).to_owned());
     let mut architecture =
         Architecture { name, folder: folder.to_owned(), panels: Vec::new(), is_complete: true };

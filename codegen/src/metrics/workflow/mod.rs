@@ -44,13 +44,14 @@ pub fn prepare(project: &mut Project, latest: Option<&str>) -> Result<Prepared, 
     let is_adoption =
         database.is_none() || prepared.story.is_empty() && !project.files.is_file(layout.ids());
 
-    if requests::apply(
-        &mut project.files,
-        &metrics,
-        database.as_ref(),
-        &changes,
-        &mut prepared.story,
-    )? {
+    if requests::apply(&mut project.files, &metrics, database.as_ref(), &changes, &mut prepared)? {
+        let explained = |finding: Diagnostic| {
+            finding.with_note("this is the panel as the delta would leave it; nothing was changed")
+        };
+        metrics = Metrics::load(project)
+            .map_err(|found| found.into_iter().map(explained).collect::<Diagnostics>())?;
+    }
+    if promote::found_families(project, &metrics, &changes, &mut prepared.story)? {
         metrics = Metrics::load(project)?;
     }
     if promote::update_templates(
@@ -113,15 +114,16 @@ pub fn derive(
     let mut with_deltas =
         Database::read(files, layout)?.is_some_and(|database| database.knows_deltas());
     for architecture in &metrics.architectures {
-        delta::files_of(files, layout, &architecture.name)?
-            .into_iter()
-            .for_each(|path| files.remove(path));
+        let mut stale = delta::files_of(files, layout, &architecture.name)?;
         let latest = metrics.latest_for(&architecture.name);
         with_deltas |= latest.is_some();
         if let Some(latest) = latest.filter(|latest| latest.name != architecture.name) {
             let text = delta::write(&delta::generate(architecture, latest), architecture, latest);
-            files.regenerate(layout.delta(&architecture.name, &latest.name), &text);
+            let path = layout.delta(&architecture.name, &latest.name);
+            stale.retain(|other| other.file_name() != path.file_name());
+            files.regenerate(path, &text);
         }
+        stale.into_iter().for_each(|path| files.remove(path));
         descriptions::sync(files, metrics, architecture, &mut derived.diagnostics)?;
     }
     ids::record(files, metrics);

@@ -12,6 +12,35 @@ use crate::metrics::rules::BAD_TREE;
 use crate::metrics::template::Template;
 use crate::project::Project;
 
+/// Gives each new family a template of its own. True if there was one.
+pub fn found_families(
+    project: &mut Project,
+    metrics: &Metrics,
+    changes: &Changes,
+    story: &mut Vec<String>,
+) -> Result<bool, Diagnostics> {
+    let is_founder = |new: &&Architecture| {
+        changes.new_archs.contains(&new.name)
+            && metrics.template_of(new).is_none()
+            && !metrics.templates.is_empty()
+    };
+    let founders: Vec<&Architecture> = metrics.architectures.iter().filter(is_founder).collect();
+    let with_deltas = metrics.templates.iter().any(|template| template.latest_arch.is_some());
+    for newest in
+        founders.chunk_by(|a, b| a.name.family() == b.name.family()).filter_map(<[_]>::last)
+    {
+        let path = Template::path_for(&metrics.layout, &newest.name);
+        Template::of(newest, &path, with_deltas.then(|| newest.name.clone()), None)
+            .write(&mut project.files)?;
+        story.push(format!(
+            "{} begins a family, whose template is {}",
+            newest.name,
+            path.display()
+        ));
+    }
+    Ok(!founders.is_empty())
+}
+
 /// True if anything was written.
 pub fn update_templates(
     project: &mut Project,

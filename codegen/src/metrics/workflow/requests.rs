@@ -1,5 +1,6 @@
 //! Hand-written deltas, which are requests to edit their architecture.
 
+use super::Prepared;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::digest::md5;
 use crate::files::Files;
@@ -17,7 +18,7 @@ pub fn apply(
     metrics: &Metrics,
     database: Option<&Database>,
     changes: &Changes,
-    story: &mut Vec<String>,
+    Prepared { story, diagnostics }: &mut Prepared,
 ) -> Result<bool, Diagnostics> {
     let known =
         metrics.architectures.iter().map(|architecture| (&architecture.name, Some(architecture)));
@@ -45,7 +46,8 @@ pub fn apply(
             _ => continue,
         };
         story.extend(existing.is_none().then(|| format!("{arch} is built from {}", base.name)));
-        delta::apply(files, base, &requests, &metrics.layout.folder(arch))?;
+        requests.iter_mut().for_each(|request| request.order_cells(base));
+        diagnostics.extend(delta::apply(files, base, &requests, &metrics.layout.folder(arch))?);
         any = true;
     }
     Ok(any)

@@ -93,8 +93,12 @@ impl Workload {
     }
 
     pub fn load(&mut self, rows: &[Row], filter: &Filter) -> Result<()> {
-        let mut wanted: HashSet<String> =
-            DISPATCH_COLUMNS.into_iter().chain(NORMALISERS).map(str::to_owned).collect();
+        let mut wanted: HashSet<String> = DISPATCH_COLUMNS
+            .into_iter()
+            .chain(NORMALISERS)
+            .chain(["Dispatch_ID"])
+            .map(str::to_owned)
+            .collect();
         let mut levels = BTreeMap::new();
         for row in rows {
             wanted.extend(row.counters().into_iter().map(str::to_owned));
@@ -123,6 +127,18 @@ impl Workload {
                 }
             ),
             _ => {}
+        }
+        let ids = self.counter(None, "Dispatch_ID").unwrap_or_default();
+        if let Some(absent) = filter.dispatch.iter().find(|&&id| !ids.contains(&(id as f64))) {
+            bail!(
+                "no dispatch that passes the filters has the id {absent}; see `Dispatch_ID` in {MAIN}"
+            );
+        }
+        let start = self.counter(None, "Start_Timestamp");
+        if start.is_some() && start == self.counter(None, "End_Timestamp") {
+            crate::output::warning(
+                "every dispatch ends when it starts, so rates are infinite; a spreadsheet may have rounded the timestamps",
+            );
         }
         // The profiler joins the files by position.
         for (level, path) in levels.into_iter().filter(|(_, path)| path.exists()) {
