@@ -204,7 +204,7 @@ fn corpus_files_validate() {
     assert_eq!(refused("op", &yaml_under(&corpus("hipdnn/configs"), |_| true)), "");
 }
 
-/// It builds for release twice, so only `cargo xtask test --full` runs it.
+/// It builds everything twice more, unoptimised, so only `cargo xtask test --full` runs it.
 #[test]
 #[ignore = "needs git, clang and several minutes"]
 fn full_installs_from_packages_and_from_git_work_outside_the_checkout() {
@@ -214,7 +214,7 @@ fn full_installs_from_packages_and_from_git_work_outside_the_checkout() {
         Run::of(
             command
                 .current_dir(folder.root())
-                .env("CARGO_TARGET_DIR", checkout().join("target/install"))
+                .env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0").env("CARGO_PROFILE_RELEASE_LTO", "off").env("CARGO_TARGET_DIR", checkout().join("target/install"))
                 .args(arguments.split(' ')),
         )
         .exits(0)
@@ -242,7 +242,7 @@ fn full_installs_from_packages_and_from_git_work_outside_the_checkout() {
     for root in ["packaged", "cloned"] {
         let jobs = "rocsmith init .; rocsmith workflow; rocsmith check
             rocsmith hipdnn generate --config configs/hipdnn/pool.yaml --output-dir out/pool
-            rocsmith bench run \"$(ls configs/tuning/*.yaml | head -1)\" out/bench --max-solutions 1 --client host
+            rocsmith bench run configs/tuning/hgemm.yaml out/bench --max-solutions 1 --client host
             rocsmith inspect object out/bench";
         with_program_in(&folder.path(root).join("bin"), &Sandbox::empty(), jobs)
             .exits(0)
