@@ -214,7 +214,9 @@ fn full_installs_from_packages_and_from_git_work_outside_the_checkout() {
         Run::of(
             command
                 .current_dir(folder.root())
-                .env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0").env("CARGO_PROFILE_RELEASE_LTO", "off").env("CARGO_TARGET_DIR", checkout().join("target/install"))
+                .env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0")
+                .env("CARGO_PROFILE_RELEASE_LTO", "off")
+                .env("CARGO_TARGET_DIR", checkout().join("target/install"))
                 .args(arguments.split(' ')),
         )
         .exits(0)

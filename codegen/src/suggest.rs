@@ -11,13 +11,27 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         |other: &str| other.bytes().zip(name.bytes()).take_while(|(a, b)| a == b).count();
     candidates
         .into_iter()
-        .filter(|candidate| candidate.len().abs_diff(name.len()) <= limit)
+        .filter(|candidate| fewest_edits(name, candidate) <= limit)
         .map(|candidate| (strsim::osa_distance(&wanted, &candidate.to_lowercase()), candidate))
         .filter(|&(distance, _)| distance <= limit)
         .min_by_key(|&(distance, candidate)| {
             (distance, Reverse(shared_start(candidate)), candidate)
         })
         .map(|(_, candidate)| candidate)
+}
+
+/// A bound that is far cheaper than the distance: each letter that one lacks needs an edit.
+fn fewest_edits(a: &str, b: &str) -> usize {
+    let mut surplus = [0isize; 128];
+    for (text, sign) in [(a, 1), (b, -1)] {
+        text.bytes()
+            .filter(u8::is_ascii)
+            .for_each(|byte| surplus[usize::from(byte.to_ascii_lowercase())] += sign);
+    }
+    let side = |sign: isize| {
+        surplus.iter().map(|count| (count * sign).max(0).unsigned_abs()).sum::<usize>()
+    };
+    side(1).max(side(-1))
 }
 
 /// Help for an unknown name: the nearest candidate, or else the choices.

@@ -18,8 +18,8 @@ fn cargo_build(project: &Sandbox) -> Run {
     let arguments = [
         "build",
         "--offline",
-        "--package",
-        "rocsmith-generated",
+        "--workspace",
+        "--lib",
         "--config",
         "profile.dev.package.rocsmith-generated.debug=1",
     ];

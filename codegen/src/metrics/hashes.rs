@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use rayon::prelude::*;
 use serde::{Deserialize, Deserializer, Serialize};
 
 use super::model::Arch;
@@ -52,8 +53,7 @@ impl Database {
     }
 
     pub fn compute(files: &Files, layout: &Layout) -> Result<Self, Diagnostic> {
-        let mut archs = BTreeMap::new();
-        for arch in folders(files, layout)? {
+        let record = |arch: Arch| {
             let hash =
                 |path: &std::path::PathBuf| files.read(path).map(|source| md5(source.text()));
             let deltas = files.list(layout.delta_folder(&arch))?;
@@ -66,9 +66,14 @@ impl Database {
             for path in files.list_with(layout.folder(&arch), &["yaml"])? {
                 record.files.insert(file_name(&path).to_owned(), hash(&path)?);
             }
-            archs.insert(arch.0, record);
-        }
-        Ok(Self { archs })
+            Ok((arch.0, record))
+        };
+        Ok(Self {
+            archs: folders(files, layout)?
+                .into_par_iter()
+                .map(record)
+                .collect::<Result<_, Diagnostic>>()?,
+        })
     }
 
     pub fn knows_deltas(&self) -> bool {

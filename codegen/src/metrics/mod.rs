@@ -74,14 +74,21 @@ pub fn check(project: &Project, all: &mut Diagnostics) -> Option<Metrics> {
             },
         )
     };
-    found.extend(panels.par_iter().flat_map_iter(lint).collect::<Vec<_>>());
-    lint::drift(architectures, catalogue.as_ref(), found);
+    let across = |found: &mut Diagnostics| {
+        lint::drift(architectures, catalogue.as_ref(), found);
+        delta::check_files(files, &metrics, found);
+    };
+    let (((), across), within) = rayon::join(
+        || with_findings(across),
+        || panels.par_iter().flat_map_iter(lint).collect::<Vec<_>>(),
+    );
+    found.extend(within.into_iter().chain(across));
+
     metrics.check_templates(found);
     metrics.note_unchecked_counters(found);
     for architecture in architectures {
         sets::check(files, layout, architecture, found);
     }
-    delta::check_files(files, &metrics, found);
 
     let escalate = |finding: Diagnostic| match layout.strict_mode && finding.fails_when_strict() {
         true => finding

@@ -66,6 +66,8 @@ pub fn findings(project: &Project) -> (Diagnostics, Diagnostics) {
         let stale = staleness(project, &checked);
         checked.diagnostics.extend(stale);
     }
+    // The process is about to end, and freeing the models would take a fifth of its time.
+    std::mem::forget(checked.metrics);
     (checked.diagnostics, checked.waived)
 }
 

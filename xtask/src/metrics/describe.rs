@@ -41,7 +41,7 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     let metrics = Metrics::load(&project)?;
     let mut notes = Diagnostics::default();
     for architecture in metrics.select(args.sync_arch.as_slice())? {
-        descriptions::sync(&mut project.files, &metrics, architecture, &mut notes)?;
+        notes.extend(descriptions::update(&metrics, architecture).write(&mut project.files)?);
     }
     output::diagnostics(&notes);
     commit(&project, Plan::of(&project.files)?, &lock, args.consent, format)?.report(format)?;

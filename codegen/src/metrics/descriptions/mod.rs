@@ -89,19 +89,24 @@ impl DescriptionFiles {
     fn tree(&self, path: &Path) -> Node {
         self.0.get(path).cloned().unwrap_or_else(Node::empty_map)
     }
+}
 
-    fn store(&self, files: &mut Files, path: &Path, tree: &Node) -> Result<(), Diagnostic> {
-        if self.0.get(path) == Some(tree) { Ok(()) } else { yaml::store(files, path, tree) }
+/// The files that must change, as their new trees, and notes on what was left alone.
+pub struct Update {
+    trees: Vec<(PathBuf, Node)>,
+    notes: Diagnostics,
+}
+
+impl Update {
+    pub fn write(self, files: &mut Files) -> Result<Diagnostics, Diagnostic> {
+        self.trees.iter().try_for_each(|(path, tree)| yaml::store(files, path, tree))?;
+        Ok(self.notes)
     }
 }
 
-/// Brings an architecture's description file up to date, and the manual's if it is built from it.
-pub fn sync(
-    files: &mut Files,
-    metrics: &Metrics,
-    architecture: &Architecture,
-    found: &mut Diagnostics,
-) -> Result<(), Diagnostic> {
+/// For an architecture's description file, and the manual's if that is built from it.
+pub fn update(metrics: &Metrics, architecture: &Architecture) -> Update {
+    let mut update = Update { trees: Vec::new(), notes: Diagnostics::default() };
     let (stored, layout) = (&metrics.descriptions, &metrics.layout);
     let own = layout.descriptions_of(&architecture.name);
     let manuals = manuals(metrics, &architecture.name);
@@ -176,7 +181,9 @@ pub fn sync(
             let help = format!(
                 "edit it there, or give the panel's description `plain:` and `{field}:` keys, which override every file"
             );
-            found.push(RST_KEPT.at(row.panel.source.at(description.span), message).with_help(help));
+            update
+                .notes
+                .push(RST_KEPT.at(row.panel.source.at(description.span), message).with_help(help));
         }
         set(&mut trees[0], key, "panel_unit", panel_unit.as_deref());
     }
@@ -185,9 +192,9 @@ pub fn sync(
         drop_dead_defaults(&mut tree, |key| {
             !live.contains(&key) && is_all_default(stored, &own, path, key)
         });
-        stored.store(files, path, &tree)?;
+        update.trees.extend((stored.0.get(path) != Some(&tree)).then(|| (path.clone(), tree)));
     }
-    Ok(())
+    update
 }
 
 /// Carries a renamed metric's entries, and so what was written by hand in them, to its new name.

@@ -6,8 +6,10 @@ mod ids;
 mod promote;
 mod requests;
 
+use rayon::prelude::*;
+
 use super::hashes::Database;
-use super::model::Arch;
+use super::model::{Arch, Architecture};
 use super::rules::{FOREIGN_COUNTER, STALE_SET, UNCHECKED, UNSYNCED, WRONG_AGGREGATE};
 use super::{Layout, Metrics, delta, descriptions, docs, sets};
 use crate::baseline::Baseline;
@@ -113,18 +115,27 @@ pub fn derive(
     let layout = &metrics.layout;
     let mut with_deltas =
         Database::read(files, layout)?.is_some_and(|database| database.knows_deltas());
-    for architecture in &metrics.architectures {
+    with_deltas |= metrics.templates.iter().any(|template| template.latest_arch.is_some());
+    let work_out = |architecture: &Architecture| {
+        let latest = metrics
+            .latest_for(&architecture.name)
+            .filter(|latest| latest.name != architecture.name);
+        let text =
+            |latest| delta::write(&delta::generate(architecture, latest), architecture, latest);
+        (
+            latest.map(|latest| (layout.delta(&architecture.name, &latest.name), text(latest))),
+            descriptions::update(metrics, architecture),
+        )
+    };
+    let results: Vec<_> = metrics.architectures.par_iter().map(work_out).collect();
+    for (architecture, (delta, update)) in metrics.architectures.iter().zip(results) {
         let mut stale = delta::files_of(files, layout, &architecture.name)?;
-        let latest = metrics.latest_for(&architecture.name);
-        with_deltas |= latest.is_some();
-        if let Some(latest) = latest.filter(|latest| latest.name != architecture.name) {
-            let text = delta::write(&delta::generate(architecture, latest), architecture, latest);
-            let path = layout.delta(&architecture.name, &latest.name);
+        if let Some((path, text)) = delta {
             stale.retain(|other| other.file_name() != path.file_name());
             files.regenerate(path, &text);
         }
         stale.into_iter().for_each(|path| files.remove(path));
-        descriptions::sync(files, metrics, architecture, &mut derived.diagnostics)?;
+        derived.diagnostics.extend(update.write(files)?);
     }
     ids::record(files, metrics);
     Database::compute(files, layout)?.write(files, layout, with_deltas)?;
@@ -158,11 +169,12 @@ pub fn derive(
 /// has edits still to carry through. These are upstream's pre-commit rules.
 pub fn pending(files: &Files, metrics: &Metrics) -> Result<Diagnostics, Diagnostic> {
     let layout = &metrics.layout;
-    let now = Database::compute(files, layout)?;
     let help = "run `rocsmith workflow`";
     let Some(database) = Database::read(files, layout)? else {
-        let has_run = files.is_file(layout.ids())
-            || now.archs.values().any(|record| record.delta().is_some());
+        let has_delta = |one: &Architecture| {
+            delta::files_of(files, layout, &one.name).is_ok_and(|paths| !paths.is_empty())
+        };
+        let has_run = files.is_file(layout.ids()) || metrics.architectures.iter().any(has_delta);
         let finding = match has_run {
             true => UNSYNCED.in_file(&layout.hashes, "the hash database is missing"),
             false => UNCHECKED.in_file(
@@ -172,7 +184,7 @@ pub fn pending(files: &Files, metrics: &Metrics) -> Result<Diagnostics, Diagnost
         };
         return Ok(finding.with_help(help).into());
     };
-    let changes = database.changes_to(&now);
+    let changes = database.changes_to(&Database::compute(files, layout)?);
     let unsynced = |(arch, sentence): (&Arch, String)| {
         UNSYNCED
             .in_file(layout.folder(arch), format!("{sentence} since the workflow last ran"))
