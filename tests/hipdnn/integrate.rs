@@ -137,6 +137,46 @@ fn a_constant_or_number_that_another_op_has_is_refused() {
 }
 
 #[test]
+fn force_does_not_take_a_name_that_the_tree_has() {
+    for (old, new, message) in [
+        ("::POOL", "::POOL\n    graph_method_name: validate", "`validate` that is not this op's"),
+        ("NodeType::POOL", "NodeType::CUSTOM_OP", "has `CUSTOM_OP` already"),
+        ("TYPE_POOL_EXT", "TYPE_CUSTOM_OP_EXT", "TYPE_CUSTOM_OP_EXT` already"),
+    ] {
+        let project = starter_with_tree();
+        project.replace("configs/hipdnn/pool.yaml", old, new);
+        let before = project.snapshot();
+        integrate(&project, "pool", "--force --yes").exits(1).says(message);
+        assert_eq!(project.snapshot(), before);
+    }
+}
+
+#[test]
+fn an_op_edited_inside_the_tree_keeps_its_positions_and_numbers() {
+    let schema = "flatbuffers_sdk/schemas/sort_attributes.fbs";
+    let config = "tools/DescriptorGenerator/configs/sort.yaml";
+    for (file, old, new, lost) in [
+        (schema, "a: int;\n    b: int;", "b: int;\n    a: int;", "`a: int` as field 2"),
+        (schema, "b: int;", "b: int = 1;", "`b: int` as field 3"),
+        (schema, "DOWN = 2", "DOWN = 3", "`DOWN = 2`"),
+        (config, "\"UP_EXT\", value: 1", "\"UP_EXT\", value: 7", "`HIPDNN_WAY_UP_EXT = 1`"),
+    ] {
+        let tree = Sandbox::empty();
+        super::stand_in::create(tree.root());
+        let fields = "--attributes a:int,b:int,way:Way --enum Way=NOT_SET,UP,DOWN";
+        tree.run(&format!("hipdnn new sort --inputs x --outputs y {fields} --yes")).exits(0);
+        let integrate = format!("hipdnn integrate --config {config} --yes");
+        tree.run(&integrate).exits(0);
+        tree.replace(file, old, new);
+        let before = tree.snapshot();
+        tree.run(&integrate).exits(1).says(lost);
+        assert_eq!(tree.snapshot(), before);
+        tree.run(&format!("{integrate} --force")).exits(0);
+        tree.run(&integrate).exits(0).says("up to date");
+    }
+}
+
+#[test]
 fn check_and_workflow_keep_an_integrated_op_fresh() {
     let tree = Sandbox::empty();
     super::stand_in::create(tree.root());

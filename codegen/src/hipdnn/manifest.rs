@@ -27,6 +27,9 @@ struct Stored {
     /// Digests of the entries put into shared files.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     entries: BTreeMap<String, String>,
+    /// The positions and numbers in each table and enum, as they were last integrated.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    layouts: BTreeMap<String, Vec<String>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -106,6 +109,13 @@ impl Manifest {
 
     pub fn record(&mut self, entry: String, code: &str) {
         self.stored.entries.insert(entry, digest(code));
+    }
+
+    /// Records a type's layout, and returns the first fact that it may not lose and has lost.
+    pub fn lost_from_layout(&mut self, name: &str, facts: Vec<String>) -> Option<String> {
+        let old = self.stored.layouts.insert(name.to_owned(), facts.clone())?;
+        let lost = old.into_iter().find(|fact| !facts.contains(fact));
+        lost.filter(|_| self.overwrite == Overwrite::OnlyOurs)
     }
 
     pub fn write(mut self, files: &mut Files) -> Result<(), Diagnostics> {

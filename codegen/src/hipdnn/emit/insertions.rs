@@ -8,7 +8,7 @@ use super::{Mode, layout, paths, render};
 use crate::hipdnn::expr::{Flops, flops};
 use crate::hipdnn::model::{Enum, Op, Returns, Work};
 use crate::hipdnn::names::{SDK, camel};
-use crate::hipdnn::tree::{self, Entry, Numbering, Scope, Site};
+use crate::hipdnn::tree::{self, Entry, GRAPH, Numbering, Scope, Site};
 
 pub struct Insertion {
     /// The fragment file that shows it.
@@ -59,7 +59,6 @@ const STRING_TESTS: &str = "backend/tests/TestBackendEnumStringUtils.cpp";
 const FACTORY: &str = "backend/src/descriptors/DescriptorFactory.cpp";
 const UNPACKER: &str = "frontend/include/hipdnn_frontend/detail/OperationUnpacker.hpp";
 const UNPACKER_TESTS: &str = "frontend/tests/TestOperationUnpacker.cpp";
-const GRAPH: &str = "frontend/include/hipdnn_frontend/Graph.hpp";
 const JSON: &str = "flatbuffers_sdk/include/hipdnn_flatbuffers_sdk/utilities/json/Graph.hpp";
 const NODE_INCLUDES: &str = "<hipdnn_frontend/node/";
 
@@ -168,7 +167,7 @@ impl List<'_> {
         self.begin("operation_type_enum");
         let site = Site::Enum("hipdnnOperationType_ext_t", Numbering::Next);
         let described = op.operation_type.iter().map(|it| plain(it, format!("{name} operation")));
-        self.add("backend/include/HipdnnOperationType.h", site, described);
+        self.add(tree::OPERATION_TYPES, site, described);
 
         let attributes: Vec<&str> = constants.iter().map(|(it, _)| &it[..]).collect();
         for (function, test, names) in [
@@ -383,11 +382,7 @@ impl List<'_> {
         self.requires.clear();
         self.begin("node_type_enum");
         let site = Site::Enum("NodeType", Numbering::Next);
-        self.add(
-            "frontend/include/hipdnn_frontend/node/NodeType.hpp",
-            site,
-            [plain(&frontend.node_type, "")],
-        );
+        self.add(tree::NODE_TYPES, site, [plain(&frontend.node_type, "")]);
 
         self.requires = vec![op.node_path()];
         self.begin("graph_includes");

@@ -1,5 +1,7 @@
 //! Adding an op to a hipDNN source tree, in memory.
 
+mod abi;
+mod claims;
 mod cmake;
 pub(super) mod enums;
 pub(super) mod scan;
@@ -22,6 +24,9 @@ pub const SCHEMAS: &str = "flatbuffers_sdk/schemas";
 pub const GRAPH_SCHEMA: &str = "flatbuffers_sdk/schemas/graph.fbs";
 pub const ATTRIBUTE_NAMES: &str = "backend/include/HipdnnBackendAttributeName.h";
 pub const DESCRIPTOR_TYPES: &str = "backend/include/HipdnnBackendDescriptorType.h";
+pub const OPERATION_TYPES: &str = "backend/include/HipdnnOperationType.h";
+pub const NODE_TYPES: &str = "frontend/include/hipdnn_frontend/node/NodeType.hpp";
+pub const GRAPH: &str = "frontend/include/hipdnn_frontend/Graph.hpp";
 pub const CONVERSIONS: &str = "backend/src/descriptors/DataTypeConversion.cpp";
 pub const ACCESSORS: &str = "backend/src/descriptors/DescriptorAttributeUtils.cpp";
 pub const TYPES: &str = "frontend/include/hipdnn_frontend/Types.hpp";
@@ -121,13 +126,23 @@ pub fn integrate(
     let mut found = Diagnostics::default();
     if mode.includes(Mode::Backend) {
         schemas::place(files, op, &mut manifest, &mut found);
+        if !found.has_errors() {
+            abi::only_grows(op, &mut manifest, &mut found);
+        }
         found.keep(work_is_decided(files, op));
-        found.keep(constants_are_free(files, op));
+        found.keep(claims::constants_are_free(files, op));
     } else if !files.is_file(op.descriptor_path("hpp")) {
         let message =
             format!("the tree has no backend for {}, and the frontend needs one", op.name);
         let finding = MISSING_ANCHOR.in_file(op.descriptor_path("hpp"), message);
         return Err(finding.with_help("use `--mode full`").into());
+    }
+    if mode.includes(Mode::Frontend)
+        && let Err(taken) = claims::method_is_free(files, op)
+    {
+        // Going on would offer to replace the other method.
+        found.push(taken);
+        return Err(found);
     }
     emit::files(op, mode).iter().for_each(|output| manifest.place(files, op, output));
     for insertion in insertions(op) {
@@ -144,23 +159,6 @@ pub fn integrate(
     found.retain(|finding| seen.insert((finding.file.clone(), finding.message.clone())));
     found.extend(manifest.write(files).err().into_iter().flatten());
     found.into_result().map(|_| remaining(files, op, mode))
-}
-
-/// An op that is new to the tree cannot be the owner of a constant that the tree has.
-fn constants_are_free(files: &Files, op: &Op) -> Result<(), Diagnostic> {
-    let [types, names] = [DESCRIPTOR_TYPES, ATTRIBUTE_NAMES].map(|path| files.read_optional(path));
-    let Some((types, names)) = types?.zip(names?) else { return Ok(()) };
-    let (types, names) = (Code::new(&types), Code::new(&names));
-    if types.has(types.all(), &op.descriptor_type) {
-        return Ok(());
-    }
-    op.own_constants().into_iter().try_for_each(|(constant, _)| {
-        let Some(taken) = names.find(names.all(), constant).next() else { return Ok(()) };
-        Err(DIFFERING_ENTRY
-            .at(constant.at(), format!("the tree has `{constant}` already"))
-            .with_related(names.source.at(names.span(taken)), "here")
-            .with_help("rename it, or mark it as `shared: true`"))
-    })
 }
 
 /// A tree with a work model needs exactly one decision for each op.
