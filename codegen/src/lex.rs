@@ -47,6 +47,18 @@ pub fn tokens(text: &str) -> Vec<Token<'_>> {
     }
 }
 
+/// The tokens with nothing between them. Adjacent strings are one, as they are to a compiler.
+pub fn squeezed<'a>(tokens: impl IntoIterator<Item = &'a Token<'a>>) -> String {
+    let (mut text, mut follows_string) = (String::new(), false);
+    for token in tokens {
+        let is_string = token.kind == Kind::Quoted && token.text.starts_with('"');
+        let joins = std::mem::replace(&mut follows_string, is_string) && is_string;
+        text.truncate(text.len() - usize::from(joins));
+        text.push_str(&token.text[usize::from(joins)..]);
+    }
+    text
+}
+
 fn next(rest: &str, first: char) -> (Kind, usize) {
     let through = |from: usize, end: &str, kind| match rest[from..].find(end) {
         Some(at) => (kind, from + at + end.len()),

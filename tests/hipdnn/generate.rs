@@ -126,3 +126,41 @@ fn output_is_checked_only_where_it_is_kept() {
     project.run("workflow --yes").exits(0);
     assert!(!project.path("kept/gemm/frontend/tests/TestGemmNode.cpp").exists());
 }
+
+#[test]
+fn what_clang_format_changes_is_not_an_edit() {
+    let project = Sandbox::starter();
+    let generate =
+        "hipdnn generate --config configs/hipdnn/pool.yaml --output-dir pool --mode full";
+    let node = "pool/frontend/include/hipdnn_frontend/node/PoolNode.hpp";
+    let include = "#include <hipdnn_frontend/Error.hpp>\n";
+    project.run(generate).exits(0);
+    project.replace(node, include, "");
+    project.replace(node, "\nnamespace ", &format!("{include}\nnamespace "));
+    project.replace(node, "/// Validates a ", "/// Validates\n/// a ");
+    project.replace(node, "\"PoolNode: x ", "\"PoolNode: \"\n\"x ");
+    let formatted = project.read(node);
+    project.run(generate).exits(0);
+    assert_eq!(project.read(node), formatted);
+
+    for (old, new) in [("Validates", "Checks"), ("/Error.hpp", "/Mine.hpp"), ("\"x ", "\"/x ")] {
+        project.write(node, formatted.replacen(old, new, 1));
+        project.run(generate).exits(1).says("edited by hand");
+    }
+}
+
+#[test]
+fn same_as_input_is_match_input() {
+    let project = Sandbox::starter();
+    let config = "configs/hipdnn/same.yaml";
+    project.run("hipdnn new same --inputs x --outputs y --infer match_input --yes").exits(0);
+    let generate = |folder: &str| {
+        project
+            .run(&format!("hipdnn generate --config {config} --output-dir {folder} --mode full"))
+            .exits(0);
+        project.read(format!("{folder}/frontend/include/hipdnn_frontend/node/SameNode.hpp"))
+    };
+    let usual = generate("usual");
+    project.replace(config, "strategy: \"match_input", "strategy: \"same_as_input");
+    assert_eq!(generate("alias"), usual);
+}

@@ -10,6 +10,7 @@ use super::model::Op;
 use super::rules::NOT_OURS;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::files::Files;
+use crate::lex::{self, Kind};
 
 pub const MANIFEST: &str = ".rocsmith-hipdnn.json";
 const VERSION: u32 = 1;
@@ -45,9 +46,19 @@ pub struct Manifest {
     refused: Diagnostics,
 }
 
-/// White space does not count, so that running clang-format is not an edit.
+/// Running clang-format is not an edit, so what it changes does not count: white space, the order
+/// of includes, and where a comment or a string is broken.
 fn digest(text: &str) -> String {
-    crate::digest::sha256(text.split_whitespace().collect::<String>())
+    let (mut includes, rest): (Vec<_>, Vec<_>) =
+        lex::tokens(text).into_iter().partition(|it| it.text.starts_with("#include"));
+    includes.sort_by_key(|include| include.text);
+    let mut kept = lex::squeezed(&includes);
+    for run in rest.chunk_by(|a, b| (a.kind == Kind::Comment) == (b.kind == Kind::Comment)) {
+        let markers: &[char] = if run[0].kind == Kind::Comment { &['/', '*', '<'] } else { &[] };
+        let text = lex::squeezed(run);
+        kept.extend(text.chars().filter(|c| !c.is_whitespace() && !markers.contains(c)));
+    }
+    crate::digest::sha256(kept)
 }
 
 impl Manifest {

@@ -21,6 +21,14 @@ const NAMES: Shape = List(&Word);
 pub const STRATEGIES: &[&str] =
     &["stub", "match_input", "broadcast", "matmul", "window", "reduction", "custom"];
 
+/// Upstream's generator takes any word, and its configs also spell `match_input` this way.
+pub const MATCH_INPUT_ALIAS: &str = "same_as_input";
+const WRITTEN_STRATEGIES: [&str; STRATEGIES.len() + 1] = {
+    let mut all = [MATCH_INPUT_ALIAS; STRATEGIES.len() + 1];
+    all.split_at_mut(STRATEGIES.len()).0.copy_from_slice(STRATEGIES);
+    all
+};
+
 pub const CONFIG: Shape = record!("an op config" {
     "version": Int, "The version of this format: 1.";
     "operation"!!: OPERATION, "It holds all the other keys.";
@@ -227,7 +235,7 @@ const SCENARIO: Shape = record!("a scenario" {
 });
 
 const INFERENCE: Shape = record!("the shape rule" {
-    "strategy": Choice(STRATEGIES), "The rule for every output. Default stub.";
+    "strategy": Choice(&WRITTEN_STRATEGIES), "The rule for every output. Default stub.";
     "reference_input": Word, "The input whose dims and layout count. Default: the first.";
     "inputs": NAMES, "For broadcast and matmul: the operands. Default: the inputs in order.";
     "filter": Word, "For window: the tensor of weights, as in a convolution.";

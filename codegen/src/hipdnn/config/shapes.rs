@@ -39,7 +39,10 @@ impl Binder<'_> {
     }
 
     fn inference(&mut self, op: &Op, at: At<'_>, shapes: &mut Shapes) {
-        let name = at.text("strategy").unwrap_or_else(|| at.name().derive("stub"));
+        let mut name = at.text("strategy").unwrap_or_else(|| at.name().derive("stub"));
+        if name.text == super::keys::MATCH_INPUT_ALIAS {
+            name = name.derive("match_input");
+        }
         let strategy = self.strategy(op, at, &name, shapes.reference).unwrap_or_default();
         let dims = strategy.dims.and_then(|text| self.formula(op, &name.derive(text), Ty::List));
         for check in strategy.checks {

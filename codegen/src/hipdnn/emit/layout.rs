@@ -27,7 +27,16 @@ pub fn tidy(text: &str) -> String {
         }
         wrap(line.to_owned(), &mut lines);
     }
+    sort_includes(&mut lines);
     lines.iter().flat_map(|line| [line, "\n"]).collect()
+}
+
+/// Sorts each run of includes. A first include in quotes is the file's own header, and stays first.
+fn sort_includes(lines: &mut [String]) {
+    let is_include = |line: &String| line.starts_with("#include ");
+    let Some(first) = lines.iter().position(is_include) else { return };
+    let start = first + usize::from(lines[first].ends_with('"'));
+    lines[start..].chunk_by_mut(|a, b| is_include(a) && is_include(b)).for_each(<[_]>::sort);
 }
 
 fn wrap(line: String, lines: &mut Vec<String>) {
@@ -123,6 +132,18 @@ fn split_code(line: &str) -> Option<Vec<String>> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn includes_are_sorted_within_their_runs() {
+        let text = |names: [&str; 5]| {
+            let [a, b, c, d, e] = names.map(|name| format!("#include {name}\n"));
+            format!("{a}{b}{c}\n{d}{e}")
+        };
+        assert_eq!(
+            tidy(&text(["\"Own\"", "<z>", "\"A\"", "<b>", "<a>"])),
+            text(["\"Own\"", "\"A\"", "<z>", "<a>", "<b>"])
+        );
+    }
 
     #[test]
     fn arguments_align_and_template_commas_do_not_break() {

@@ -59,7 +59,7 @@ impl<'a> Code<'a> {
 
     /// The tokens with nothing between them, which is how code is compared.
     pub fn squeezed(&self, range: Range<usize>) -> String {
-        self.tokens[range].iter().map(|token| token.text).collect()
+        lex::squeezed(&self.tokens[range])
     }
 
     /// `range` must not be empty.
