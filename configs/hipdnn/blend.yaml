@@ -15,6 +15,7 @@ operation:
     node_class: BlendNode
     attributes_class: BlendAttributes
     node_type_enum: NodeType::BLEND
+    node_attributes_union_type: BlendAttributes
     inputs: [first, second, { name: mask, required: false }, { name: ranks, required: false }]
     outputs: [mixed]
     graph_method_params:
@@ -52,6 +53,7 @@ operation:
       frontend_inverse_converter: fromHipdnnBlendMode
       test_c_type: hipdnnBlendMode_t
       test_enum_value: RANKED
+      test_alt_enum_value: MASKED
       test_backend_value: HIPDNN_BLEND_RANKED
       mode_sentinel: optional
       frontend_sentinel_only: true

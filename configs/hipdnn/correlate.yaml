@@ -15,6 +15,7 @@ operation:
     node_class: CorrelateNode
     attributes_class: CorrelateAttributes
     node_type_enum: NodeType::CORRELATE
+    node_attributes_union_type: CorrelateAttributes
     inputs: [x, w, { name: bias, required: false }]
     outputs: [y]
 
@@ -55,6 +56,7 @@ operation:
       frontend_inverse_converter: fromHipdnnEdgeMode
       test_c_type: hipdnnEdgeMode_t
       test_enum_value: REFLECT
+      test_alt_enum_value: CLAMP
       test_backend_value: HIPDNN_EDGE_REFLECT
       mode_sentinel: none
       enum_def:

@@ -15,6 +15,7 @@ operation:
     node_class: GemmNode
     attributes_class: GemmAttributes
     node_type_enum: NodeType::GEMM
+    node_attributes_union_type: GemmAttributes
     inputs: [a, b, { name: c, required: false }]
     outputs: [d]
     graph_method_params: [a, b, { name: c, optional: true }]

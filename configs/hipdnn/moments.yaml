@@ -15,6 +15,7 @@ operation:
     node_class: MomentsNode
     attributes_class: MomentsAttributes
     node_type_enum: NodeType::MOMENTS
+    node_attributes_union_type: MomentsAttributes
     inputs: [x]
     outputs: [mean, variance, { name: histogram, required: false }]
     graph_return_type: tuple

@@ -15,6 +15,7 @@ operation:
     node_class: PoolNode
     attributes_class: PoolAttributes
     node_type_enum: NodeType::POOL
+    node_attributes_union_type: PoolAttributes
     inputs: [x]
     outputs: [y, { name: index, required: false }]
     graph_return_type: array
@@ -64,6 +65,7 @@ operation:
       frontend_inverse_converter: fromHipdnnPoolMode
       test_c_type: hipdnnPoolMode_t
       test_enum_value: MAX
+      test_alt_enum_value: AVERAGE
       test_backend_value: HIPDNN_POOL_MAX
       enum_def:
         backend_header: HipdnnPoolMode.h
@@ -85,6 +87,7 @@ operation:
       frontend_inverse_converter: fromHipdnnEdgeMode
       test_c_type: hipdnnEdgeMode_t
       test_enum_value: CLAMP
+      test_alt_enum_value: REFLECT
       test_backend_value: HIPDNN_EDGE_CLAMP
       mode_sentinel: none
       enum_def:

@@ -16,6 +16,7 @@ operation:
     attributes_class: UnusualSettings
     attributes_filename: Odd
     node_type_enum: NodeType::RARE
+    node_attributes_union_type: RareAttributes
     inputs: [{ name: hint, required: false, enum_value: 7 }, { name: x, getter_name: source }]
     outputs: [y, z]
     graph_return_outputs: [z]
@@ -45,6 +46,7 @@ operation:
       frontend_inverse_converter: fromHipdnnEdgeMode
       test_c_type: hipdnnEdgeMode_t
       test_enum_value: CLAMP
+      test_alt_enum_value: REFLECT
       test_backend_value: HIPDNN_EDGE_CLAMP
     - &only
       name: only

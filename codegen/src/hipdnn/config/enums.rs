@@ -287,9 +287,16 @@ impl Binder<'_> {
             let message = format!("`{constant}` is not a constant of this enum");
             self.report(&LOOSE, constant.at(), message, "correct the key, or remove it");
         }
-        if entry.get("test_alt_enum_value").is_none() && !enumeration.is_complete {
+        if entry.get("test_alt_enum_value").is_some() {
+            return member;
+        }
+        if !enumeration.is_complete {
             let message = "only one member of this enum can be tested";
             self.report(&LOOSE, tested.at(), message, "list the members in `enum_def`");
+        } else if let Some(other) = enumeration.members.iter().find(|it| it.c != *meant) {
+            let message = "without `test_alt_enum_value`, upstream's generator tests one member";
+            let help = format!("add `test_alt_enum_value: {}`", other.sdk);
+            self.report(&LOOSE, tested.at(), message, &help);
         }
         member
     }

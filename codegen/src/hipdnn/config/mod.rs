@@ -249,11 +249,12 @@ impl<'a> Binder<'a> {
             let help = format!("write `NodeType::{}`", written.rsplit(':').next().unwrap_or(""));
             self.report(&BAD_VALUE, written.at(), "expected a member of `NodeType`", &help);
         }
-        if let Some(member) = at.text("node_attributes_union_type")
-            && member.trim_start_matches("NodeAttributes_") != self.table.name.text
-        {
+        let key = "node_attributes_union_type";
+        let member =
+            at.text(key).unwrap_or_else(|| self.assumed(at, key, self.table.name.to_string()));
+        if member.trim_start_matches("NodeAttributes_") != self.table.name.text {
             let message = format!("the union member is the table, `{}`", self.table.name);
-            self.report(&LOOSE, member.at(), message, "correct the key, or remove it");
+            self.report(&LOOSE, member.at(), message, "correct the key");
         }
         let (returns, returned) = self.returned(tensors);
         Frontend {
