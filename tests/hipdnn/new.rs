@@ -151,3 +151,35 @@ fn a_config_gains_the_schemas_new_fields_and_loses_nothing() {
     assert!(old.chars().all(|kept| rest.any(|it| it == kept)), "{new}");
     assert_eq!(new.matches('\n').count(), new.matches("\r\n").count());
 }
+
+#[test]
+fn flags_that_describe_a_schema_are_never_ignored() {
+    let project = with_softmax();
+    let before = project.snapshot();
+    project
+        .run("hipdnn new softmax --inputs x,z --outputs y --yes")
+        .exits(2)
+        .says("`--inputs` drafts a schema");
+    project.run("hipdnn new pool --attributes k:int --yes").exits(2).says("pool.yaml");
+    let pad = "hipdnn new pad --inputs x --outputs y --attributes edge:EdgeMode --yes --enum";
+    project.run(&format!("{pad} EdgeMode=ZERO,WRAP")).exits(2).says("without `WRAP`");
+    assert_eq!(project.snapshot(), before);
+    project.run(&format!("{pad} EdgeMode=ZERO,CLAMP")).exits(0);
+}
+
+#[test]
+fn a_config_with_an_error_is_not_drafted_afresh() {
+    let project = Sandbox::starter();
+    project.replace("configs/hipdnn/pool.yaml", "type: vector_int64", "type: vector_int");
+    let before = project.snapshot();
+    project.run("hipdnn new pool --force --yes").exits(1).says("vector_int");
+    assert_eq!(project.snapshot(), before);
+}
+
+#[test]
+fn an_enum_avoids_the_frontends_own_type_names() {
+    let project = Sandbox::starter();
+    let fields = "--attributes kind:Variant --enum Variant=A,B";
+    project.run(&format!("hipdnn new pick --inputs x --outputs y {fields} --yes")).exits(0);
+    assert!(project.read("configs/hipdnn/pick.yaml").contains("frontend_type: \"VariantMode\""));
+}

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::model::{Access, Op, Type};
-use super::names::{camel, is_base_member, is_keyword, pascal};
+use super::names::{camel, is_base_member, is_frontend_type, is_keyword, pascal};
 use super::rules::*;
 use super::samples::{Refusal, allows, descriptor_samples, graph_samples};
 use crate::diagnostic::{Diagnostics, Severity};
@@ -114,6 +114,7 @@ pub fn names(op: &Op, found: &mut Diagnostics) {
     }
     for (what, name) in &claims {
         let is_taken = match *what {
+            "frontend class" => is_frontend_type(name),
             "member" => is_base_member(name),
             "parameter" => matches!(
                 &**name,

@@ -17,6 +17,9 @@ const MACROS: &str = "NULL EOF NAN INFINITY errno stdin stdout stderr";
 const MEMBERS: &str = "name compute_data_type unsupported_reason inputs outputs input_names \
     output_names get_name set_name get_compute_data_type set_compute_data_type fill_from_context \
     self value other ours theirs same one";
+/// Types of the frontend, of an attributes class and of the generated tests' fixtures.
+const TYPES: &str = "Attributes BaseNode Data Error ErrorCode Graph GraphAttributes INode \
+    InputNames NodeType OutputNames Shape Tensor TensorAttributes Variant";
 
 /// Longer labels and comments are cut short.
 const MAX_TEXT_BYTES: usize = 4096;
@@ -33,6 +36,10 @@ pub fn is_keyword(name: &str) -> bool {
 
 pub fn is_base_member(name: &str) -> bool {
     among(MEMBERS, name)
+}
+
+pub fn is_frontend_type(name: &str) -> bool {
+    among(TYPES, name)
 }
 
 /// A schema name as flatc spells it in C++.

@@ -4,7 +4,7 @@ use super::Known;
 use super::cudnn::Namer;
 use crate::hipdnn::carried::is_sentinel;
 use crate::hipdnn::model::{CEnum, Member};
-use crate::hipdnn::names::{in_comment, shout};
+use crate::hipdnn::names::{in_comment, is_frontend_type, shout};
 use crate::schema::{Definition, Field};
 
 /// An enum's spellings outside the schema.
@@ -103,7 +103,8 @@ fn invent(sdk: &Definition, has_sentinel: bool, namer: &mut Namer<'_>) -> Spelli
         from_backend: name.derive(format!("fromHipdnn{name}")),
         converts_to_optional: true,
     };
-    Spellings { frontend: name.to_string(), members: members.collect(), c, has_sentinel }
+    let frontend = if is_frontend_type(name) { format!("{name}Mode") } else { name.to_string() };
+    Spellings { frontend, members: members.collect(), c, has_sentinel }
 }
 
 /// The longest run of whole words that starts every constant, and leaves each more than `EXT`.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result};
 use rocsmith_codegen::diagnostic::Diagnostics;
 use rocsmith_codegen::files::{Files, file_name};
-use rocsmith_codegen::hipdnn::draft::{Cudnn, Outline, op_name};
+use rocsmith_codegen::hipdnn::draft::{self, Cudnn, Outline, op_name};
 use rocsmith_codegen::hipdnn::model::Op;
 use rocsmith_codegen::hipdnn::{self, rules, tree};
 use rocsmith_codegen::schema::{Definition, Kind, Schemas};
@@ -32,6 +32,18 @@ pub struct SchemaFlags {
     optional: Vec<String>,
 }
 
+impl SchemaFlags {
+    fn first_given(&self) -> Option<&'static str> {
+        let flags = [
+            ("--inputs", &self.inputs),
+            ("--attributes", &self.attributes),
+            ("--enum", &self.enums),
+            ("--optional", &self.optional),
+        ];
+        flags.into_iter().find(|(_, values)| !values.is_empty()).map(|(flag, _)| flag)
+    }
+}
+
 pub struct Subject {
     /// The op's schema comes first.
     pub schemas: Schemas,
@@ -52,6 +64,11 @@ impl Subject {
         let is_file = path.extension().is_some() || path.components().count() > 1;
         let found =
             if is_file { Some(path.to_owned()) } else { by_name(file_name(path), args, around)? };
+        if let Some((path, flag)) = found.as_ref().zip(args.schema.first_given()) {
+            let (path, cure) = (path.display(), "edit the schema, or give the new op another name");
+            let message = format!("`{flag}` drafts a schema, but the name means {path}; {cure}");
+            return Err(Usage(message).into());
+        }
         let schema = match found {
             Some(path) if path.extension().is_some_and(|it| it == "fbs") => {
                 around.schemas = path.parent().map(Path::to_owned).unwrap_or_default();
@@ -134,15 +151,18 @@ fn by_name(name: &str, args: &Args, around: &Surroundings) -> Result<Option<Path
                 catalog.ops.iter().find(|op| op.table.name == table.name && args.output.is_none());
             let names =
                 [stem(path), op_name(table)].into_iter().chain(op.map(|op| op.name.to_string()));
+            // A config with an error is not in the catalog, and must not be drafted afresh.
+            let usual = around.configs.as_ref().map(|it| it.join(draft::file_name(table)));
+            let broken = usual.filter(|it| args.output.is_none() && around.files.is_file(it));
             ops.push((
-                op.map_or(path, |op| op.source().path()),
+                op.map(|op| op.source().path().to_owned()).or(broken).unwrap_or(path.to_owned()),
                 names.map(|it| bare(&it)).collect::<Vec<_>>(),
             ));
         }
     }
     let matching = |test: &dyn Fn(&String) -> bool| {
         let mut paths: Vec<&Path> =
-            ops.iter().filter(|(_, names)| names.iter().any(test)).map(|it| it.0).collect();
+            ops.iter().filter(|(_, names)| names.iter().any(test)).map(|it| &*it.0).collect();
         paths.dedup();
         paths
     };
@@ -202,6 +222,22 @@ fn outlined(
         path.display()
     );
     let schemas = around.catalog().schemas;
+    for (name, members) in flags.enums.iter().filter_map(|written| written.split_once('=')) {
+        let Some(theirs) = schemas.definitions().find(|it| it.name.text == name) else { continue };
+        let has = |member: &str| {
+            theirs
+                .members
+                .iter()
+                .any(|it| it.name.trim_end_matches("_OP") == member.trim_end_matches("_OP"))
+        };
+        if let Some(member) = members.split(',').find(|member| !has(member)) {
+            let file = theirs.name.place.source.path().display();
+            let cure = "add it there, or give the new enum another name";
+            return Err(
+                Usage(format!("{file} declares `{name}`, without `{member}`; {cure}")).into()
+            );
+        }
+    }
     outline.include_types(|ty| {
         let declared = schemas.definitions().find(|definition| definition.name.text == ty)?;
         Some(file_name(declared.name.place.source.path()).to_owned())
