@@ -1,5 +1,6 @@
 //! The hipDNN job. The starter ops' round trip is in generated/tests, which has the planus types.
 
+mod build;
 mod check;
 mod cmake;
 mod corpus;

@@ -66,6 +66,11 @@ impl Scope<'_> {
         match &definition.kind {
             Kind::Enum(base) => enumeration(definition, base, found),
             Kind::Union => {
+                for member in members.iter().filter(|it| !(1..=255).contains(&it.value)) {
+                    let message = format!("a union's member cannot be number {}", member.value);
+                    let help = "use 1 to 255; 0 stands for no member";
+                    found.push(BAD_VALUE.at(member.name.at(), message).with_help(help));
+                }
                 let targets = members.iter().map(|it| it.target.as_ref().unwrap_or(&it.name));
                 for target in targets.filter(|target| target.text != "string") {
                     let member = found.keep(self.lookup(&definition.namespace, target));
@@ -199,6 +204,7 @@ mod tests {
             ("table T { x: long; x: int; }", "S004", 20),
             ("table T { x: byte = 200; }", "S005", 21),
             ("enum E : byte { A = 1 } table T { e: E; }", "S005", 35),
+            ("table T {} union U { T = 256 }", "S005", 22),
             ("enum E : byte { MAX }", "S006", 17),
             ("struct S { x: string; }", "S006", 15),
         ] {

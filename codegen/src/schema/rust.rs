@@ -1,7 +1,7 @@
 //! Schemas to Rust types, through planus.
 //!
-//! planus knows neither user attributes nor fixed arrays, so it is given a copy of the checked
-//! model that has the same wire format and uses only what it knows.
+//! planus knows no user attributes, fixed arrays or numbered unions, so it is given a copy of the
+//! checked model that has the same wire format and uses only what it knows.
 
 use std::collections::BTreeMap;
 use std::fmt::Write as _;
@@ -9,7 +9,7 @@ use std::path::Path;
 
 use proc_macro2::TokenStream;
 
-use super::{Count, Definition, Field, Kind, NO_RUST, Schemas};
+use super::{Count, Definition, Field, Kind, Member, NO_RUST, Schemas};
 use crate::diagnostic::Diagnostic;
 
 const KNOWN_TO_PLANUS: [&str; 4] = ["id", "required", "deprecated", "force_align"];
@@ -53,7 +53,7 @@ pub fn rust_module(schemas: &Schemas, scratch: &Path) -> Result<TokenStream, Dia
     })
 }
 
-/// The definition, after a struct for each of its fixed arrays.
+/// The definition, after the types that stand in for its fixed arrays and its gaps.
 fn simplified(schemas: &Schemas, original: &Definition) -> Vec<Definition> {
     let mut definition = original.clone();
     let mut all = Vec::new();
@@ -93,6 +93,33 @@ fn simplified(schemas: &Schemas, original: &Definition) -> Vec<Definition> {
             (field.element, field.count) = (name, Count::One);
         }
     }
+    if definition.kind == Kind::Union {
+        all.extend(fill_gaps(&mut definition));
+    }
     all.push(definition);
     all
+}
+
+/// Gives each number that a union skips a member, and returns the empty tables that they hold.
+fn fill_gaps(union: &mut Definition) -> Vec<Definition> {
+    let highest = union.members.iter().map(|member| member.value).max().unwrap_or(0);
+    let mut tables = Vec::new();
+    for value in 1..highest.min(u8::MAX.into()) {
+        if union.members.iter().all(|member| member.value != value) {
+            let name = union.name.derive(format!("{}Unused{value}", union.name));
+            let (doc, attributes, members) = Default::default();
+            let (table, kind) = (name.clone(), Kind::Table);
+            tables.push(Definition {
+                name: table,
+                kind,
+                doc,
+                attributes,
+                members,
+                ..union.clone()
+            });
+            union.members.push(Member { name, value, target: None, doc: String::new() });
+        }
+    }
+    union.members.sort_by_key(|member| member.value);
+    tables
 }

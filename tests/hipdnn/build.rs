@@ -1,0 +1,59 @@
+//! Schemas through the real build script, planus and rustc.
+
+use std::path::Path;
+use std::process::Command;
+
+use rocsmith_codegen::files::Files;
+use rocsmith_codegen::hipdnn::Catalog;
+
+use crate::support::{Run, Sandbox, checkout, corpus};
+
+/// The Rust that the project compiled to, without white space.
+fn built(project: &Sandbox) -> String {
+    static ONE_AT_A_TIME: std::sync::Mutex<()> = std::sync::Mutex::new(());
+    let _turn = ONE_AT_A_TIME.lock();
+    let mut cargo = Command::new(env!("CARGO"));
+    cargo.current_dir(checkout()).env("ROCSMITH_ROOT", project.root());
+    cargo.args(["build", "--offline", "--package", "rocsmith-generated", "--message-format=json"]);
+    // A profile of its own keeps this from replacing the `generated` that other tests link.
+    cargo.args(["--config", "profile.dev.package.rocsmith-generated.debug='line-directives-only'"]);
+    let run = Run::of(&mut cargo).exits(0);
+    let mut messages = run.stdout.lines().map(|it| serde_json::from_str(it).unwrap());
+    let is_ours = |it: &serde_json::Value| {
+        it["out_dir"].as_str().is_some_and(|folder| folder.contains("rocsmith-generated-"))
+    };
+    let script = messages.find(is_ours).unwrap();
+    let path = Path::new(script["out_dir"].as_str().unwrap()).join("project.rs");
+    std::fs::read_to_string(path).unwrap().split_whitespace().collect()
+}
+
+#[test]
+fn a_union_with_gaps_keeps_its_numbers() {
+    let project = Sandbox::starter();
+    let schema = "table A {} table B {} union Gappy { A = 2, B = 5 } table C { held: Gappy; }";
+    project.write("schemas/gappy.fbs", format!("namespace gappy; {schema}"));
+    project.run("check").exits(0);
+    let rust = built(&project).replace('{', "");
+    for (number, member) in [(2, "A"), (5, "B")] {
+        let arm = format!("{number}=>::core::result::Result::Ok(Self::{member}(");
+        assert!(rust.contains(&arm), "no `{arm}`");
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus"]
+fn every_upstream_schema_compiles() {
+    let project = Sandbox::empty();
+    project.copy_in(&corpus("hipdnn"), "");
+    std::fs::remove_file(project.path("configs/resample_fwd.yaml")).unwrap();
+    // planus respells names such as `RMSNorm`.
+    let bare = |text: &str| text.replace('_', "").to_lowercase();
+    let (rust, files) = (bare(&built(&project)), Files::new(project.root()));
+    let catalog =
+        Catalog::load(&files, "configs".as_ref(), "schemas".as_ref(), &mut Default::default());
+    assert_eq!(catalog.schemas.files.len(), 34);
+    for name in catalog.schemas.definitions().map(|it| &it.name) {
+        let is_declared = |kind| rust.contains(&format!("pub{kind}{}{{", bare(name)));
+        assert!(["struct", "enum"].into_iter().any(is_declared), "no {name}");
+    }
+}
