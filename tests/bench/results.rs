@@ -115,3 +115,35 @@ fn our_logic_is_marked_needs_gpu_times_and_serves_as_a_pool() {
     std::fs::remove_file(file(&folder, "out/2_BenchmarkData", ".json")).unwrap();
     folder.run("bench logic out").exits(1).says("unknown times");
 }
+
+#[test]
+fn a_table_of_tensiles_that_stops_inside_a_line_gets_a_warning() {
+    let folder = from_tensile();
+    folder.replace(&files(&folder, "t", ".csv")[1], ", 1458, 6, 2\n", ", 1458, 6, 2");
+    folder.run("bench logic t").exits(0).says("_01.csv:3").says("may be cut short");
+    folder.write("t/2_BenchmarkData/notes.csv", "a");
+    folder.run("bench logic t").exits(1).says("notes.csv:1").says("out of the folder");
+}
+
+#[test]
+#[ignore = "needs clang"]
+fn our_table_is_held_to_the_files_beside_it() {
+    let folder = sgemm("", "DepthU: [16, 32]");
+    folder.replace("c.yaml", "20]]", "20], Exact: [8, 8, 1, 8]]");
+    run(&folder, "").exits(0);
+    let path = file(&folder, "out/2_BenchmarkData", ".csv");
+    let whole = folder.read(&path);
+    let report = |text: &str| {
+        folder.write(&path, text);
+        folder.run("bench report out")
+    };
+    report(&whole).exits(0);
+    let page = folder.read("report.html");
+    let lines: Vec<_> = whole.lines().collect();
+    report(&[lines[0], lines[2], lines[1]].join("\n")).exits(0);
+    assert_eq!(folder.read("report.html"), page);
+
+    report(&whole[..whole.rfind(' ').unwrap() + 2]).exits(1).says(".csv:3").says("stops inside");
+    report(&whole.replace("x32_", "x64_")).exits(1).says("names other solutions");
+    report(&[lines[0], lines[1], lines[1], ""].join("\n")).exits(1).says("lacks row 1");
+}
