@@ -147,3 +147,20 @@ fn our_table_is_held_to_the_files_beside_it() {
     report(&whole.replace("x32_", "x64_")).exits(1).says("names other solutions");
     report(&[lines[0], lines[1], lines[1], ""].join("\n")).exits(1).says("lacks row 1");
 }
+
+#[test]
+#[ignore = "needs clang and g++"]
+fn gpu_results_outlive_runs_that_use_no_gpu() {
+    let folder = sgemm("", "DepthU: [16, 32]");
+    Run::of(&mut hip::with_gpu(&folder, "bench run c.yaml out")).exits(0);
+    let results = || {
+        let paths = ["00_Final.csv", "00_Final.yaml", "_00.csv", "_00.yaml"];
+        paths.map(|ending| folder.read(file(&folder, "out", ending)))
+    };
+    let before = results();
+    for flags in ["--client host", "--cpu-only"] {
+        folder.run(&format!("bench run c.yaml out {flags}")).exits(1).says("times from a GPU");
+    }
+    folder.run("bench run c.yaml out --build-only --max-solutions 1").exits(0);
+    assert_eq!(results(), before);
+}

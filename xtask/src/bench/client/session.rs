@@ -61,7 +61,27 @@ impl Session {
         disk::folder_of(&self.parameters.paths.library)
     }
 
+    /// GPU times are dear, and a run on a machine with no GPU falls back to the host unasked.
+    fn spare_gpu_times(&self, client: &Client) -> Result<()> {
+        let paths = &self.parameters.paths;
+        // Results that have no copy are a trial's, and replace nothing.
+        if client.origin == Origin::Hip || paths.results_copy.is_none() {
+            return Ok(());
+        }
+        let details = paths.results.with_extension("json");
+        if paths.results.exists() && Results::read(&details).is_ok_and(|it| it.client == Origin::Hip) {
+            let folder = std::fs::canonicalize(disk::folder_of(&details))?;
+            bail!(
+                "{} has times from a GPU, which a run without one would replace; \
+                 use another output folder, or remove that one",
+                folder.display()
+            );
+        }
+        Ok(())
+    }
+
     pub fn measure(&self, client: &Client, args: &ClientArgs) -> Result<Results> {
+        self.spare_gpu_times(client)?;
         let mut results = Results {
             version: results::FORMAT,
             client: client.origin,

@@ -92,10 +92,10 @@ impl Step<'_> {
     ) -> Result<Vec<PathBuf>> {
         let solutions = self.solutions(library);
         disk::write_yaml(&source.join(ini::SOLUTIONS), &solutions)?;
-        disk::write(
-            &self.results().with_extension("yaml"),
-            disk::read(&source.join(ini::SOLUTIONS))?,
-        )?;
+        // Beside earlier results, the file names their columns until new results replace both.
+        if !self.results().exists() {
+            disk::write_yaml(&self.results().with_extension("yaml"), &solutions)?;
+        }
         // A search's winners get a check of their own, unless the config's is as thorough.
         let validates = self.run.input.config.search.as_ref().map(|it| it.n_elements_to_validate);
         let paths = self.paths(source, &self.results(), Some(&self.results_copy()));
