@@ -42,3 +42,17 @@ fn mistakes_in_the_backend_are_located() {
         folder.run("bench plan c.yaml").exits(1).says(expected);
     }
 }
+
+#[test]
+#[ignore = "needs clang"]
+fn the_logic_of_a_sharded_search_waits_for_every_group() {
+    let folder = Sandbox::empty();
+    let entry = |problem_type| problem(problem_type, "ThreadTile: [[1, 1]], DepthU: [4, 8]", ONE_SIZE);
+    let stages = "LibraryLogic: {}\nBackend: {Name: ductile, Config: {pop_size: 2, n_gen: 1}}\n";
+    folder.write("c.yaml", config("", &(entry(SGEMM) + &entry("DataType: D"))) + stages);
+    let written = |shard: &str| {
+        let run = run(&folder, &format!("--allow-host-times --max-solutions 1 --shard {shard}"));
+        run.exits(0).json()["logic"].as_array().unwrap().len()
+    };
+    assert_eq!([written("1/2"), written("0/2")], [0, 2]);
+}

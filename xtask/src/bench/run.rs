@@ -127,6 +127,7 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     let run = prepare(args)?;
     let exit_on_fails = run.input.config.globals.exit_on_fails;
     let (mut groups, mut finished, mut numbers) = (Vec::new(), Vec::new(), HashMap::new());
+    let mut awaited = Vec::new();
     for (position, group) in run.input.config.groups.iter().enumerate() {
         let step = Step::new(&run, group, position, &mut numbers);
         let mut summary = step.summary();
@@ -135,6 +136,8 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
             output::failure(&error, Format::Human);
         }
         finished.extend(summary.results.is_some().then(|| step.progress()));
+        let is_elsewhere = run.shard.is_some() && summary.results.is_none() && summary.error.is_none();
+        awaited.extend(is_elsewhere.then(|| step.results_copy()));
         let stops = exit_on_fails == 2 && summary.verdicts.failed > 0;
         groups.push(summary);
         if stops {
@@ -144,9 +147,11 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     // Until here, a run that is killed resumes even the groups that it finished.
     finished.iter().try_for_each(|progress| disk::remove(progress))?;
 
-    // The shard that merges the last group is the last to have been through them all.
+    // Other shards finish groups too, and the last of them finds every group's results.
+    let is_complete = !finished.is_empty() && awaited.iter().all(|results| results.exists());
     let logic = match &run.input.config.logic {
-        Some(settings) if groups.last().is_some_and(|it| it.results.is_some()) => {
+        Some(settings) if is_complete => {
+            let _lock = disk::lock(&args.out_dir.join("1_BenchmarkProblems"))?;
             let redo = run.input.config.globals.force_redo_library_logic;
             logic::after_run(&args.out_dir, settings, redo, args.allow_host_times)?
         }

@@ -28,7 +28,7 @@ impl Step<'_> {
         self.folder.join("Data/00_Final.csv")
     }
 
-    pub(super) fn results_copy(&self) -> PathBuf {
+    pub fn results_copy(&self) -> PathBuf {
         let suffix =
             if self.run.input.config.globals.csv_export_winner { "_CSVWinner" } else { "" };
         self.run.args.out_dir.join("2_BenchmarkData").join(format!("{}{suffix}.csv", self.name))
