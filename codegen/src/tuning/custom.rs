@@ -125,7 +125,8 @@ fn differences(config: &ProblemType, kernel: &ProblemType) -> Vec<String> {
 
 /// The YAML alone, with every other line left empty so that line numbers hold.
 fn description(source: &Source) -> Result<Source, Diagnostic> {
-    let lines: Vec<&str> = source.body().lines().collect();
+    let text = source.body().replace("\r\n", "\n");
+    let lines: Vec<&str> = text.split(['\n', '\r']).collect();
     let is = |mark: &'static str| move |line: &&str| line.trim() == mark;
     let first = lines.iter().position(is("---")).map(|at| at + 1);
     let block =
@@ -169,6 +170,7 @@ custom.config:
     fn the_description_gives_the_launch_and_must_match_the_problem() {
         let launch = read(&format!("\u{feff}{}", KERNEL.replace('\n', "\r\n"))).unwrap();
         assert_eq!((launch.macro_tile, launch.threads), ([64, 48], 128));
+        assert_eq!(read(&KERNEL.replace('\n', "\r")).as_ref(), Ok(&launch));
         let stored = "4, 1]\n  MIWaveTile: [2, 3]\n  MIWaveGroup: [2, 1]\n  LSCA: 4";
         assert_eq!(read(&KERNEL.replace("4, 1, 1, 2, 3, 2, 1]", stored)), Ok(launch));
         let message = read(&KERNEL.replace("B: false", "B: true")).unwrap_err();

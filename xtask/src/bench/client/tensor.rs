@@ -55,7 +55,7 @@ impl Init {
     }
 
     pub fn named(name: &str) -> Option<Self> {
-        PATTERNS.iter().copied().find(|pattern| pattern.to_string() == name)
+        PATTERNS.iter().copied().find(|pattern| pattern.to_string().eq_ignore_ascii_case(name))
     }
 
     /// `serial` counts the elements in memory order.

@@ -26,6 +26,7 @@ pub const FILE: &str = "ClientParameters.ini";
 /// Beside the file: the solutions that the results' columns stand for.
 pub const SOLUTIONS: &str = "Solutions.yaml";
 const FORMAT: u32 = 1;
+const COMMENT: [char; 2] = ['#', ';'];
 const TENSORS: [char; 4] = ['d', 'c', 'a', 'b'];
 
 /// The keys that are a global parameter as it stands.
@@ -173,7 +174,10 @@ pub fn render(
 ) -> String {
     let (problem, global) = (&library.problem_type, |name: &str| &globals.client[name]);
     let mut file = String::new();
-    let mut put = |key: &str, value: &dyn Display| file += &format!("{key}={value}\n");
+    let mut put = |key: &str, value: &dyn Display| {
+        let quote = if value.to_string().contains(COMMENT) { "\"" } else { "" };
+        file += &format!("{key}={quote}{value}{quote}\n");
+    };
     put("library-file", &paths.library.display());
     library
         .code_objects()
@@ -221,7 +225,8 @@ pub struct Ini<'a> {
 }
 
 struct Line<'a> {
-    key: &'a str,
+    /// In lower case.
+    key: String,
     value: &'a str,
     place: Place,
     is_read: Cell<bool>,
@@ -252,6 +257,18 @@ fn boolean(text: &str) -> Option<bool> {
         .or(["0", "1"].iter().position(|it| *it == text).map(|it| it == 1))
 }
 
+/// A value without its quotes, or a comment after it.
+fn bare(value: &str) -> &str {
+    let quoted = ['"', '\''].into_iter().find_map(|it| value.trim().strip_prefix(it)?.split_once(it));
+    let is_comment = |&(at, _): &(usize, &str)| value[..at].ends_with([' ', '\t']);
+    let end = value.match_indices(COMMENT).find(is_comment).map_or(value.len(), |it| it.0);
+    quoted.map_or(value[..end].trim(), |it| it.0)
+}
+
+fn agrees(given: &str, value: &Value) -> bool {
+    value.as_bool().map_or(given.eq_ignore_ascii_case(&text(value)), |on| boolean(given) == Some(on))
+}
+
 fn numbers<T: FromStr>(text: &str) -> Option<Vec<T>> {
     text.split(',').map(|number| plain(number.trim())).collect()
 }
@@ -259,14 +276,14 @@ fn numbers<T: FromStr>(text: &str) -> Option<Vec<T>> {
 impl<'a> Ini<'a> {
     pub fn parse(source: &'a Source) -> Result<Self, Diagnostic> {
         let (mut lines, mut start) = (Vec::new(), source.body_start());
-        for line in source.body().split_inclusive('\n') {
+        for line in source.body().split_inclusive(['\n', '\r']) {
             let place = source.at(start..start + line.trim_end().len());
             start += line.len();
             match line.trim().split_once('=') {
-                _ if line.trim().is_empty() || line.trim().starts_with('#') => {}
+                _ if line.trim().is_empty() || line.trim().starts_with(COMMENT) => {}
                 Some((key, value)) => lines.push(Line {
-                    key: key.trim(),
-                    value: value.trim(),
+                    key: key.trim().to_lowercase(),
+ value: bare(value),
                     place,
                     is_read: false.into(),
                 }),
@@ -285,7 +302,7 @@ impl<'a> Ini<'a> {
     fn lines(&self, key: &str) -> Vec<&Line<'a>> {
         self.lines
             .iter()
-            .filter(|line| line.key == key)
+            .filter(|line| line.key.eq_ignore_ascii_case(key))
             .inspect(|line| line.is_read.set(true))
             .collect()
     }
@@ -315,7 +332,7 @@ impl<'a> Ini<'a> {
 
     pub fn parameters(&self, problem: &ProblemType) -> Result<Parameters, Diagnostic> {
         for (key, value) in problem_lines(problem) {
-            if let Some(line) = self.lines(key).iter().find(|line| line.value != text(&value)) {
+            if let Some(line) = self.lines(key).iter().find(|line| !agrees(line.value, &value)) {
                 return Err(
                     line.wrong(format_args!("the kernels were built for `{}`", text(&value)))
                 );
@@ -323,7 +340,7 @@ impl<'a> Ini<'a> {
         }
         let path = |text: &str| self.path(text);
         let metrics =
-            |text: &str| ["DeviceEfficiency", "CUEfficiency"].iter().position(|it| *it == text);
+            |text: &str| ["DeviceEfficiency", "CUEfficiency"].iter().position(|it| it.eq_ignore_ascii_case(text));
         let parameters = Parameters {
             paths: Paths {
                 library: self.library()?,
@@ -357,8 +374,8 @@ impl<'a> Ini<'a> {
                 },
             },
         };
-        let is_recorded = |key| key == "code-object" || RECORDED.iter().any(|it| it.0 == key);
-        match self.lines.iter().find(|line| !line.is_read.get() && !is_recorded(line.key)) {
+        let is_recorded = |key: &str| key == "code-object" || RECORDED.iter().any(|it| it.0 == key);
+        match self.lines.iter().find(|line| !line.is_read.get() && !is_recorded(&line.key)) {
             Some(line) => Err(line.wrong("rocsmith's client has no such key")),
             None => Ok(parameters),
         }

@@ -28,7 +28,7 @@ fn written() -> (String, Group) {
         dropped: Vec::new(),
         solutions: Vec::new(),
     };
-    let [library_file, results, kernel_cache, progress] = ["l", "r", "k", "p"].map(PathBuf::from);
+    let [library_file, results, kernel_cache, progress] = ["l", "r", "k #1", "p"].map(PathBuf::from);
     let paths =
         Paths { library: library_file, results, results_copy: None, kernel_cache, progress };
     (render(&library, &group.sizes.all, &group.variants, &config.globals, &paths), group)
@@ -50,6 +50,24 @@ fn it_reads_back_whatever_the_line_endings() {
     let trial = read(&format!("\u{feff}{}", text.replace('\n', "\r\n")), &group).unwrap();
     assert_eq!((trial.sizes, trial.variants), (group.sizes.all, group.variants));
     assert_eq!(trial.timing.warmups, 3);
+}
+
+#[test]
+fn it_reads_the_same_as_people_edit_it() {
+    let (text, group) = written();
+    let clean = read(&text, &group).unwrap().fingerprint();
+    for edited in [
+        text.replace('\n', "\r"),
+        text.replace('\n', "  # why\n; and more\n"),
+        text.replace("True", "1").replace("False", "false"),
+        text.replace("num-warmups=3", "num-warmups = \"3\""),
+        text.to_uppercase(),
+    ] {
+        assert_eq!(read(&edited, &group).unwrap().fingerprint(), clean, "{edited}");
+    }
+    let source = Source::new("c.ini", text);
+    let parameters = Ini::parse(&source).unwrap().parameters(&group.problem_type).unwrap();
+    assert_eq!(parameters.paths.kernel_cache, Path::new("k #1"));
 }
 
 #[test]
