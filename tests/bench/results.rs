@@ -164,3 +164,14 @@ fn gpu_results_outlive_runs_that_use_no_gpu() {
     folder.run("bench run c.yaml out --build-only --max-solutions 1").exits(0);
     assert_eq!(results(), before);
 }
+
+#[test]
+fn logic_that_names_another_target_than_its_results_gets_a_warning() {
+    let folder = from_tensile();
+    for (named, warns) in [("gfx942", true), ("gfx90a", false)] {
+        let text = format!("GlobalParameters: {{}}\nLibraryLogic: {{ArchitectureName: {named}}}");
+        folder.write("c.yaml", text);
+        let run = folder.run("bench logic t --config c.yaml").exits(0);
+        assert_eq!(run.stderr.contains("is for gfx90a"), warns);
+    }
+}

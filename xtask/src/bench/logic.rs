@@ -163,6 +163,14 @@ fn render(group: &[&Data], settings: &LogicSettings) -> Result<Option<String>> {
             other.path.display()
         );
     }
+    if let (Some(named), Some(target)) = (&settings.architecture_name, first.target())
+        && !named.starts_with(&target)
+    {
+        output::warning(format_args!(
+            "the logic says {named}, and {} is for {target}; correct or remove `ArchitectureName`",
+            first.path.display()
+        ));
+    }
     let (solutions, mut entries) = winners(group);
     if entries.is_empty() {
         return Ok(None);

@@ -1,11 +1,11 @@
 //! A group's solution parameters: constants, fork axes and `Groups`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::Value;
 
 use super::cursor::{At, Cursor};
-use crate::tuning::TOO_MANY;
+use crate::tuning::{IGNORED, REPEATED_KEY, TOO_MANY};
 use crate::tuning::parameters::{PARAMETERS, Parameter, parameter};
 use crate::tuning::setting::Domain;
 use crate::yaml::Entry;
@@ -45,11 +45,20 @@ pub fn read(cursor: &mut Cursor<'_>, group: &At<'_>) -> Forks {
     let mut lists = BTreeMap::new();
     for section in ["BenchmarkCommonParameters", "ForkParameters"] {
         let Some(at) = group.get(section) else { continue };
+        let mut seen = BTreeSet::new();
         for entry in cursor.listed_entries(&at) {
             let list = at.value(entry);
+            if !seen.insert(entry.name()) {
+                let message = "is given twice; the last list wins";
+                cursor.report(&REPEATED_KEY, &at.key(entry), message, "merge the two lists");
+            }
             if entry.name() == "Groups" && section == "ForkParameters" {
                 forks.groups = groups(cursor, &list);
             } else if let Some(parameter) = named(cursor, &at, entry) {
+                if list.node.is_null() || list.node.as_list() == Some(&[]) {
+                    let message = "has no values, so its default is used";
+                    cursor.report(&IGNORED, &at.key(entry), message, "list a value, or remove it");
+                }
                 let items = cursor.list(&list).into_iter().map(|item| list.within(item.node));
                 let values = items.filter_map(|item| value(cursor, &item, parameter));
                 lists.insert(parameter, values.collect::<Vec<_>>());

@@ -37,7 +37,7 @@ pub const LIBRARY_LOGIC: &[Setting] = &[
     honoured("ScheduleName", Text, r#""Tensile""#),
     honoured("ArchitectureName", Text, "null"),
     honoured("DeviceNames", Any, r#""fallback""#),
-    honoured("LibraryType", Text, r#""GridBased""#),
+    honoured("LibraryType", Word(&["Equality", "GridBased", "FreeSize", "Prediction", "Range", "Euclidean", "Manhattan", "Ratio", "JensenShannon", "Random", "MLPClassification", "DecisionTree"]), r#""GridBased""#),
     inert("SolutionImportanceMin", Number(0.0, 1.0), "0.01"),
 ];
 
@@ -236,6 +236,7 @@ BenchmarkProblems:
             ("[5, 6, 1, 7]", "[5, 6, 7]", vec!["a.yaml:9", "4 or 8"]),
             ("[32, 64]]", "[1, 1, 900000]]", vec!["more than 1000000 sizes"]),
             ("[32, 64]]", "[1, 0, 9]]", vec!["step"]),
+            ("BenchmarkProblems", "LibraryLogic: {LibraryType: FreeSise}\nBenchmarkProblems", vec!["did you mean `FreeSize`?"]),
             ("NumWarmups: 1", "NumWarmups: many", vec!["GlobalParameters.NumWarmups"]),
             ("NumWarmups: 1", "MinimumRequiredVersion: 6.0.0", vec!["Tensile 4 or 5"]),
         ] {
@@ -251,6 +252,16 @@ BenchmarkProblems:
         let config = load(&Source::new("a.yaml", text), &Options::default(), &mut found).unwrap();
         assert_eq!(config.globals.device, 2);
         assert_eq!(found.iter().map(|it| it.rule.code).collect::<Vec<_>>(), ["T005", "T006"]);
+    }
+
+    #[test]
+    fn a_fork_list_that_is_lost_gets_a_warning() {
+        for (list, rule) in [("[16]\n    - DepthU: [32]", &REPEATED_KEY), ("[]", &IGNORED)] {
+            let source = Source::new("a.yaml", SGEMM.replace("[16, 32]", list));
+            let mut found = Diagnostics::default();
+            assert!(load(&source, &Options::default(), &mut found).is_some());
+            assert!(found[0].rule == rule && found[0].message.contains("ForkParameters.DepthU"));
+        }
     }
 
     #[test]
