@@ -94,3 +94,11 @@ fn check_holds_the_projects_configs_to_their_target() {
     let check = project.run("check").exits(1).says("T009").says("no multiple of 16");
     check.says("BenchmarkProblems[0][1].ForkParameters.LdsPad_A").says("did you mean `LdsPadA`?");
 }
+
+#[test]
+fn run_takes_tensiles_spelling_of_a_version_and_no_timeout_of_zero() {
+    let folder = sgemm("GenerateSourcesAndExit: true", "DepthU: [16]");
+    run(&folder, "--code-object-version V4").exits(0);
+    folder.run("bench run c.yaml out --code-object-version V3").exits(2).says("4, 5 or 6");
+    folder.run("bench run c.yaml out --timeout 0").exits(2).says("--timeout");
+}

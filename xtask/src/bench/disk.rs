@@ -25,7 +25,7 @@ pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     }
     let result = temporary(folder_of(path)).and_then(|mut file| {
         file.write_all(content)?;
-        Ok(file.persist(path)?)
+        Ok(file.persist(path).map_err(|failure| failure.error)?)
     });
     result.map(drop).with_context(|| format!("cannot write {}", path.display()))
 }

@@ -54,7 +54,7 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     kernel_cache: Option<PathBuf>,
     /// Of the kernels: 4, 5 or 6
-    #[arg(long, value_name = "N", default_value = "5", value_parser = clap::value_parser!(u8).range(4..=6))]
+    #[arg(long, value_name = "N", default_value = "5", value_parser = code_object_version)]
     pub code_object_version: u8,
     /// The values of K that TileAwareSelection runs
     #[arg(
@@ -70,6 +70,12 @@ pub struct Args {
     allow_host_times: bool,
     #[arg(long, hide = true, value_name = "FILE")]
     restore_from_log: Option<PathBuf>,
+}
+
+/// Tensile's scripts write `V5` as well as `5`.
+fn code_object_version(text: &str) -> Result<u8, &'static str> {
+    let number = text.strip_prefix(['V', 'v']).unwrap_or(text).parse().ok();
+    number.filter(|it| (4..=6).contains(it)).ok_or("write 4, 5 or 6")
 }
 
 /// What the groups of one run share.

@@ -50,7 +50,7 @@ pub struct ClientArgs {
     #[arg(long, value_name = "CLIENT")]
     client: Option<Origin>,
     /// How long one launch of a kernel, or the timing of one size, may take
-    #[arg(long, value_name = "SECONDS", default_value = "600")]
+    #[arg(long, value_name = "SECONDS", default_value = "600", value_parser = clap::value_parser!(u64).range(1..))]
     timeout: u64,
     #[command(flatten)]
     pub compiler: CompilerArgs,
