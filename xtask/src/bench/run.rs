@@ -142,7 +142,8 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
             output::failure(&error, Format::Human);
         }
         finished.extend(summary.results.is_some().then(|| step.progress()));
-        let is_elsewhere = run.shard.is_some() && summary.results.is_none() && summary.error.is_none();
+        let is_elsewhere =
+            run.shard.is_some() && summary.results.is_none() && summary.error.is_none();
         awaited.extend(is_elsewhere.then(|| step.results_copy()));
         let stops = exit_on_fails == 2 && summary.verdicts.failed > 0;
         groups.push(summary);

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde_json::Value;
 
 use super::cursor::{At, Cursor};
-use crate::tuning::{IGNORED, REPEATED_KEY, TOO_MANY};
 use crate::tuning::parameters::{PARAMETERS, Parameter, parameter};
 use crate::tuning::setting::Domain;
+use crate::tuning::{IGNORED, REPEATED_KEY, TOO_MANY};
 use crate::yaml::Entry;
 
 /// The most combinations that a size group's `Groups` may make.

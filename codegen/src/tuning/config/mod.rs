@@ -37,7 +37,24 @@ pub const LIBRARY_LOGIC: &[Setting] = &[
     honoured("ScheduleName", Text, r#""Tensile""#),
     honoured("ArchitectureName", Text, "null"),
     honoured("DeviceNames", Any, r#""fallback""#),
-    honoured("LibraryType", Word(&["Equality", "GridBased", "FreeSize", "Prediction", "Range", "Euclidean", "Manhattan", "Ratio", "JensenShannon", "Random", "MLPClassification", "DecisionTree"]), r#""GridBased""#),
+    honoured(
+        "LibraryType",
+        Word(&[
+            "Equality",
+            "GridBased",
+            "FreeSize",
+            "Prediction",
+            "Range",
+            "Euclidean",
+            "Manhattan",
+            "Ratio",
+            "JensenShannon",
+            "Random",
+            "MLPClassification",
+            "DecisionTree",
+        ]),
+        r#""GridBased""#,
+    ),
     inert("SolutionImportanceMin", Number(0.0, 1.0), "0.01"),
 ];
 
@@ -236,7 +253,11 @@ BenchmarkProblems:
             ("[5, 6, 1, 7]", "[5, 6, 7]", vec!["a.yaml:9", "4 or 8"]),
             ("[32, 64]]", "[1, 1, 900000]]", vec!["more than 1000000 sizes"]),
             ("[32, 64]]", "[1, 0, 9]]", vec!["step"]),
-            ("BenchmarkProblems", "LibraryLogic: {LibraryType: FreeSise}\nBenchmarkProblems", vec!["did you mean `FreeSize`?"]),
+            (
+                "BenchmarkProblems",
+                "LibraryLogic: {LibraryType: FreeSise}\nBenchmarkProblems",
+                vec!["did you mean `FreeSize`?"],
+            ),
             ("NumWarmups: 1", "NumWarmups: many", vec!["GlobalParameters.NumWarmups"]),
             ("NumWarmups: 1", "MinimumRequiredVersion: 6.0.0", vec!["Tensile 4 or 5"]),
         ] {

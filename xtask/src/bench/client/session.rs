@@ -69,7 +69,9 @@ impl Session {
             return Ok(());
         }
         let details = paths.results.with_extension("json");
-        if paths.results.exists() && Results::read(&details).is_ok_and(|it| it.client == Origin::Hip) {
+        if paths.results.exists()
+            && Results::read(&details).is_ok_and(|it| it.client == Origin::Hip)
+        {
             let folder = std::fs::canonicalize(disk::folder_of(&details))?;
             bail!(
                 "{} has times from a GPU, which a run without one would replace; \

@@ -83,7 +83,8 @@ impl Data {
         }
         let solutions = logic::read_solutions(&disk::read_text(&yaml)?)?;
         let names = solutions.records.iter().map(|it| it.get("SolutionNameMin")?.as_str());
-        let table = Table::parse(&source, &names.map(Option::unwrap_or_default).collect::<Vec<_>>())?;
+        let table =
+            Table::parse(&source, &names.map(Option::unwrap_or_default).collect::<Vec<_>>())?;
         let json = Some(path.with_extension("json")).filter(|it| it.exists());
         let details = json.map(|it| Results::read(&it)).transpose()?;
         let mut data = Self { path: path.to_owned(), solutions, table, details };
@@ -117,7 +118,8 @@ impl Data {
         }
         for wanted in &details.rows {
             let row = rows.get_mut(&Some(wanted.problem)).and_then(VecDeque::pop_front);
-            let lacks = || format!("the file lacks row {}, which its JSON file has", wanted.problem);
+            let lacks =
+                || format!("the file lacks row {}, which its JSON file has", wanted.problem);
             self.table.rows.push(row.ok_or_else(lacks)?);
         }
         Ok(())
@@ -141,10 +143,10 @@ impl Data {
         let is_whole = details.solutions.iter().enumerate().all(|(column, solution)| {
             solution.cells.iter().zip(&self.table.rows).all(|(cell, row)| {
                 match (cell.gflops, row.speeds[column]) {
- // The CSV has a float's digits.
- (Some(exact), Some(read)) => (exact / units - read).abs() <= read * 1e-6,
- (exact, read) => exact == read,
-}
+                    // The CSV has a float's digits.
+                    (Some(exact), Some(read)) => (exact / units - read).abs() <= read * 1e-6,
+                    (exact, read) => exact == read,
+                }
             })
         });
         let message = "the file stops inside a line, and its speeds are not those of its JSON file";

@@ -81,7 +81,9 @@ impl Columns {
         }
         if named.len() != solutions.len() {
             let (found, expected) = (named.len(), solutions.len());
-            return Err(format!("the file has {found} solutions, and its YAML file has {expected}"));
+            return Err(format!(
+                "the file has {found} solutions, and its YAML file has {expected}"
+            ));
         }
         Ok(Self { problem, unit, sizes, solutions: named, is_named })
     }
@@ -130,8 +132,9 @@ impl Table {
             if found != expected {
                 return Err(format!("this row has {found} cells, and the heading has {expected}"));
             }
-            let wrong =
-                |column: usize| format!("`{}` in column {} is not a number", &record[column], column + 1);
+            let wrong = |column: usize| {
+                format!("`{}` in column {} is not a number", &record[column], column + 1)
+            };
             let extent = |&column: &usize| record[column].parse().map_err(|_| wrong(column));
             let speed = |&column: &usize| {
                 // Where commas do not part the cells, one is a decimal point.
@@ -145,8 +148,9 @@ impl Table {
                 speeds: columns.solutions.iter().map(speed).collect::<Result<_, String>>()?,
             })
         };
-        let rows =
-            rows.iter().map(|(start, record)| row(record).map_err(|why| damaged(source, *start, why)));
+        let rows = rows
+            .iter()
+            .map(|(start, record)| row(record).map_err(|why| damaged(source, *start, why)));
         Ok(Self {
             unit: columns.unit.to_owned(),
             is_synthetic: heading[columns.sizes[0]].eq_ignore_ascii_case("Size0"),
@@ -167,7 +171,8 @@ GFlops, SizeI, SizeJ, SizeK, LDD, LDC, LDA, LDB, TotalFlops, WinnerIdx, WinnerNa
 ";
 
     fn parse(text: &str) -> Result<Table, String> {
-        Table::parse(&Source::new("r.csv", text), &["One", "Two"]).map_err(|error| error.to_string())
+        Table::parse(&Source::new("r.csv", text), &["One", "Two"])
+            .map_err(|error| error.to_string())
     }
 
     #[test]

@@ -259,14 +259,17 @@ fn boolean(text: &str) -> Option<bool> {
 
 /// A value without its quotes, or a comment after it.
 fn bare(value: &str) -> &str {
-    let quoted = ['"', '\''].into_iter().find_map(|it| value.trim().strip_prefix(it)?.split_once(it));
+    let quoted =
+        ['"', '\''].into_iter().find_map(|it| value.trim().strip_prefix(it)?.split_once(it));
     let is_comment = |&(at, _): &(usize, &str)| value[..at].ends_with([' ', '\t']);
     let end = value.match_indices(COMMENT).find(is_comment).map_or(value.len(), |it| it.0);
     quoted.map_or(value[..end].trim(), |it| it.0)
 }
 
 fn agrees(given: &str, value: &Value) -> bool {
-    value.as_bool().map_or(given.eq_ignore_ascii_case(&text(value)), |on| boolean(given) == Some(on))
+    value
+        .as_bool()
+        .map_or(given.eq_ignore_ascii_case(&text(value)), |on| boolean(given) == Some(on))
 }
 
 fn numbers<T: FromStr>(text: &str) -> Option<Vec<T>> {
@@ -283,7 +286,7 @@ impl<'a> Ini<'a> {
                 _ if line.trim().is_empty() || line.trim().starts_with(COMMENT) => {}
                 Some((key, value)) => lines.push(Line {
                     key: key.trim().to_lowercase(),
- value: bare(value),
+                    value: bare(value),
                     place,
                     is_read: false.into(),
                 }),
@@ -339,8 +342,9 @@ impl<'a> Ini<'a> {
             }
         }
         let path = |text: &str| self.path(text);
-        let metrics =
-            |text: &str| ["DeviceEfficiency", "CUEfficiency"].iter().position(|it| it.eq_ignore_ascii_case(text));
+        let metrics = |text: &str| {
+            ["DeviceEfficiency", "CUEfficiency"].iter().position(|it| it.eq_ignore_ascii_case(text))
+        };
         let parameters = Parameters {
             paths: Paths {
                 library: self.library()?,

@@ -28,7 +28,8 @@ fn written() -> (String, Group) {
         dropped: Vec::new(),
         solutions: Vec::new(),
     };
-    let [library_file, results, kernel_cache, progress] = ["l", "r", "k #1", "p"].map(PathBuf::from);
+    let [library_file, results, kernel_cache, progress] =
+        ["l", "r", "k #1", "p"].map(PathBuf::from);
     let paths =
         Paths { library: library_file, results, results_copy: None, kernel_cache, progress };
     (render(&library, &group.sizes.all, &group.variants, &config.globals, &paths), group)
