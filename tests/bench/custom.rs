@@ -57,6 +57,8 @@ fn the_wildcard_runs_those_that_fit_and_never_launches_a_foreign_one() {
     let support = &yaml(&folder.read(file(&folder, "out/2_BenchmarkData", ".yaml")))[5]["InternalSupportParams"];
     assert!(support["UseSFC"] == true && support["KernArgsVersion"] == 0);
 
+    // The host does not replace a GPU's results.
+    files(&folder, "out", ".csv").iter().for_each(|it| std::fs::remove_file(it).unwrap());
     run(&folder, "--custom-kernels mine --use-cache").exits(0).says("assembly runs only on a GPU");
     assert_eq!(verdicts(), ["assembled NOT_RUN", "foreign NOT_RUN", "plain PASSED"]);
     folder.replace("mine/plain.hip", "i < k", "i + 1 < k");

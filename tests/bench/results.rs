@@ -163,6 +163,9 @@ fn gpu_results_outlive_runs_that_use_no_gpu() {
     }
     folder.run("bench run c.yaml out --build-only --max-solutions 1").exits(0);
     assert_eq!(results(), before);
+    std::fs::remove_dir_all(folder.path("out/1_BenchmarkProblems")).unwrap();
+    let other_name = "bench run c.yaml out --cpu-only --global-parameters CSVExportWinner=1";
+    folder.run(other_name).exits(1).says("times from a GPU");
 }
 
 #[test]

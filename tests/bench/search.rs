@@ -49,7 +49,7 @@ fn the_logic_of_a_sharded_search_waits_for_every_group() {
     let folder = Sandbox::empty();
     let entry =
         |problem_type| problem(problem_type, "ThreadTile: [[1, 1]], DepthU: [4, 8]", ONE_SIZE);
-    let stages = "LibraryLogic: {}\nBackend: {Name: ductile, Config: {pop_size: 2, n_gen: 1}}\n";
+    let stages = "LibraryLogic: {}\nBackend: {Name: ductile, Config: {pop_size: 3, n_gen: 1}}\n";
     folder.write("c.yaml", config("", &(entry(SGEMM) + &entry("DataType: D"))) + stages);
     let written = |shard: &str| {
         let run = run(&folder, &format!("--allow-host-times --max-solutions 1 --shard {shard}"));

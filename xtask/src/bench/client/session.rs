@@ -65,19 +65,19 @@ impl Session {
     fn spare_gpu_times(&self, client: &Client) -> Result<()> {
         let paths = &self.parameters.paths;
         // Results that have no copy are a trial's, and replace nothing.
-        if client.origin == Origin::Hip || paths.results_copy.is_none() {
+        let Some(copy) = paths.results_copy.as_ref().filter(|_| client.origin != Origin::Hip)
+        else {
             return Ok(());
-        }
-        let details = paths.results.with_extension("json");
-        if paths.results.exists()
-            && Results::read(&details).is_ok_and(|it| it.client == Origin::Hip)
-        {
-            let folder = std::fs::canonicalize(disk::folder_of(&details))?;
-            bail!(
-                "{} has times from a GPU, which a run without one would replace; \
-                 use another output folder, or remove that one",
-                folder.display()
-            );
+        };
+        for path in [copy, &twin(copy), &paths.results].into_iter().filter(|it| it.exists()) {
+            if Results::read(&path.with_extension("json")).is_ok_and(|it| it.client == Origin::Hip)
+            {
+                bail!(
+                    "{} has times from a GPU, which a run without one would replace; \
+                     use another output folder, or move the file away",
+                    std::fs::canonicalize(path)?.display()
+                );
+            }
         }
         Ok(())
     }
@@ -135,11 +135,7 @@ impl Session {
         }
         // A copy from before CSVExportWinner changed would be read as a group of its own.
         for copy in paths.results_copy.iter().filter(|it| it.extension() == Some("csv".as_ref())) {
-            let stem = disk::stem(copy);
-            let other =
-                stem.strip_suffix("_CSVWinner").map_or(format!("{stem}_CSVWinner"), str::to_owned);
-            let [csv, yaml, json] =
-                ["csv", "yaml", "json"].map(|it| copy.with_file_name(format!("{other}.{it}")));
+            let [csv, yaml, json] = ["csv", "yaml", "json"].map(|it| twin(copy).with_extension(it));
             if json.exists() {
                 [csv, yaml, json].iter().try_for_each(|path| disk::remove(path))?;
             }
@@ -311,6 +307,13 @@ impl Session {
     fn unmeasured(&self, solution: &Solution, verdict: Verdict, reason: String) -> Measured {
         measured(solution, verdict, vec![Cell::without_time(verdict, reason); self.rows.len()])
     }
+}
+
+/// The name that a copy of the results has under the other value of CSVExportWinner.
+fn twin(copy: &Path) -> PathBuf {
+    let stem = disk::stem(copy);
+    let other = stem.strip_suffix("_CSVWinner").map_or(format!("{stem}_CSVWinner"), str::to_owned);
+    copy.with_file_name(format!("{other}.csv"))
 }
 
 fn measured(solution: &Solution, verdict: Verdict, cells: Vec<Cell>) -> Measured {
