@@ -135,16 +135,24 @@ impl Table {
             let wrong = |column: usize| {
                 format!("`{}` in column {} is not a number", &record[column], column + 1)
             };
-            let extent = |&column: &usize| record[column].parse().map_err(|_| wrong(column));
-            let speed = |&column: &usize| {
+            let number = |column: usize| {
                 // Where commas do not part the cells, one is a decimal point.
                 let text = record[column].replacen(',', ".", usize::from(separator != b','));
-                let speed = text.parse::<f64>().map_err(|_| wrong(column))?;
-                Ok(Some(speed).filter(|it| it.is_finite() && *it >= 0.0))
+                text.parse::<f64>().map_err(|_| wrong(column))
+            };
+            // A spreadsheet may write 8 as `8.00` or `8E+00`.
+            let whole = |&column: &usize| {
+                let number = number(column)?;
+                Some(number as u32).filter(|&it| f64::from(it) == number).ok_or_else(|| {
+                    format!("`{}` in column {} is not a size", &record[column], column + 1)
+                })
+            };
+            let speed = |&column: &usize| {
+                Ok(Some(number(column)?).filter(|it| it.is_finite() && *it >= 0.0))
             };
             Ok(Row {
-                problem: record[columns.problem].parse().ok(),
-                size: columns.sizes.iter().map(extent).collect::<Result<_, _>>()?,
+                problem: whole(&columns.problem).ok().map(|it| it as usize),
+                size: columns.sizes.iter().map(whole).collect::<Result<_, _>>()?,
                 speeds: columns.solutions.iter().map(speed).collect::<Result<_, String>>()?,
             })
         };
@@ -198,6 +206,7 @@ GFlops, SizeI, SizeJ, SizeK, LDD, LDC, LDA, LDB, TotalFlops, WinnerIdx, WinnerNa
             european,
             clean.replace(", ", "\t"),
             clean.to_uppercase(),
+            clean.replace("\n1, 8,", "\n1.00, 8E+00,"),
             format!("Speeds, by size\n\n{clean}"),
             clean.replace('\n', ", note\n"),
             clean.lines().map(reversed).collect(),
