@@ -50,6 +50,10 @@ fn bad_csv_names_the_file_row_and_column() {
         .run(EVAL)
         .exits(1)
         .says("pmc_perf.csv, row 3, column 15 (`TCC_HIT_sum`): `95OO` is not a number");
+    project.write(MAIN, good.replace("2,copy", "Total,"));
+    project.run(EVAL).exits(1).says("row 4, column 1 (`Dispatch_ID`): this row is no dispatch");
+    project.write(MAIN, good.replace(',', ";").replace(";9500;", ";9.500;"));
+    project.run(EVAL).exits(1).says("`9.500` may be a fraction or have a thousands separator");
     project.write(MAIN, &good[..good.len() - 12]);
     project.run(EVAL).exits(1).says("pmc_perf.csv, row 4, column 18").says("cut short");
 }

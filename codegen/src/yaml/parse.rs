@@ -293,6 +293,8 @@ impl Builder<'_> {
             "the file has merge-conflict markers; resolve the conflict"
         } else if line.trim_start_matches(' ').starts_with('\t') {
             "indent with spaces, not tabs"
+        } else if text.contains(":\u{a0}") {
+            "a colon in this file is followed by a no-break space; type a plain one"
         } else if error.problem().starts_with("mapping values") {
             "check this line's indentation, and quote any text that holds `: `"
         } else {

@@ -198,6 +198,7 @@ fn read(
     );
     let mut rows = 0;
     while sheet.advance()? {
+        sheet.refuse_totals()?;
         if keep(&sheet)? {
             rows += 1;
             columns.iter_mut().try_for_each(|(index, column)| {

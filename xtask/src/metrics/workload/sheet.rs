@@ -15,8 +15,8 @@ pub struct Sheet {
     record: ByteRecord,
     /// From 1 for the header, as a spreadsheet counts.
     row: usize,
-    /// Where semicolons separate the columns, a comma is the decimal point.
-    has_decimal_commas: bool,
+    /// Where this is not a comma, a comma is the decimal point.
+    delimiter: u8,
 }
 
 impl Sheet {
@@ -51,7 +51,7 @@ impl Sheet {
             header: Vec::new(),
             record: ByteRecord::new(),
             row: 0,
-            has_decimal_commas: delimiter != b',',
+            delimiter,
         };
         // Excel's `sep=;` line names the delimiter, and is no row.
         let has_header =
@@ -88,6 +88,19 @@ impl Sheet {
         Ok(true)
     }
 
+    /// A spreadsheet's row of totals would otherwise count as one more dispatch.
+    pub fn refuse_totals(&self) -> Result<()> {
+        let id = self.header.iter().position(|name| name == "Dispatch_ID");
+        let is_total = id.is_some_and(|id| self.number(id).map_or(true, f64::is_nan))
+            || self.record.iter().take(2).any(|cell| matches!(cell, b"Total" | b"TOTAL"));
+        ensure!(
+            !is_total,
+            "{}: this row is no dispatch; remove totals and other added rows",
+            self.place(id.unwrap_or(0))
+        );
+        Ok(())
+    }
+
     /// Passes over the empty rows that spreadsheets leave at the end.
     fn next_record(&mut self) -> Result<bool> {
         while self
@@ -116,11 +129,21 @@ impl Sheet {
             );
         }
         let text = self.text(index);
-        if matches!(&*text, "" | "N/A" | "NA" | "None") {
+        if ["", "n/a", "na", "none"].iter().any(|blank| text.eq_ignore_ascii_case(blank)) {
             return Ok(f64::NAN);
         }
+        let may_be_thousands = |(whole, rest): (&str, &str)| {
+            (1..=3).contains(&whole.len()) && whole != "0" && rest.len() == 3
+        };
+        let separator = if self.delimiter == b';' { '.' } else { ',' };
+        if text.split_once(separator).is_some_and(may_be_thousands) {
+            bail!(
+                "{}: `{text}` may be a fraction or have a thousands separator; save the file without those",
+                self.place(index)
+            );
+        }
         let number =
-            if self.has_decimal_commas { text.replacen(',', ".", 1).parse() } else { text.parse() };
+            if self.delimiter != b',' { text.replacen(',', ".", 1).parse() } else { text.parse() };
         number.ok().with_context(|| {
             format!("{}: `{}` is not a number; correct it or leave it blank, and use no thousands separators", self.place(index), &text[..text.floor_char_boundary(40)])
         })
