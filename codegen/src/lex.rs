@@ -177,16 +177,6 @@ impl fmt::Display for Name {
     }
 }
 
-/// The same few hundred cases on every run.
-#[cfg(test)]
-pub fn seeded() -> proptest::test_runner::Config {
-    proptest::test_runner::Config {
-        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
-        failure_persistence: None,
-        ..Default::default()
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -201,7 +191,7 @@ mod tests {
     }
 
     proptest::proptest! {
-        #![proptest_config(seeded())]
+        #![proptest_config(crate::seeded(256))]
         #[test]
         fn tokens_cover_everything_but_space(text in "[a1R#/*\"'\\\\(){}.e+é \r\n]{0,40}") {
             let joined: String = tokens(&text).iter().map(|token| token.text).collect();

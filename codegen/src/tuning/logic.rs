@@ -285,7 +285,7 @@ LibraryType: Equality
     }
 
     proptest::proptest! {
-        #![proptest_config(crate::tuning::seeded())]
+        #![proptest_config(crate::seeded(256))]
         #[test]
         fn a_damaged_file_is_read_or_named(text in crate::tuning::damaged(LOGIC)) {
             proptest::prop_assert!(tile(&text).err().is_none_or(|message| message.contains("l.yaml")));

@@ -127,12 +127,6 @@ fn check_solutions(config: &Config, found: &mut Diagnostics) {
     }
 }
 
-#[cfg(test)]
-fn seeded() -> proptest::test_runner::Config {
-    use proptest::test_runner::{Config, RngSeed};
-    Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
-}
-
 /// `text` with one word or number replaced by something else, or cut short there.
 #[cfg(test)]
 fn damaged(text: &'static str) -> impl proptest::strategy::Strategy<Value = String> {

@@ -55,9 +55,3 @@ fn progress(what: &'static str, count: usize) -> indicatif::ProgressBar {
     let bar = indicatif::ProgressBar::new(count as u64).with_style(style).with_message(what);
     bar.with_finish(indicatif::ProgressFinish::AndClear)
 }
-
-#[cfg(test)]
-fn seeded() -> proptest::test_runner::Config {
-    use proptest::test_runner::{Config, RngSeed};
-    Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
-}

@@ -222,7 +222,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(lex::seeded())]
+        #![proptest_config(crate::seeded(256))]
         #[test]
         fn what_is_printed_parses_back(text in expression()) {
             let expr = parse(&text).unwrap();

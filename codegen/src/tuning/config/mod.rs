@@ -294,7 +294,7 @@ BenchmarkProblems:
     }
 
     proptest::proptest! {
-        #![proptest_config(crate::tuning::seeded())]
+        #![proptest_config(crate::seeded(256))]
         #[test]
         fn a_damaged_config_plans_or_gets_an_error(text in crate::tuning::damaged(SGEMM)) {
             match loaded(&text) {
