@@ -24,28 +24,10 @@ pub const ROCRAND: &[&str] = &["/usr/lib/x86_64-linux-gnu/librocrand.so.1"];
 
 pub const PROGRAMS: &[Program] = &[
     Program {
-        name: "clang-offload-bundler",
-        probe: Probe::Executable(&["clang-offload-bundler-22"]),
-        debian_package: "clang-tools-22",
-        needed_for: "tests of `inspect`",
-    },
-    Program {
         name: "pre-commit",
         probe: Probe::Executable(&["pre-commit"]),
         debian_package: "pre-commit",
         needed_for: "the pre-commit hook, and its test",
-    },
-    Program {
-        name: "jsonschema",
-        probe: Probe::PythonModule("jsonschema"),
-        debian_package: "python3-jsonschema",
-        needed_for: "tests of `schema`",
-    },
-    Program {
-        name: "rocRAND",
-        probe: Probe::File(ROCRAND),
-        debian_package: "librocrand1",
-        needed_for: "`perf`, and tests of `inspect`",
     },
     Program {
         name: "clang 22",
@@ -75,16 +57,28 @@ pub const PROGRAMS: &[Program] = &[
         needed_for: "`bench run --client hip`",
     },
     Program {
-        name: "jsonschema",
-        probe: Probe::PythonModule("jsonschema"),
-        debian_package: "python3-jsonschema",
-        needed_for: "tests of the JSON Schemas",
-    },
-    Program {
         name: "git",
         probe: Probe::Executable(&["git"]),
         debian_package: "git",
         needed_for: "`metrics diff --rev`",
+    },
+    Program {
+        name: "clang-offload-bundler",
+        probe: Probe::Executable(&["clang-offload-bundler-22"]),
+        debian_package: "clang-tools-22",
+        needed_for: "tests of `inspect`",
+    },
+    Program {
+        name: "jsonschema",
+        probe: Probe::PythonModule("jsonschema"),
+        debian_package: "python3-jsonschema",
+        needed_for: "tests of `schema`",
+    },
+    Program {
+        name: "rocRAND",
+        probe: Probe::File(ROCRAND),
+        debian_package: "librocrand1",
+        needed_for: "`perf`, and tests of `inspect`",
     },
     Program {
         name: "g++",
