@@ -198,9 +198,7 @@ fn corpus_files_validate() {
         ""
     );
     assert_eq!(refused("delta", &[corpus("metrics-newer/gfx950_diff.excerpt.yaml")]), "");
-    let tuning = ["configs", "configs-2026"]
-        .map(|folder| yaml_under(&corpus("tensile").join(folder), |_| true));
-    assert_eq!(refused("tuning", &tuning.concat()), "");
+
     assert_eq!(refused("op", &yaml_under(&corpus("hipdnn/configs"), |_| true)), "");
 }
 

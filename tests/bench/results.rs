@@ -178,3 +178,15 @@ fn logic_that_names_another_target_than_its_results_gets_a_warning() {
         assert_eq!(run.stderr.contains("is for gfx90a"), warns);
     }
 }
+
+#[test]
+#[ignore = "needs clang"]
+fn results_that_tensile_wrote_are_not_replaced() {
+    let folder = sgemm("", "DepthU: [16]");
+    folder.run("bench run c.yaml out --cpu-only").exits(0);
+    let csv = file(&folder, "out", "_00.csv");
+    std::fs::remove_file(folder.path(&csv).with_extension("json")).unwrap();
+    folder.write(&csv, "theirs");
+    folder.run("bench run c.yaml out --cpu-only").exits(1).says("not written by rocsmith");
+    assert_eq!(folder.read(&csv), "theirs");
+}

@@ -102,7 +102,8 @@ impl Generator {
             _ => (problem.multiplied.map(own_format) == problem.multiplied).then_some(DataType::F8),
         };
         let instructions = instruction::instructions_of(family);
-        let unknown = (!instruction::is_generated_for(family)).then_some("this target");
+        let unknown = (!instruction::is_generated_for(family))
+            .then_some("a target other than gfx90a, gfx942, gfx950, gfx11 or gfx12");
         let refused = Parameter::all().filter(|it| it.setting().effect == Effect::Refused);
         Self {
             refusal: problem.refusal().or(unknown),

@@ -65,12 +65,18 @@ impl Session {
     fn spare_gpu_times(&self, client: &Client) -> Result<()> {
         let paths = &self.parameters.paths;
         // Results that have no copy are a trial's, and replace nothing.
-        let Some(copy) = paths.results_copy.as_ref().filter(|_| client.origin != Origin::Hip)
-        else {
-            return Ok(());
-        };
+        let Some(copy) = paths.results_copy.as_ref() else { return Ok(()) };
         for path in [copy, &twin(copy), &paths.results].into_iter().filter(|it| it.exists()) {
-            if Results::read(&path.with_extension("json")).is_ok_and(|it| it.client == Origin::Hip)
+            let details = path.with_extension("json");
+            // We write the details before the CSV, so a CSV that has none is Tensile's.
+            if path == copy && path.extension() == Some("csv".as_ref()) && !details.exists() {
+                bail!(
+                    "{} was not written by rocsmith, and this run would replace it; use another output folder, or move the file away",
+                    std::fs::canonicalize(path)?.display()
+                );
+            }
+            if client.origin != Origin::Hip
+                && Results::read(&details).is_ok_and(|it| it.client == Origin::Hip)
             {
                 bail!(
                     "{} has times from a GPU, which a run without one would replace; \
