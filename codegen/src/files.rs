@@ -8,8 +8,9 @@ use std::io::{self, Read as _};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::source::Source;
+use crate::yaml::Node;
 
 crate::rules! {
     /// A file or folder cannot be read.
@@ -51,6 +52,8 @@ pub struct Files {
 struct Seen {
     files: BTreeMap<PathBuf, Option<Source>>,
     folders: BTreeSet<PathBuf>,
+    /// Faultless YAML trees, by the length of their text.
+    trees: BTreeMap<usize, Vec<(Source, Arc<Node>)>>,
 }
 
 impl Files {
@@ -74,6 +77,33 @@ impl Files {
             Some(pending) => Ok(pending.clone()),
             None => self.on_disk(&path),
         }
+    }
+
+    /// A file's YAML tree, which it shares with any other of the same text. Many of one
+    /// architecture's panels are copies of another's, and the workflow reads each several times.
+    pub fn parse_yaml(&self, source: &Source, found: &mut Diagnostics) -> Option<Arc<Node>> {
+        let text = source.text();
+        if let Some((_, tree)) = self
+            .seen()
+            .trees
+            .get(&text.len())
+            .into_iter()
+            .flatten()
+            .find(|(known, _)| known.text() == text)
+        {
+            return Some(Arc::clone(tree));
+        }
+        let document = found.keep(crate::yaml::parse(source))?;
+        let tree = Arc::new(document.root);
+        if document.duplicates.is_empty() {
+            self.seen()
+                .trees
+                .entry(text.len())
+                .or_default()
+                .push((source.clone(), Arc::clone(&tree)));
+        }
+        found.extend(document.duplicates);
+        Some(tree)
     }
 
     pub fn is_file(&self, path: impl AsRef<Path>) -> bool {

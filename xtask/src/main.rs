@@ -20,6 +20,10 @@ use clap::{Parser, Subcommand};
 use crate::commands::{check, completions, doctor, explain, init, schema, test, workflow};
 use crate::context::Context;
 
+/// Checking builds many small trees on several threads, which takes glibc's allocator a third longer.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 /// A build-time toolchain for people who maintain AMD ROCm libraries
 #[derive(Parser)]
 #[command(name = "rocsmith", version, after_help = "Example:\n  rocsmith workflow --dry-run")]

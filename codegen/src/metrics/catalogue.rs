@@ -1,6 +1,6 @@
 //! The counter catalogue: which counters exist on which architectures.
 
-use std::collections::BTreeMap;
+use indexmap::IndexMap;
 
 use super::model::Arch;
 use crate::diagnostic::Diagnostics;
@@ -9,7 +9,7 @@ use crate::yaml::{Node, Reader};
 
 #[derive(Debug, Default)]
 pub struct Catalogue {
-    counters: BTreeMap<String, Counter>,
+    counters: IndexMap<String, Counter>,
     /// Every architecture named, so that a counter need hold only indices.
     chips: Vec<String>,
 }

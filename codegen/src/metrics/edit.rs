@@ -60,7 +60,7 @@ pub fn apply(
         return Ok(Outcome::Skipped(format!("it has no counter `{counter}`")));
     }
 
-    let mut root = panel.root.clone();
+    let mut root = Node::clone(&panel.root);
     let rows = rows_of(&mut root, panel, table);
     if let Some(row) = existing.filter(|_| request.remove) {
         rows.remove(name);

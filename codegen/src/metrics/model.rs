@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 use std::fmt;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
@@ -113,7 +114,7 @@ impl Architecture {
 pub struct Panel {
     pub source: Source,
     /// The whole file, for edits and deltas.
-    pub root: Node,
+    pub root: Arc<Node>,
     pub id: u32,
     pub id_span: Span,
     pub title: String,

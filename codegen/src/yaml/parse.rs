@@ -56,9 +56,7 @@ pub fn parse_all(source: &Source) -> Result<Vec<Document>, Diagnostic> {
 }
 
 fn documents(source: &Source, prune: Prune) -> Result<Vec<Document>, Diagnostic> {
-    if let Some((at, character)) =
-        source.body().char_indices().find(|&(_, character)| is_forbidden(character))
-    {
+    if let Some((at, character)) = first_forbidden(source.body()) {
         let at = source.body_start() + at;
         let found = SYNTAX.at(
             source.at(at..at),
@@ -85,6 +83,18 @@ fn documents(source: &Source, prune: Prune) -> Result<Vec<Document>, Diagnostic>
             .in_file(source.path(), "the YAML parser cannot read this file")
             .with_help("check its tags and `%` directives"))
     })
+}
+
+fn first_forbidden(text: &str) -> Option<(usize, char)> {
+    // Nearly every file is plain ASCII, which a loop with no early exit confirms far faster.
+    let is_plain = text
+        .bytes()
+        .fold(true, |so_far, byte| so_far & matches!(byte, b' '..=b'~' | b'\n' | b'\r'));
+    if is_plain {
+        None
+    } else {
+        text.char_indices().find(|&(_, character)| is_forbidden(character))
+    }
 }
 
 fn is_forbidden(character: char) -> bool {

@@ -67,7 +67,7 @@ pub fn findings(project: &Project) -> (Diagnostics, Diagnostics) {
         checked.diagnostics.extend(stale);
     }
     // The process is about to end, and freeing the models would take a fifth of its time.
-    std::mem::forget(checked.metrics);
+    std::mem::forget((checked.metrics, project.clone()));
     (checked.diagnostics, checked.waived)
 }
 

@@ -60,12 +60,13 @@ pub fn figures(lab: &Lab) -> Result<Vec<Figure>> {
     ));
     figures.extend(growth("eval, from 10,000 to 100,000 dispatches", costs[0].0, costs[1].0));
 
+    // Here `check` also works out every derived file, so it has a floor of its own.
     run(&tree, &["workflow", "--yes"], 1)?;
     figures.push(Figure::speedup(
         "check it with its deltas and descriptions, against PyYAML",
         run(&tree, &["check"], 15)?,
         load(&tree)?,
-        40.0,
+        30.0,
     ));
 
     copy(&corpus, &large)?;
@@ -74,6 +75,14 @@ pub fn figures(lab: &Lab) -> Result<Vec<Figure>> {
         (1..10).try_for_each(|number| {
             copy(&arch.path(), &configs.join(format!("{}_{number}", arch.file_name().display())))
         })?;
+    }
+    // Files of the same text are parsed once, so the copies must differ from their originals.
+    for entry in walkdir::WalkDir::new(&configs).min_depth(2) {
+        let path = entry?.into_path();
+        let copy = path.parent().and_then(|folder| folder.file_name()?.to_str()?.split_once('_'));
+        if let Some((_, number)) = copy {
+            writeln!(File::options().append(true).open(&path)?, "# {number}")?;
+        }
     }
     run(&large, &["check", "--write-baseline"], 1)?;
     figures.extend(growth("check ten times the architectures", check, run(&large, &["check"], 5)?));

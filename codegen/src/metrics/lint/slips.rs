@@ -126,8 +126,12 @@ fn repeated_term(row: Row, found: &mut Diagnostics) {
         }
         let mut all = Vec::new();
         terms(expr, &mut all);
+        // Equal trees have equal probes, and those are much cheaper to compare.
+        let probes: Vec<u64> = all.iter().map(|term| term.probe().to_bits()).collect();
         let repeats = |&index: &usize| {
-            !matches!(all[index].kind, Kind::Number(_)) && all[..index].contains(&all[index])
+            let is_same =
+                |earlier: usize| probes[earlier] == probes[index] && all[earlier] == all[index];
+            !matches!(all[index].kind, Kind::Number(_)) && (0..index).any(is_same)
         };
         (1..all.len())
             .find(repeats)

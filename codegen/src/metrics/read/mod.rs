@@ -4,6 +4,7 @@ mod cells;
 mod table;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
@@ -33,7 +34,9 @@ const UNLISTED_PANEL: u32 = 3000;
 pub fn architecture(files: &Files, folder: &Path, found: &mut Diagnostics) -> Architecture {
     let read = |path: &PathBuf| {
         let mut found = Diagnostics::default();
-        let panel = found.keep(files.read(path)).and_then(|source| panel(&source, &mut found));
+        let panel = found
+            .keep(files.read(path))
+            .and_then(|source| panel(&source, files.parse_yaml(&source, &mut found)?, &mut found));
         (panel, found)
     };
     let paths = found.keep(files.list_with(folder, &["yaml"])).unwrap_or_default();
@@ -68,9 +71,9 @@ pub fn architecture(files: &Files, folder: &Path, found: &mut Diagnostics) -> Ar
     architecture
 }
 
-pub fn panel(source: &Source, found: &mut Diagnostics) -> Option<Panel> {
+fn panel(source: &Source, root: Arc<Node>, found: &mut Diagnostics) -> Option<Panel> {
     let reader = &mut Reader::new(source, found);
-    let root = reader.document()?;
+
     let name = file_name(source.path());
     if root.get(PANEL).is_none() && !name.starts_with(|first: char| first.is_ascii_digit()) {
         reader.report(

@@ -18,7 +18,7 @@ pub fn align(
     }
     for model in listed(latest) {
         let own = older.panels.iter().find(|panel| panel.id == model.id);
-        let mut root = own.unwrap_or(model).root.clone();
+        let mut root = Node::clone(&own.unwrap_or(model).root);
         let config = root.slot(PANEL);
         *config.slot("title") = Node::string(&model.title);
         *config.slot(TABLES) = Node::list(tables(model, own));
