@@ -10,8 +10,8 @@ use serde_json::Value;
 use super::{Figure, Lab, measure};
 use crate::llvm::{self, Tool};
 
-/// Ten million permutations, nearly all of them distinct kernels, which is the worst for memory.
-fn ten_million() -> String {
+/// Millions of permutations that are distinct kernels, which is the worst for memory.
+fn large_config(millions: i32) -> String {
     let upto = |count: i32| format!("{:?}", (1..=count).collect::<Vec<_>>());
     let tiles: Vec<_> =
         (0..10).map(|it| [16, 16, 16, 1, 1, 1 + it % 5, 1 + it / 5, 2, 2]).collect();
@@ -22,13 +22,15 @@ fn ten_million() -> String {
              ForkParameters: [MatrixInstruction: {tiles:?}, DepthU: [16, 32], SourceSwap: [0, 1],\n      \
                LdsPadA: [0, 2, 4, 8, 16], LdsPadB: [0, 2, 4, 8, 16], GlobalSplitU: {}, WorkGroupMapping: {}]\n",
         upto(100),
-        upto(100)
+        upto(10 * millions)
     )
 }
 
 pub fn figures(lab: &Lab) -> Result<Vec<Figure>> {
     let config = lab.scratch.join("large.yaml");
-    fs::write(&config, ten_million())?;
+    fs::write(&config, large_config(1))?;
+    let smaller = measure(lab.rocsmith().args(["bench", "plan"]).arg(&config), 3)?;
+    fs::write(&config, large_config(10))?;
     let planned = first_group(lab.rocsmith().args(["bench", "plan"]).arg(&config))?;
     ensure!(
         planned["kernels"] == 10_000_000,
@@ -46,6 +48,7 @@ pub fn figures(lab: &Lab) -> Result<Vec<Figure>> {
         },
         Figure::memory("bench plan, ten million kernels", plan, 256.0),
     ];
+    figures.extend(Figure::growth("bench plan, from one million to ten", smaller, plan));
     figures.extend(compiling(lab)?);
     figures.push(pool(lab, &config)?);
     Ok(figures)

@@ -1,5 +1,6 @@
 //! One op, checked and generated, against what upstream pays before it starts.
 
+use std::fs;
 use std::process::Command;
 
 use anyhow::{Context as _, Result};
@@ -8,6 +9,8 @@ use super::{Cost, Figure, Lab, measure};
 use crate::programs::python_with;
 
 const RUNS: usize = 11;
+/// As many as upstream has configs for.
+const OPS: usize = 9;
 
 pub fn figures(lab: &Lab) -> Result<Vec<Figure>> {
     let python =
@@ -26,5 +29,25 @@ pub fn figures(lab: &Lab) -> Result<Vec<Figure>> {
         let what = format!("hipdnn generate, {op}, against importing yaml and jinja2");
         Ok(Figure::speedup(&what, costs[RUNS / 2], imports, 1.0))
     };
-    ["convolution_fwd", "sdpa"].into_iter().map(figure).collect()
+    let mut figures =
+        ["convolution_fwd", "sdpa"].into_iter().map(figure).collect::<Result<Vec<_>>>()?;
+    let what = format!("hipDNN workflow, from {OPS} ops to ten times as many");
+    figures.extend(Figure::growth(&what, workflow(lab, OPS)?, workflow(lab, 10 * OPS)?));
+    Ok(figures)
+}
+
+/// Checks and generates a project of `ops` drafted ops, whose outputs are already there.
+fn workflow(lab: &Lab, ops: usize) -> Result<Cost> {
+    let root = lab.scratch.join(format!("project{ops}"));
+    fs::create_dir_all(root.join("configs/hipdnn"))?;
+    fs::create_dir_all(root.join("schemas"))?;
+    fs::write(root.join("rocsmith.toml"), "")?;
+    let run = |arguments: &str, runs| {
+        measure(lab.rocsmith().arg("--root").arg(&root).args(arguments.split(' ')), runs)
+    };
+    let fields = "--inputs x,scale,bias? --outputs y --attributes axis:long,pad:[long]";
+    for number in 0..ops {
+        run(&format!("hipdnn new op{number}_fwd {fields} --infer match_input --yes"), 1)?;
+    }
+    run("workflow --yes", 5)
 }

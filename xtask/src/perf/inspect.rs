@@ -50,7 +50,14 @@ pub fn figures(lab: &Lab) -> Result<Vec<Figure>> {
         std::fs::copy(&compiled, &copy)?;
         one_by_one = one_by_one.then(with_llvm(&copy, 1)?);
     }
-    Ok(vec![
+    let tenfold = lab.scratch.join("tenfold");
+    std::fs::create_dir(&tenfold)?;
+    for number in 0..10 {
+        std::fs::copy(library, tenfold.join(format!("{number}.so")))?;
+    }
+    let growth =
+        Figure::growth("inspect ten copies of all rocRAND", ours(library)?, ours(&tenfold)?);
+    let figures = [
         Figure::speedup(
             "inspect rocRAND's gfx90a object, against llvm-readelf and llvm-objdump",
             one,
@@ -64,7 +71,8 @@ pub fn figures(lab: &Lab) -> Result<Vec<Figure>> {
             one_by_one,
             100.0,
         ),
-    ])
+    ];
+    Ok(figures.into_iter().chain(growth).collect())
 }
 
 fn with_llvm(object: &Path, runs: usize) -> Result<Cost> {

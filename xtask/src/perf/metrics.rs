@@ -7,7 +7,7 @@ use std::process::Command;
 
 use anyhow::{Context as _, Result};
 
-use super::{Cost, Figure, Lab, measure};
+use super::{Figure, Lab, measure};
 use crate::programs::python_with;
 
 const LOAD_ALL: &str = "import pathlib, sys, yaml\nfor file in pathlib.Path(sys.argv[1]).rglob('*.yaml'): yaml.safe_load(file.read_text())";
@@ -58,7 +58,11 @@ pub fn figures(lab: &Lab) -> Result<Vec<Figure>> {
         costs[1].0,
         2.0 * costs[1].1 as f64 / f64::from(1 << 20),
     ));
-    figures.extend(growth("eval, from 10,000 to 100,000 dispatches", costs[0].0, costs[1].0));
+    figures.extend(Figure::growth(
+        "eval, from 10,000 to 100,000 dispatches",
+        costs[0].0,
+        costs[1].0,
+    ));
 
     // Here `check` also works out every derived file, so it has a floor of its own.
     run(&tree, &["workflow", "--yes"], 1)?;
@@ -85,22 +89,12 @@ pub fn figures(lab: &Lab) -> Result<Vec<Figure>> {
         }
     }
     run(&large, &["check", "--write-baseline"], 1)?;
-    figures.extend(growth("check ten times the architectures", check, run(&large, &["check"], 5)?));
+    figures.extend(Figure::growth(
+        "check ten times the architectures",
+        check,
+        run(&large, &["check"], 5)?,
+    ));
     Ok(figures)
-}
-
-/// For ten times the input. Linear is 10; the rest of the allowance is for caches and noise.
-fn growth(what: &str, small: Cost, large: Cost) -> [Figure; 2] {
-    [
-        ("time", large.wall.div_duration_f64(small.wall)),
-        ("memory", large.peak_mib() / small.peak_mib()),
-    ]
-    .map(|(measure, ratio)| Figure {
-        what: format!("{what}: {measure}"),
-        measured: format!("{ratio:.1}x"),
-        target: "at most 12x".to_owned(),
-        met: ratio <= 12.0,
-    })
 }
 
 /// Copies content only, since the corpus may be read-only.

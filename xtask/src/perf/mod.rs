@@ -63,6 +63,19 @@ impl Figure {
         }
     }
 
+    /// For ten times the input. Linear is 10; the rest of the allowance is for caches and noise.
+    pub fn growth(what: &str, small: Cost, large: Cost) -> [Self; 2] {
+        let time = large.wall.div_duration_f64(small.wall);
+        [("time", time), ("memory", large.peak_mib() / small.peak_mib())].map(|(measure, ratio)| {
+            Self {
+                what: format!("{what}: {measure}"),
+                measured: format!("{ratio:.1}x"),
+                target: "at most 12x".to_owned(),
+                met: ratio <= 12.0,
+            }
+        })
+    }
+
     pub fn memory(what: &str, ours: Cost, under_mib: f64) -> Self {
         let mib = ours.peak_mib();
         Self {
