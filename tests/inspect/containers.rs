@@ -1,5 +1,10 @@
 //! Every way of packing code gives the same kernels, and every damaged one a quick error.
 
+use std::io::Write as _;
+
+use flate2::Compression;
+use flate2::write::ZlibEncoder;
+use md5::{Digest as _, Md5};
 use serde_json::Value;
 
 use super::{HIP, compile, list, objects, shell, workshop};
@@ -23,7 +28,18 @@ fn packed() -> Sandbox {
             llvm-objcopy-22 --strip-sections k.co bare.co"
         ),
     );
+    write_first_version(&folder);
     folder
+}
+
+/// What older compilers wrote and clang 22 only reads: version 1, with zlib.
+fn write_first_version(folder: &Sandbox) {
+    let plain = std::fs::read(folder.path("plain.hipfb")).unwrap();
+    let size = u32::try_from(plain.len()).unwrap().to_le_bytes();
+    let header = [&b"CCOB\x01\0\0\0"[..], &size, &Md5::digest(&plain)[..8]].concat();
+    let mut packed = ZlibEncoder::new(header, Compression::fast());
+    packed.write_all(&plain).unwrap();
+    folder.write("v1.hipfb", packed.finish().unwrap());
 }
 
 /// Addresses differ between a relocatable and a linked object.
@@ -44,6 +60,7 @@ fn every_container_gives_the_same_kernels() {
             &format!("clang-22 --target=amdgcn-amd-amdhsa -mcpu=gfx942 -c k.s -o rel{suffix}.o"),
         );
     }
+    shell(&folder, "clang-offload-bundler-22 --type=o --list --input=v1.hipfb").says("gfx1100");
     let expected = kernels(&objects(&folder, "k.co")[0]);
     assert_eq!(expected[0]["demangledName"], "void nested<0>(float*, float const*, int, int)");
     let isa = |file: &str| {
@@ -58,6 +75,7 @@ fn every_container_gives_the_same_kernels() {
         "bare.co",
         "rel0.o",
         "plain.hipfb",
+        "v1.hipfb",
         "v2.hipfb",
         "v3.hipfb",
         "a.o",
@@ -119,7 +137,9 @@ fn what_is_no_regular_binary_is_refused_at_once() {
 fn seeded_damage_gives_facts_or_an_error_within_bounded_memory() {
     let folder = packed();
     let mut random = fastrand::Rng::with_seed(1);
-    for file in ["k.co", "bare.co", "plain.hipfb", "v2.hipfb", "v3.hipfb", "both.so", "both.a"] {
+    for file in
+        ["k.co", "bare.co", "plain.hipfb", "v1.hipfb", "v2.hipfb", "v3.hipfb", "both.so", "both.a"]
+    {
         let whole = std::fs::read(folder.path(file)).unwrap();
         for copy in 0..150 {
             let mut bytes = whole.clone();

@@ -80,6 +80,13 @@ async fn replies_are_paged_and_follow_a_changed_file() {
         objects(&folder, "k.co")[0]["kernels"][2]["instructions"]
     );
     assert!(rest["nextCursor"].is_null());
+    for (arguments, message) in [
+        (json!({ "path": "k.co", "limit": "5" }), "limit: invalid type"),
+        (json!({ "path": "k.co" }), "choose with `kernel` from"),
+    ] {
+        let error = call(&client, "amdgpu_isa_query", arguments).await.unwrap_err();
+        assert!(error.contains(message), "{error}");
+    }
 
     let spills =
         json!({ "path": "k.co", "kernel": "pressure", "opcodes": ["scratch_*"], "limit": 5 });

@@ -15,6 +15,7 @@ use rmcp::model::{
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt as _};
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use self::tools::{DiffCall, IsaCall, ObjectCall, Tools};
@@ -101,13 +102,9 @@ impl ServerHandler for Server {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let call: fn(&Tools, Value, &Leash) -> Result<Value> = match &*request.name {
-            OBJECT => {
-                |tools, arguments, leash| tools.object(&serde_json::from_value(arguments)?, leash)
-            }
-            ISA => |tools, arguments, leash| tools.isa(&serde_json::from_value(arguments)?, leash),
-            DIFF => {
-                |tools, arguments, leash| tools.diff(&serde_json::from_value(arguments)?, leash)
-            }
+            OBJECT => |tools, arguments, leash| tools.object(&parsed(arguments)?, leash),
+            ISA => |tools, arguments, leash| tools.isa(&parsed(arguments)?, leash),
+            DIFF => |tools, arguments, leash| tools.diff(&parsed(arguments)?, leash),
             _ => {
                 return Err(ErrorData::invalid_params(
                     format!("the tools are {OBJECT}, {ISA} and {DIFF}"),
@@ -122,12 +119,21 @@ impl ServerHandler for Server {
         });
         let result = match context.ct.run_until_cancelled(work).await {
             Some(Ok(Ok(reply))) => CallToolResult::structured(reply),
-            Some(Ok(Err(error))) => CallToolResult::error(vec![ContentBlock::text(
-                tools::clipped(&format!("{error:#}")),
-            )]),
+            Some(Ok(Err(error))) => {
+                CallToolResult::error(vec![ContentBlock::text(for_agent(&error))])
+            }
             Some(Err(error)) => return Err(ErrorData::internal_error(error.to_string(), None)),
             None => CallToolResult::error(vec![ContentBlock::text("the call was cancelled")]),
         };
         Ok(result.into())
     }
+}
+
+fn parsed<T: DeserializeOwned>(arguments: Value) -> Result<T> {
+    serde_path_to_error::deserialize(arguments).context("wrong arguments")
+}
+
+/// The flags that choose a kernel are the tools' arguments of the same names.
+fn for_agent(error: &anyhow::Error) -> String {
+    tools::clipped(&format!("{error:#}").replace("choose with `--", "choose with `"))
 }
