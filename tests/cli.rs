@@ -1,6 +1,6 @@
 //! What all commands share.
 
-use crate::support::{Sandbox, corpus, files_under};
+use crate::support::{PROGRAM, Run, Sandbox, corpus, files_under};
 
 #[test]
 fn wrong_usage_exits_with_2_and_failure_with_1() {
@@ -21,6 +21,33 @@ fn settings_mistakes_are_located_and_change_nothing() {
 
     project.replace("configs/rocsmith.toml", "version = 1", "version = 2");
     project.run("check").exits(1).says("upgrade rocsmith");
+}
+
+/// Runs `rocsmith` on a pseudo-terminal, at which `answers` are typed.
+fn at_a_terminal(project: &Sandbox, arguments: &str, answers: &str) -> Run {
+    let line = format!("printf '{answers}' | script -qec '{PROGRAM} {arguments}' /dev/null");
+    Run::of(project.command("sh").args(["-c", &line]))
+}
+
+#[test]
+#[ignore = "needs util-linux's script"]
+fn at_a_terminal_only_a_yes_changes_files() {
+    let project = Sandbox::starter();
+    project.run("workflow").exits(0);
+    project.replace("configs/analysis/gfx950/1700_l2_cache.yaml", "unit: Percent", "unit: Pct");
+    let before = project.snapshot();
+    for answer in ["n\\n", "\\n"] {
+        at_a_terminal(&project, "workflow", answer).exits(1).says("nothing was changed");
+        assert!(project.snapshot() == before);
+    }
+    at_a_terminal(&project, "workflow", "y\\n").exits(0);
+    project.run("check").exits(0);
+
+    project.write("schemas/flip_attributes.fbs", "namespace hipdnn_flatbuffers_sdk.data_objects;\ntable FlipAttributes { x_tensor_uid: long; y_tensor_uid: long; }");
+    at_a_terminal(&project, "hipdnn new schemas/flip_attributes.fbs", "y\\nmatch_input\\ny\\n")
+        .exits(0)
+        .says("Which of x");
+    assert!(project.read("configs/hipdnn/flip.yaml").contains("strategy: \"match_input\""));
 }
 
 #[test]

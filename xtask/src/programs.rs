@@ -69,6 +69,12 @@ pub const PROGRAMS: &[Program] = &[
         needed_for: "tests of `inspect`",
     },
     Program {
+        name: "script",
+        probe: Probe::Executable(&["script"]),
+        debian_package: "bsdutils",
+        needed_for: "tests of the prompts",
+    },
+    Program {
         name: "jsonschema",
         probe: Probe::PythonModule("jsonschema"),
         debian_package: "python3-jsonschema",
