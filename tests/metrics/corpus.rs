@@ -174,21 +174,11 @@ fn eval_matches_every_finite_value_that_the_profiler_reports() {
     let tree = corpus_copy();
     for arch in ["gfx942", "gfx950"] {
         let workload = corpus(&format!("workloads/{arch}"));
-        let ours = cells(
-            &tree
-                .run_with([
-                    "metrics",
-                    "eval",
-                    "--arch",
-                    arch,
-                    "--format",
-                    "csv",
-                    "--workload",
-                    workload.to_str().unwrap(),
-                ])
-                .exits(0)
-                .stdout,
-        );
+        tree.copy_in(&workload, arch);
+        let eval = format!("metrics eval --arch {arch} --format csv --workload {arch}");
+        let ours = cells(&tree.run(&eval).exits(0).stdout);
+        super::write_passes(&tree, arch);
+        assert!(cells(&tree.run(&eval).exits(0).stdout) == ours, "{arch}: the layouts differ");
         let expected =
             cells(&std::fs::read_to_string(workload.with_extension("expected.csv")).unwrap());
         let finite = expected.iter().filter_map(|(key, text)| {

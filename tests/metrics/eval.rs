@@ -1,8 +1,9 @@
 //! `metrics eval` on the starter's made-up workload, where the answers can be worked out by hand.
 
-use super::starter;
+use super::{cache_panel, starter, write_passes};
 
 const EVAL: &str = "metrics eval --workload configs/workloads/synthetic";
+const FOLDER: &str = "configs/workloads/synthetic";
 const MAIN: &str = "configs/workloads/synthetic/pmc_perf.csv";
 
 #[test]
@@ -27,6 +28,42 @@ fn normalisations_and_filters_give_the_hand_computed_values() {
     project.run(&format!("{EVAL} --dispatch 0,77")).exits(1).says("the id 77");
     project.run(&format!("{EVAL} -b 1")).exits(1).says("no metrics in `1`");
     project.run(&format!("{EVAL} --kernel other")).exits(1).says("`copy`");
+}
+
+#[test]
+fn a_ratio_of_sums_per_kernel_is_the_mean_of_the_dispatches() {
+    let project = starter();
+    let mean = "SUM(TCC_MISS_sum) / SUM($denom)";
+    project.replace(cache_panel("gfx942"), "AVG(TCC_MISS_sum / $denom)", mean);
+    project.run(&format!("{EVAL} --format csv -k gemm")).exits(0).says("1701,Misses,Avg,750\n");
+}
+
+#[test]
+fn a_row_per_counter_reads_as_a_row_per_dispatch_does() {
+    let project = starter();
+    let flags = ["", "--kernel gemm", "--dispatch 1,2"];
+    let report = |flags| project.run(&format!("{EVAL} --format json {flags}")).exits(0).json();
+    let expected = flags.map(report);
+
+    let file = |name: &str| format!("{FOLDER}/{name}");
+    let level = project.read(file("SQ_INST_LEVEL_LDS.csv"));
+    let level = level.replace("SQ_ACCUM_PREV_HIRES", "SQ_INST_LEVEL_LDS_ACCUM");
+    let joined = project.read(MAIN);
+    let joined = joined.lines().zip(level.lines()).map(|(main, level)| format!("{main},{level}\n"));
+    project.write(MAIN, joined.collect::<String>());
+    std::fs::remove_file(project.path(file("SQ_INST_LEVEL_LDS.csv"))).unwrap();
+    write_passes(&project, FOLDER);
+    assert_eq!(flags.map(report), expected);
+    project.run(&format!("{EVAL} --dispatch 7")).exits(1).says("the id 7");
+
+    let plain = project.read(file("results_pmc_perf_0.csv"));
+    project.write(file("results_pmc_perf_0.csv"), plain.trim_end().rsplit_once('\n').unwrap().0);
+    project.run(EVAL).exits(0).says("some dispatches lack some counters");
+    let packed = std::fs::read(project.path(file("results_pmc_perf_1.csv.gz"))).unwrap();
+    project.write(file("results_pmc_perf_1.csv.gz"), &packed[..packed.len() - 20]);
+    project.run(EVAL).exits(1).says("results_pmc_perf_1.csv.gz; if it is cut short");
+    project.write(MAIN, plain);
+    project.run(&format!("{EVAL} --format json")).exits(0).says("\"dispatches\": 3");
 }
 
 #[test]

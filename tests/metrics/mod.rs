@@ -8,6 +8,8 @@ mod faults;
 mod tools;
 mod workflow;
 
+use std::io::Write as _;
+
 use crate::support::{Sandbox, corpus};
 
 const UPSTREAM: &str = "src/rocprof_compute_soc/analysis_configs";
@@ -54,4 +56,37 @@ fn sync(project: &Sandbox) -> Vec<String> {
         .iter()
         .map(|change| change["path"].as_str().unwrap().to_owned());
     paths.filter(|path| !path.starts_with("out/")).collect()
+}
+
+/// Replaces a workload's pmc_perf.csv by two passes with a row per counter, the second compressed.
+fn write_passes(project: &Sandbox, folder: &str) {
+    let main = project.path(folder).join("pmc_perf.csv");
+    let mut reader = csv::Reader::from_path(&main).unwrap();
+    let header = reader.headers().unwrap().clone();
+    let is_first =
+        |&index: &usize| header.iter().position(|it| it == &header[index]) == Some(index);
+    let is_counter = |&index: &usize| {
+        let block = header[index].split_once('_').unwrap_or_default().0;
+        ["SQ", "SQC", "TA", "TD", "TCP", "TCC", "CPC", "CPF", "SPI", "GRBM"].contains(&block)
+    };
+    let (counters, shared): (Vec<_>, Vec<_>) =
+        (0..header.len()).filter(is_first).partition(is_counter);
+    let records: Vec<_> = reader.records().map(Result::unwrap).collect();
+    let pass = |counters: &[usize]| {
+        let mut writer = csv::Writer::from_writer(Vec::new());
+        let mut write = |record: &csv::StringRecord, last: [&str; 2]| {
+            writer.write_record(shared.iter().map(|&index| &record[index]).chain(last)).unwrap();
+        };
+        write(&header, ["Counter_Name", "Counter_Value"]);
+        for record in &records {
+            counters.iter().for_each(|&index| write(record, [&header[index], &record[index]]));
+        }
+        writer.into_inner().unwrap()
+    };
+    let (first, second) = counters.split_at(counters.len() / 2);
+    let mut packed = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    packed.write_all(&pass(second)).unwrap();
+    project.write(format!("{folder}/results_pmc_perf_0.csv"), pass(first));
+    project.write(format!("{folder}/results_pmc_perf_1.csv.gz"), packed.finish().unwrap());
+    std::fs::remove_file(main).unwrap();
 }

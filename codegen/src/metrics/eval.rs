@@ -174,10 +174,10 @@ impl Scope<'_> {
             Function::Mod => folded(Value::modulo),
             Function::Concat => folded(Value::concat),
             Function::NoiseClamp => folded(Value::noise_clamp),
-            Function::WeightedAvg => Value::Missing(UNDEFINED_WEIGHTS.to_owned()),
+            Function::WeightedAvg => Value::Missing(UNSETTLED_AVERAGE.to_owned()),
         }
     }
 }
 
-/// Upstream has not published how `WEIGHTED_AVG` weighs, so its cell is blank for want of this.
-pub(super) const UNDEFINED_WEIGHTS: &str = "the weights of WEIGHTED_AVG";
+/// Upstream's revisions disagree on what `WEIGHTED_AVG` computes, so its cell is blank for want of this.
+pub(super) const UNSETTLED_AVERAGE: &str = "a settled definition of WEIGHTED_AVG";

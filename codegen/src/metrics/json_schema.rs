@@ -38,7 +38,11 @@ fn value(key: &str) -> Value {
         "experimental" => json!({ "type": ["boolean", "null"] }),
         "title" | "alias" | "plain" | "rst" | "unit" => text,
         "header" => map(text),
-        "metric" => map(map(text)),
+        "metric" => {
+            let mut cells = map(text);
+            cells["properties"] = json!({ read::WEIGHTS: map(json!({})) });
+            map(cells)
+        }
         "metrics" | "metric_order" | "path" | "order" => list(json!({})),
         DESCRIPTIONS => {
             map(json!({ "anyOf": [text, object(&read::DESCRIPTION_KEYS, &["plain"], value)] }))

@@ -20,8 +20,16 @@ Panel Config:
           max: 100 - MIN(SQ_INST_LEVEL_LDS_ACCUM / $denom)
           peak: null
           pct_of_peak: false
+        Blend:
+          avg: WEIGHTED_AVG(Idle)
+          min: None
+          max: None
+          peak: None
+          _weighted_avg:
+            Idle: {weight_counter: SQ_WAVES}
 
   metrics_description:
     Hit Rate: >-
       Lookups that hit, of *all* lookups; 4 * 8 is no markup.
     Idle: {plain: Idle time., rst: "Idle :ref:`time <t>`.", unit: Percent}
+    Blend: Other metrics, weighted.

@@ -9,7 +9,9 @@ mod variable;
 pub use function::Function;
 pub use parse::{SyntaxError, parse};
 pub use probe::nearly_equal;
-pub use variable::{DISPATCH_COLUMNS, LEGACY_NAMES, Variable, denominator, variable_names};
+pub use variable::{
+    DISPATCH_COLUMNS, LEGACY_NAMES, UNIT_COLUMN, Variable, denominator, variable_names,
+};
 
 use crate::source::Span;
 

@@ -18,8 +18,11 @@ pub const DISPATCH_COLUMNS: [&str; 9] = [
     "SGPR",
 ];
 
+/// 1 for each dispatch, so that `SUM($denom)` counts them. No file holds it.
+pub const UNIT_COLUMN: &str = "Dispatch_Unit";
+
 /// Variables and columns of early 2024, accepted only in panels of that time's layout.
-pub const LEGACY_NAMES: [&str; 23] = [
+pub const LEGACY_NAMES: [&str; 24] = [
     "sclk",
     "mclk",
     "freq",
@@ -30,6 +33,7 @@ pub const LEGACY_NAMES: [&str; 23] = [
     "numSQC",
     "numPipes",
     "maxWavesPerCU",
+    "numWavesPerCU",
     "L2Banks",
     "LDSBanks",
     "totalL2Banks",
@@ -119,7 +123,7 @@ pub fn denominator(normalisation: Normalisation) -> Expr {
         Normalisation::PerWave => "SQ_WAVES",
         Normalisation::PerCycle => "$GRBM_GUI_ACTIVE_PER_XCD",
         Normalisation::PerSecond => "(End_Timestamp - Start_Timestamp) / 1e9",
-        Normalisation::PerKernel => "1",
+        Normalisation::PerKernel => UNIT_COLUMN,
     })
 }
 

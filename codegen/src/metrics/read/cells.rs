@@ -7,6 +7,9 @@ use crate::suggest::{did_you_mean, quoted};
 use crate::yaml::{Entry, Node, Reader};
 
 const LEVEL: &str = "coll_level";
+pub const WEIGHTS: &str = "_weighted_avg";
+/// Keys of a metric that need no column.
+const ASIDES: [&str; 5] = [LEVEL, "alias", "tips", WEIGHTS, "_collectable_id"];
 /// A boolean, and optional, where every other column's cell is neither.
 const DERIVED_PERCENTAGE: &str = "pct_of_peak";
 
@@ -19,9 +22,8 @@ pub fn metric(
     is_chart: bool,
 ) -> Option<Metric> {
     let has_column = |key: &str| table.columns.iter().any(|column| column.key == key);
-    let is_aside = |key: &str| {
-        !has_column(key) && (matches!(key, LEVEL | "alias" | "tips") || is_chart && key == "unit")
-    };
+    let is_aside =
+        |key: &str| !has_column(key) && (ASIDES.contains(&key) || is_chart && key == "unit");
     let entries: Vec<&Entry> =
         reader.map(&row.value)?.iter().filter(|entry| !is_aside(entry.name())).collect();
     let mut cells = Vec::with_capacity(entries.len());

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+pub(super) use self::cells::WEIGHTS;
 pub(super) use self::table::{KEYS as TABLE_KEYS, KINDS as TABLE_KINDS};
 use super::model::{Arch, Architecture, Description, Panel};
 use super::rst;

@@ -5,8 +5,10 @@ use proc_macro2::{Literal, TokenStream};
 use quote::{format_ident, quote};
 use syn::Ident;
 
-use crate::metrics::eval::UNDEFINED_WEIGHTS;
-use crate::metrics::formula::{Channel, Expr, Function, Kind, Operator, Variable, denominator};
+use crate::metrics::eval::UNSETTLED_AVERAGE;
+use crate::metrics::formula::{
+    Channel, Expr, Function, Kind, Operator, UNIT_COLUMN, Variable, denominator,
+};
 use crate::metrics::runtime::Normalisation;
 
 /// Each function's body, by the formula's printed form.
@@ -61,6 +63,7 @@ impl Formulas {
                 }
                 _ => quote!(scope.variable(#name)),
             },
+            Kind::Counter(name, None) if &**name == UNIT_COLUMN => quote!(scope.ones()),
             Kind::Counter(name, None) => quote!(scope.counter(#name)),
             Kind::Counter(name, Some(Channel::Each)) => quote!(scope.this_channel(#name)),
             Kind::Counter(name, Some(Channel::Number(channel))) => {
@@ -100,7 +103,7 @@ impl Formulas {
     fn call(&mut self, function: Function, arguments: &[Expr]) -> TokenStream {
         let method = match function {
             Function::WeightedAvg => {
-                return quote!(Value::Missing(String::from(#UNDEFINED_WEIGHTS)));
+                return quote!(Value::Missing(String::from(#UNSETTLED_AVERAGE)));
             }
             Function::Min if arguments.len() > 1 => format_ident!("lesser"),
             Function::Max if arguments.len() > 1 => format_ident!("greater"),

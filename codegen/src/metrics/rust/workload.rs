@@ -108,6 +108,11 @@ impl Scope<'_> {
         values.map_or_else(|| Value::Missing(name.to_owned()), |values| Value::Vector(values.clone()))
     }
 
+    pub fn ones(self) -> Value {
+        let columns = self.readings.columns.values().flat_map(HashMap::values);
+        Value::Vector(vec![1.0; columns.map(Vec::len).max().unwrap_or_default()])
+    }
+
     pub fn this_channel(self, name: &str) -> Value {
         self.counter(&format!("{name}[{}]", self.channel))
     }

@@ -1,58 +1,42 @@
 //! A rocprof-compute workload folder, of which only the columns that formulas read are kept.
 
 mod column;
+mod filter;
 mod sheet;
+mod table;
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context as _, Result, ensure};
 use rocsmith_codegen::metrics::eval::Readings;
-use rocsmith_codegen::metrics::formula::DISPATCH_COLUMNS;
+use rocsmith_codegen::metrics::formula::{DISPATCH_COLUMNS, UNIT_COLUMN, Variable};
 use rocsmith_codegen::metrics::model::Row;
-use rocsmith_codegen::suggest::quoted;
 
-use self::column::Column;
+pub use self::filter::Filter;
+use self::filter::Sieve;
 use self::sheet::Sheet;
+use self::table::{Table, Wanted};
 
-const MAIN: &str = "pmc_perf.csv";
 /// What `$denom` can read, whichever normalisation is chosen.
 const NORMALISERS: [&str; 2] = ["SQ_WAVES", "GRBM_GUI_ACTIVE"];
 
-#[derive(clap::Args)]
-pub struct Filter {
-    /// Only dispatches whose kernel's name contains this; may be repeated
-    #[arg(long, short, value_name = "TEXT")]
-    kernel: Vec<String>,
-    /// Only the dispatches with these ids
-    #[arg(long, short, value_name = "ID", value_delimiter = ',', num_args = 1..)]
-    dispatch: Vec<u64>,
-}
-
 pub struct Workload {
     folder: PathBuf,
+    /// Never empty.
+    counter_files: Vec<PathBuf>,
     system: HashMap<String, String>,
     variables: HashMap<String, f64>,
     main: Table,
     levels: HashMap<String, Table>,
 }
 
-#[derive(Default)]
-struct Table {
-    columns: HashMap<String, Column>,
-    rows: usize,
-}
-
 impl Workload {
     /// Reads the description of the machine; [`Self::load`] reads the counters.
     pub fn open(folder: &Path) -> Result<Self> {
-        ensure!(
-            folder.join(MAIN).is_file(),
-            "{} has no {MAIN}; name the folder that `rocprof-compute profile` wrote",
-            folder.display()
-        );
         let mut workload = Self {
             folder: folder.to_owned(),
+            counter_files: counter_files(folder)?,
             system: HashMap::new(),
             variables: HashMap::new(),
             main: Table::default(),
@@ -70,9 +54,7 @@ impl Workload {
             );
             for (index, name) in sheet.header().iter().enumerate() {
                 let name = format!("{name}{suffix}");
-                let is_variable = rocsmith_codegen::metrics::formula::Variable::named(&name)
-                    .is_some()
-                    && suffix.is_empty();
+                let is_variable = Variable::named(&name).is_some() && suffix.is_empty();
                 let number =
                     if is_variable { Some(sheet.number(index)?) } else { sheet.number(index).ok() };
                 workload.variables.extend(
@@ -89,146 +71,93 @@ impl Workload {
     }
 
     pub fn dispatches(&self) -> usize {
-        self.main.rows
+        self.main.dispatches
     }
 
     pub fn load(&mut self, rows: &[Row], filter: &Filter) -> Result<()> {
-        let mut wanted: HashSet<String> = DISPATCH_COLUMNS
-            .into_iter()
-            .chain(NORMALISERS)
-            .chain(["Dispatch_ID"])
-            .map(str::to_owned)
+        let levels: BTreeSet<&String> = rows
+            .iter()
+            .filter_map(|row| row.metric.level.as_ref())
+            .map(|(level, _)| level)
             .collect();
-        let mut levels = BTreeMap::new();
-        for row in rows {
-            wanted.extend(row.counters().into_iter().map(str::to_owned));
-            if let Some((level, _)) = &row.metric.level {
-                wanted.insert(format!("{level}_ACCUM"));
-                levels.insert(level, self.folder.join(format!("{level}.csv")));
-            }
-        }
-        let mut chosen = Vec::new();
-        let mut kernels = std::collections::BTreeSet::new();
-        self.main = read(&self.folder.join(MAIN), &wanted, |sheet| {
-            chosen.push(filter.accepts(sheet, &mut kernels)?);
-            Ok(chosen[chosen.len() - 1])
-        })?;
-        match (chosen.len(), self.main.rows) {
-            (0, _) => bail!(
-                "{} has a header and no dispatches; profile the workload again",
-                self.folder.join(MAIN).display()
-            ),
-            (all, 0) => bail!(
-                "none of the {all} dispatches passes the filters{}",
-                if kernels.is_empty() {
-                    String::new()
-                } else {
-                    format!("; the kernels include {}", quoted(kernels))
-                }
-            ),
-            _ => {}
-        }
-        let ids = self.counter(None, "Dispatch_ID").unwrap_or_default();
-        if let Some(absent) = filter.dispatch.iter().find(|&&id| !ids.contains(&(id as f64))) {
-            bail!(
-                "no dispatch that passes the filters has the id {absent}; see `Dispatch_ID` in {MAIN}"
-            );
-        }
-        let start = self.counter(None, "Start_Timestamp");
-        if start.is_some() && start == self.counter(None, "End_Timestamp") {
+        let counters = rows.iter().flat_map(|row| row.counters());
+        let names = counters.chain(DISPATCH_COLUMNS).chain(NORMALISERS).map(str::to_owned);
+        let wanted = Wanted(names.chain(levels.iter().map(|level| accumulation(level))).collect());
+
+        let first = &self.counter_files[0];
+        let (sheet, mut sieve) = (Sheet::open(first)?, Sieve::new(filter));
+        self.main = if self.counter_files.len() > 1 || Table::is_long(&sheet) {
+            Table::read_long(&self.counter_files, &wanted, &mut sieve)?
+        } else {
+            Table::read_wide(sheet, &wanted, |sheet| sieve.admits(sheet))?
+        };
+        sieve.ensure_satisfied(first)?;
+        let start = self.main.values("Start_Timestamp");
+        if start.is_some() && start == self.main.values("End_Timestamp") {
             crate::output::warning(
                 "every dispatch ends when it starts, so rates are infinite; a spreadsheet may have rounded the timestamps",
             );
         }
-        // The profiler joins the files by position.
-        for (level, path) in levels.into_iter().filter(|(_, path)| path.exists()) {
-            let mut seen = 0;
-            let table = read(&path, &wanted, |_| {
-                seen += 1;
-                Ok(chosen.get(seen - 1) == Some(&true))
-            })?;
-            ensure!(
-                seen == chosen.len(),
-                "{} has {seen} dispatches and {MAIN} has {}; both must come from one profile",
-                path.display(),
-                chosen.len()
-            );
-            self.levels.insert(level.clone(), table);
+        for level in levels {
+            let path = self.folder.join(format!("{level}.csv"));
+            if path.exists() {
+                self.levels.insert(level.clone(), level_table(&path, &wanted, &sieve.verdicts)?);
+            }
         }
         Ok(())
     }
 }
 
-impl Filter {
-    /// A few of the kernels that it turns away go to `others`, to suggest.
-    fn accepts(
-        &self,
-        sheet: &Sheet,
-        others: &mut std::collections::BTreeSet<String>,
-    ) -> Result<bool> {
-        if !self.kernel.is_empty() {
-            let name = sheet.text(sheet.index_of("Kernel_Name")?);
-            if !self.kernel.iter().any(|part| name.contains(part)) {
-                others.extend((others.len() < 5).then(|| name.into_owned()));
-                return Ok(false);
-            }
-        }
-        Ok(self.dispatch.is_empty() || {
-            let id = sheet.number(sheet.index_of("Dispatch_ID")?)?;
-            self.dispatch.iter().any(|&wanted| wanted as f64 == id)
-        })
-    }
+/// The joined file, or else the file of each pass. Later profilers compress them.
+fn counter_files(folder: &Path) -> Result<Vec<PathBuf>> {
+    let cure = "name the folder that `rocprof-compute profile` wrote";
+    let entries = std::fs::read_dir(folder)
+        .with_context(|| format!("cannot read {}; {cure}", folder.display()))?;
+    let names: BTreeSet<String> =
+        entries.flatten().filter_map(|entry| entry.file_name().into_string().ok()).collect();
+    let starting = |start: &str| -> Vec<PathBuf> {
+        let is_csv = |name: &str| name.ends_with(".csv") || name.ends_with(".csv.gz");
+        let matches = names.iter().filter(|name| name.starts_with(start) && is_csv(name));
+        matches.map(|name| folder.join(name)).collect()
+    };
+    let joined = starting("pmc_perf.csv").into_iter().next();
+    let files = joined.map_or_else(|| starting("results_"), |path| vec![path]);
+    ensure!(!files.is_empty(), "{} has no pmc_perf.csv or results_*.csv; {cure}", folder.display());
+    Ok(files)
 }
 
-fn read(
-    path: &Path,
-    wanted: &HashSet<String>,
-    mut keep: impl FnMut(&Sheet) -> Result<bool>,
-) -> Result<Table> {
-    let mut sheet = Sheet::open(path)?;
-    let is_wanted = |name: &str| wanted.contains(name.split('[').next().unwrap_or(name));
-    let mut columns: Vec<_> = (0..sheet.header().len())
-        .filter(|&index| is_wanted(&sheet.header()[index]))
-        .map(|index| (index, Column::default()))
-        .collect();
-    ensure!(
-        !columns.is_empty(),
-        "{}:1: the first row names no counter or timestamp; it must be the profiler's header",
-        path.display()
-    );
-    let mut rows = 0;
-    while sheet.advance()? {
+/// The profiler joins a level's file to the main one by position.
+fn level_table(path: &Path, wanted: &Wanted, verdicts: &[bool]) -> Result<Table> {
+    let mut seen = 0;
+    let table = Table::read_wide(Sheet::open(path)?, wanted, |sheet| {
         sheet.refuse_totals()?;
-        if keep(&sheet)? {
-            rows += 1;
-            columns.iter_mut().try_for_each(|(index, column)| {
-                sheet.number(*index).map(|number| column.push(number))
-            })?;
-        }
-    }
-    // Of two columns with one name, the first counts, as it does for the profiler.
-    Ok(Table {
-        columns: columns
-            .into_iter()
-            .rev()
-            .map(|(index, column)| (sheet.header()[index].clone(), column))
-            .collect(),
-        rows,
-    })
+        seen += 1;
+        Ok(verdicts.get(seen - 1) == Some(&true))
+    })?;
+    ensure!(
+        seen == verdicts.len(),
+        "{} has {seen} dispatches and the workload has {}; both must come from one profile",
+        path.display(),
+        verdicts.len()
+    );
+    Ok(table)
+}
+
+/// Later profilers have no file per level, and give each accumulation a name of its own.
+fn accumulation(level: &str) -> String {
+    format!("{level}_ACCUM")
 }
 
 impl Readings for Workload {
     fn counter(&self, level: Option<&str>, name: &str) -> Option<Vec<f64>> {
-        let (table, name) = match level.map(|level| (level, self.levels.get(level))) {
-            None => (&self.main, name.to_owned()),
-            Some((_, Some(table))) => (table, name.to_owned()),
-            // Later profilers put each accumulation in the main file, under a name of its own.
-            Some((level, None)) if name == "SQ_ACCUM_PREV_HIRES" => {
-                (&self.main, format!("{level}_ACCUM"))
+        match (level, level.and_then(|level| self.levels.get(level))) {
+            _ if name == UNIT_COLUMN => Some(vec![1.0; self.main.dispatches]),
+            (_, Some(table)) => table.values(name),
+            (Some(level), None) if name == "SQ_ACCUM_PREV_HIRES" => {
+                self.main.values(&accumulation(level))
             }
-            Some((_, None)) => (&self.main, name.to_owned()),
-        };
-        table.columns.get(&name).map(|column| column.values(table.rows))
+            (_, None) => self.main.values(name),
+        }
     }
 
     fn variable(&self, name: &str) -> Option<f64> {

@@ -2,15 +2,16 @@
 
 use std::borrow::Cow;
 use std::fs::File;
-use std::io::{BufRead as _, BufReader};
+use std::io::{BufRead as _, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail, ensure};
 use csv::ByteRecord;
+use flate2::read::MultiGzDecoder;
 
 pub struct Sheet {
     path: PathBuf,
-    reader: csv::Reader<BufReader<File>>,
+    reader: csv::Reader<BufReader<Box<dyn Read>>>,
     header: Vec<String>,
     record: ByteRecord,
     /// From 1 for the header, as a spreadsheet counts.
@@ -26,11 +27,13 @@ impl Sheet {
             path.is_file(),
             "{shown} is missing; name the folder that `rocprof-compute profile` wrote"
         );
-        let mut input = BufReader::with_capacity(
-            1 << 16,
-            File::open(path).with_context(|| format!("cannot read {shown}"))?,
-        );
-        let start = input.fill_buf()?;
+        let file = File::open(path).with_context(|| format!("cannot read {shown}"))?;
+        let bytes: Box<dyn Read> = match path.extension() {
+            Some(extension) if extension == "gz" => Box::new(MultiGzDecoder::new(file)),
+            _ => Box::new(file),
+        };
+        let mut input = BufReader::with_capacity(1 << 16, bytes);
+        let start = input.fill_buf().with_context(|| unreadable(path))?;
         ensure!(
             !start.iter().take(4).any(|&byte| byte == 0),
             "{shown} is UTF-16, or not text; save it as CSV in UTF-8"
@@ -62,13 +65,20 @@ impl Sheet {
         Ok(sheet)
     }
 
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
     pub fn header(&self) -> &[String] {
         &self.header
     }
 
     pub fn index_of(&self, column: &str) -> Result<usize> {
         self.header.iter().position(|name| name == column).with_context(|| {
-            format!("{} has no column `{column}` to filter by", self.path.display())
+            format!(
+                "{} has no column `{column}`; restore the profiler's header",
+                self.path.display()
+            )
         })
     }
 
@@ -106,7 +116,7 @@ impl Sheet {
         while self
             .reader
             .read_byte_record(&mut self.record)
-            .with_context(|| format!("cannot read {}", self.path.display()))?
+            .with_context(|| unreadable(&self.path))?
         {
             self.row += 1;
             if !self.record.as_slice().trim_ascii().is_empty() {
@@ -153,4 +163,8 @@ impl Sheet {
         let name = self.header.get(index).map(|name| format!(" (`{name}`)")).unwrap_or_default();
         format!("{}, row {}, column {}{name}", self.path.display(), self.row, index + 1)
     }
+}
+
+fn unreadable(path: &Path) -> String {
+    format!("cannot read {}; if it is cut short, profile the workload again", path.display())
 }
