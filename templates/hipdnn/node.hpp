@@ -12,6 +12,26 @@
 {%- endif %}
 {%- endfor %}
 {%- endmacro -%}
+{%- macro listed_tensors(side, lists) -%}
+{%- if !lists.is_empty() %}
+
+    /// The graph orders and connects its nodes by these, and the base class sees no lists.
+    std::vector<std::shared_ptr<TensorAttributes>> getNode{{ side }}TensorAttributes() const override
+    {
+        auto tensors = BaseNode::getNode{{ side }}TensorAttributes();
+{%- for array in lists %}
+        for(const auto& tensor : {{ array.access.read("attributes") }})
+        {
+            if(tensor != nullptr)
+            {
+                tensors.push_back(tensor);
+            }
+        }
+{%- endfor %}
+        return tensors;
+    }
+{%- endif %}
+{%- endmacro -%}
 {% include "parts/banner.txt" %}
 
 #pragma once
@@ -85,6 +105,12 @@ public:
             HIPDNN_CHECK_ERROR(shape.layOut(*output, "{{ tensor.name }}", {{ reference.read() }}));
         }
 {%- endfor %}
+{%- for array in op.lists(true) %}
+        for(const auto& output : {{ array.access.read("attributes") }})
+        {
+            HIPDNN_CHECK_ERROR(shape.layOut(*output, "{{ array.name }}", {{ reference.read() }}));
+        }
+{%- endfor %}
 {{- require(op.checks(true)) }}
         return {};
     }
@@ -111,6 +137,8 @@ public:
 {%- endfor %}
     }
 {%- endif %}
+{{- listed_tensors("Input", op.lists(false)) }}
+{{- listed_tensors("Output", op.lists(true)) }}
 
 private:
     Error requireTensors() const

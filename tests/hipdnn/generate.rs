@@ -164,3 +164,31 @@ fn same_as_input_is_match_input() {
     project.replace(config, "strategy: \"match_input", "strategy: \"same_as_input");
     assert_eq!(generate("alias"), usual);
 }
+
+fn generated_file(project: &Sandbox, op: &str, file: &str) -> String {
+    let flags = format!("--config configs/hipdnn/{op}.yaml --output-dir out --mode full");
+    project.run(&format!("hipdnn generate {flags}")).exits(0);
+    project.read(format!("out/{file}"))
+}
+
+#[test]
+fn a_data_type_is_spelt_as_the_c_api_spells_it() {
+    let project = Sandbox::starter();
+    project.replace("schemas/data_types.fbs", "INT32 = 6,", "INT32 = 6, FP6_E2M3 = 13,");
+    project.run("hipdnn new narrow --inputs x --outputs y --yes").exits(0);
+    let typed = "attr_suffix: \"X_EXT\"\n      expected_data_type: FP6_E2M3";
+    project.replace("configs/hipdnn/narrow.yaml", "attr_suffix: \"X_EXT\"", typed);
+    let test = "backend/tests/descriptors/TestNarrowOperationDescriptor.cpp";
+    assert!(generated_file(&project, "narrow", test).contains("HIPDNN_DATA_FP6_E2M3_EXT)"));
+}
+
+/// Upstream's layernorm_backward.yaml passes optional tensors without saying `optional`.
+#[test]
+fn a_null_argument_for_an_optional_tensor_is_not_stored() {
+    let project = Sandbox::starter();
+    project.run("hipdnn new norm --inputs x,mean? --outputs y --yes").exits(0);
+    let list = "graph_method_params:";
+    project.replace("configs/hipdnn/norm.yaml", list, &format!("{list}\n      - mean"));
+    let method = generated_file(&project, "norm", "fragments/graph_method.txt");
+    assert!(method.contains("if(mean != nullptr)") && !method.contains("if(x != nullptr)"));
+}

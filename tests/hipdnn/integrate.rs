@@ -7,6 +7,8 @@ use crate::support::{Run, Sandbox, files_under};
 const NAMES: &str = "tree/backend/include/HipdnnBackendAttributeName.h";
 const GRAPH: &str = "tree/frontend/include/hipdnn_frontend/Graph.hpp";
 
+const STRINGS: &str = "backend/src/BackendEnumStringUtils.hpp";
+
 fn integrate(project: &Sandbox, op: &str, flags: &str) -> Run {
     project.run(&format!("hipdnn integrate --config configs/hipdnn/{op}.yaml --tree tree {flags}"))
 }
@@ -33,6 +35,7 @@ fn numbers_come_from_the_tree_and_only_lines_are_added() {
         ("backend/include/HipdnnBackendAttributeType.h", "HIPDNN_TYPE_EDGE_MODE_EXT = 24,"),
         ("backend/include/HipdnnBackendDescriptorType.h", "POOL_DESCRIPTOR_EXT = 39,"),
         ("backend/include/HipdnnOperationType.h", "HIPDNN_OPERATION_TYPE_POOL_EXT = 24,"),
+        (STRINGS, "return \"HIPDNN_OPERATION_TYPE_POOL_EXT\";"),
         ("frontend/include/hipdnn_frontend/node/NodeType.hpp", "17,\n    POOL = 18\n"),
         ("flatbuffers_sdk/schemas/graph.fbs", "\tCustomOpAttributes,\n\tPoolAttributes\n}"),
     ] {
@@ -220,6 +223,58 @@ fn the_work_model_is_demanded_only_where_the_tree_has_one() {
     integrate(&project, "moments", "--yes").exits(1).says("needs `work_model`");
     std::fs::remove_dir_all(project.path("tree/plugin_sdk")).unwrap();
     integrate(&project, "moments", "--yes").exits(0);
+}
+
+#[test]
+fn a_tree_that_does_not_print_operation_types_needs_no_entry_for_one() {
+    let (project, strings) = (starter_with_tree(), format!("tree/{STRINGS}"));
+    project.replace(&strings, "hipdnnGetOperationTypeString", "somethingElse");
+    integrate(&project, "pool", "--yes").exits(0);
+    assert!(!project.read(&strings).contains("OPERATION_TYPE_POOL"));
+}
+
+/// hipDNN declares some of cuDNN's constants ahead of their ops.
+#[test]
+fn a_constant_that_the_tree_has_reserved_keeps_its_number() {
+    let (project, types) =
+        (starter_with_tree(), "tree/backend/include/HipdnnBackendDescriptorType.h");
+    let reserved = "HIPDNN_BACKEND_OPERATION_POOL_DESCRIPTOR_EXT = 90,\n} hipdnn";
+    project.replace(types, "} hipdnn", reserved);
+    let before = project.read(types);
+    integrate(&project, "pool", "--yes").exits(0);
+    assert_eq!(project.read(types), before);
+}
+
+/// As hipDNN's converters of `PaddingMode` do.
+#[test]
+fn a_sentinel_that_the_trees_converters_map_is_no_member() {
+    let project = starter_with_tree();
+    integrate(&project, "pool", "--yes").exits(0);
+    for (file, case, sentinel) in [
+        ("backend/include/HipdnnPoolMode.h", "} hipdnn", "HIPDNN_POOL_NONE = 0,"),
+        (
+            "backend/src/descriptors/DataTypeConversion.cpp",
+            "case HIPDNN_POOL_MAX",
+            "case HIPDNN_POOL_NONE: return PoolMode::NOT_SET;",
+        ),
+        (
+            "frontend/include/hipdnn_frontend/Types.hpp",
+            "case PoolMode::MAX:",
+            "case PoolMode::NOT_SET: return HIPDNN_POOL_NONE;",
+        ),
+    ] {
+        project.replace(format!("tree/{file}"), case, &format!("{sentinel} {case}"));
+    }
+    project
+        .run(
+            "hipdnn new unpool --inputs x --outputs y --attributes mode:PoolMode --tree tree --yes",
+        )
+        .exits(0)
+        .says("DataTypeConversion.cpp");
+    assert_eq!(
+        project.read("configs/hipdnn/unpool.yaml").matches("{ name: \"NOT_SET\"").count(),
+        1
+    );
 }
 
 #[test]

@@ -322,6 +322,11 @@ impl Op {
         ports
     }
 
+    /// The lists of tensors among the inputs or the outputs.
+    pub fn lists(&self, outputs: bool) -> Vec<&TensorArray> {
+        self.arrays.iter().filter(|array| array.is_output == outputs).collect()
+    }
+
     /// The field that mode rules and scenarios speak of.
     pub fn mode(&self) -> Option<(usize, &Enum)> {
         let mut modes = self.fields.iter().enumerate().filter_map(|(index, field)| {

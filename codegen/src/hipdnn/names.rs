@@ -49,6 +49,12 @@ pub fn native(name: &str) -> String {
     if SET.contains(name) { format!("{name}_") } else { name.to_owned() }
 }
 
+/// The C API's constant for a member of `DataType`.
+pub fn c_data_type(member: &str) -> String {
+    let is_extension = matches!(member, "FP6_E2M3" | "FP6_E3M2");
+    format!("HIPDNN_DATA_{member}{}", if is_extension { "_EXT" } else { "" })
+}
+
 /// `inv_variance` to `InvVariance`.
 pub fn pascal(name: &str) -> String {
     let capitalise = |part: &str| {

@@ -59,7 +59,7 @@ TEST(TestCreateNodeForType, Creates{{ op.frontend.node_class }})
         }
 {%- for parameter in op.frontend.parameters %}
 {%- let setter = op.tensors[parameter.tensor].port.setter %}
-{%- if parameter.optional %}
+{%- if parameter.optional || !op.tensors[parameter.tensor].port.required %}
         if({{ parameter.name }} != nullptr)
         {
             attributes.{{ setter }}(std::move({{ parameter.name }}));

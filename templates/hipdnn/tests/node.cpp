@@ -30,7 +30,9 @@ TEST_F({{ suite }}, HasItsTypeAndGathersEveryTensor)
 
     std::unordered_set<Tensor> tensors;
     node.gather_hipdnn_tensors(tensors);
-    EXPECT_EQ(tensors.size(), {{ example.tensor_count() }}U);
+    EXPECT_EQ(tensors.size(), {{ example.tensor_count(false) + example.tensor_count(true) }}U);
+    EXPECT_EQ(node.getNodeInputTensorAttributes().size(), {{ example.tensor_count(false) }}U);
+    EXPECT_EQ(node.getNodeOutputTensorAttributes().size(), {{ example.tensor_count(true) }}U);
 }
 
 TEST_F({{ suite }}, GivesEachOutputDimsAndStrides)

@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use super::enums::Spellings;
 use crate::files::{Files, file_name};
+use crate::hipdnn::carried::is_sentinel;
 use crate::hipdnn::model::{CEnum, Member, Op};
+use crate::hipdnn::tree;
 use crate::hipdnn::tree::enums::enumerators;
 use crate::hipdnn::tree::scan::Code;
-use crate::hipdnn::tree::{self};
 use crate::lex::integer;
 use crate::schema::Definition;
 use crate::source::Source;
@@ -129,7 +130,9 @@ impl Known {
             converts_to_optional: to_backend.returns("optional"),
         };
         let has_sentinel = frontend_values.iter().any(|it| it.name == "NOT_SET");
-        let members = to_sdk_pairs.iter().filter_map(member).collect();
+        // Some converters map the sentinel as well.
+        let real = to_sdk_pairs.iter().filter(|(_, stored)| !is_sentinel(stored));
+        let members = real.filter_map(member).collect();
         Some(Spellings { frontend: frontend.to_owned(), c, members, has_sentinel })
     }
 

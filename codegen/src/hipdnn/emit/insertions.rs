@@ -169,6 +169,9 @@ impl List<'_> {
         let described = op.operation_type.iter().map(|it| plain(it, format!("{name} operation")));
         self.add(tree::OPERATION_TYPES, site, described);
 
+        self.begin("string_utils_block");
+        let site = Site::OptionalSwitch("hipdnnGetOperationTypeString");
+        self.add(STRINGS, site, op.operation_type.iter().map(|it| name_case(it)));
         let attributes: Vec<&str> = constants.iter().map(|(it, _)| &it[..]).collect();
         for (function, test, names) in [
             (

@@ -10,7 +10,7 @@ use askama::Template;
 
 use self::spell::{Carrier, JsonKind};
 use super::model::{CEnum, Enum, Op, Returns};
-use super::names::{SDK, camel, pascal};
+use super::names::{SDK, c_data_type, camel, pascal};
 
 pub const SHAPE_RULES: &str = "frontend/include/hipdnn_frontend/detail/ShapeRules.hpp";
 /// The CMake module that runs rocsmith as part of a C++ build.

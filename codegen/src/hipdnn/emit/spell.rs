@@ -187,9 +187,10 @@ impl Enum {
         self.members.first().filter(|_| !self.has_sentinel).map_or("NOT_SET", |it| &it.frontend)
     }
 
-    /// A number that no member has.
+    /// A number that no member has. It is a high one, since hipDNN's own enums accept numbers that
+    /// a config does not list, such as `HIPDNN_PADDING_NOT_SET`.
     pub fn stranger(&self) -> i64 {
-        (0..).find(|number| self.members.iter().all(|it| it.c_value != *number)).unwrap_or(-1)
+        (9999..).find(|number| self.members.iter().all(|it| it.c_value != *number)).unwrap_or(-1)
     }
 }
 

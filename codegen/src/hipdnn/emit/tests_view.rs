@@ -285,8 +285,10 @@ impl Op {
 }
 
 impl Example<'_> {
-    pub fn tensor_count(&self) -> usize {
-        self.tensors.len() + self.arrays.iter().map(|array| array.test_uids.len()).sum::<usize>()
+    pub fn tensor_count(&self, outputs: bool) -> usize {
+        let lists = self.arrays.iter().filter(|array| array.is_output == outputs);
+        self.tensors.iter().filter(|tensor| tensor.port.is_output == outputs).count()
+            + lists.map(|array| array.test_uids.len()).sum::<usize>()
     }
 }
 

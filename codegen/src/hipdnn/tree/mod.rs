@@ -55,6 +55,8 @@ pub enum Site {
     Enum(&'static str, Numbering),
     /// The first `switch` in a function of this name.
     Switch(&'static str),
+    /// As `Switch`, in a function that some revisions of hipDNN lack.
+    OptionalSwitch(&'static str),
     /// The braced list that follows these pieces of code, which are written without spaces.
     List {
         after: &'static [&'static str],
@@ -103,7 +105,9 @@ impl fmt::Display for Site {
             Self::Enum(name, Numbering::Block(_)) => {
                 write!(f, "a block of 100 in the enum `{name}`")
             }
-            Self::Switch(function) => write!(f, "the `switch` in `{function}()`"),
+            Self::Switch(function) | Self::OptionalSwitch(function) => {
+                write!(f, "the `switch` in `{function}()`")
+            }
             Self::List { after, .. } => write!(f, "the list after `{}`", after.join(" ... ")),
             Self::After(Scope::File, holding) => write!(f, "the tests that start `{holding}`"),
             Self::After(Scope::Namespace(name), _) => write!(f, "the namespace `{name}`"),

@@ -116,7 +116,12 @@ fn locate(code: &Code<'_>, site: &Site, entry: &Entry, entries: &[Entry]) -> Opt
         }
         Site::CmakeList { command, target } => cmake::add(code.source, command, target, &entry.key),
         Site::Enum(name, numbering) => enums::add(code, name, numbering, entry, entries),
-        Site::Switch(function) => case(code, function, &key, entry),
+        Site::OptionalSwitch(function) if code.functions(function).next().is_none() => {
+            Some(Outcome::Add(Vec::new()))
+        }
+        Site::Switch(function) | Site::OptionalSwitch(function) => {
+            case(code, function, &key, entry)
+        }
         Site::List { after, before } => element(code, after, *before, &key, entry),
         Site::After(scope, holding) => item(code, *scope, holding, &key, entry),
     }

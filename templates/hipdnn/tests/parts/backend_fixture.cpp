@@ -17,7 +17,7 @@
     void SetUp() override
     {
 {%- for tensor in op.fixtures() %}
-        _tensors[{{ tensor.uid }}] = createFinalizedTensor({{ tensor.uid }}, {{ tensor.dims }}, {{ tensor.strides }}, HIPDNN_DATA_{{ tensor.data_type }});
+        _tensors[{{ tensor.uid }}] = createFinalizedTensor({{ tensor.uid }}, {{ tensor.dims }}, {{ tensor.strides }}, {{ self::c_data_type(tensor.data_type) }});
 {%- endfor %}
     }
 

@@ -1,7 +1,10 @@
 #include "DescriptorTestUtils.hpp"
+#include "HipdnnOperationType.h"
 #include "TensorDescriptorTestUtils.hpp"
 #include "TestMacros.hpp"
 #include "descriptors/{{ op.class }}.hpp"
+{#- This has the header of every enum, and hipdnn_backend.h lacks some. #}
+#include "descriptors/DataTypeConversion.hpp"
 #include "descriptors/TensorDescriptor.hpp"
 #include "hipdnn_backend.h"
 

@@ -34,7 +34,7 @@
     {
         static const std::map<sdk::DataType, hipdnnDataType_t> s_values = {
 {%- for name in op.sample_data_types() %}
-            {sdk::DataType::{{ name }}, HIPDNN_DATA_{{ name }}},
+            {sdk::DataType::{{ name }}, {{ self::c_data_type(name) }}},
 {%- endfor %}
         };
         return s_values.at(value);

@@ -40,4 +40,13 @@ inline const char* hipdnnGetAttributeNameString(hipdnnBackendAttributeName_t att
     }
 }
 
+inline const char* hipdnnGetOperationTypeString(hipdnnOperationType_ext_t type)
+{
+    switch(type)
+    {
+    default:
+        return "HIPDNN_OPERATION_TYPE_UNKNOWN";
+    }
+}
+
 } // namespace hipdnn_backend

@@ -10,6 +10,8 @@
 namespace hipdnn_frontend::graph
 {
 
+using StandInTensors = std::vector<std::shared_ptr<TensorAttributes>>;
+
 class INode
 {
 public:
@@ -26,6 +28,8 @@ public:
     virtual Error pre_validate_node() const { return {}; }
     virtual Error infer_properties_node() { return {}; }
     virtual Error post_validate_node() const { return {}; }
+    virtual StandInTensors getNodeInputTensorAttributes() const { return {}; }
+    virtual StandInTensors getNodeOutputTensorAttributes() const { return {}; }
 
     virtual void gather_hipdnn_tensors(std::unordered_set<std::shared_ptr<TensorAttributes>>&) const
     {
@@ -54,10 +58,20 @@ class BaseNode : public INode
 {
     const auto& own() const { return static_cast<const Derived&>(*this).attributes; }
 
+    template <typename Map>
+    static StandInTensors valuesOf(const Map& map)
+    {
+        StandInTensors values;
+        std::for_each(map.begin(), map.end(), [&](const auto& it) { values.push_back(it.second); });
+        return values;
+    }
+
 public:
     using INode::INode;
 
     NodeType getNodeType() const override { return Type; }
+    StandInTensors getNodeInputTensorAttributes() const override { return valuesOf(own().inputs); }
+    StandInTensors getNodeOutputTensorAttributes() const override { return valuesOf(own().outputs); }
 
     void gather_hipdnn_tensors(
         std::unordered_set<std::shared_ptr<TensorAttributes>>& all) const override
@@ -71,9 +85,9 @@ public:
     {
         const bool isUnset = own().compute_data_type == DataType::NOT_SET;
         HIPDNN_RETURN_IF_TRUE(isUnset, ErrorCode::ATTRIBUTE_NOT_SET, "no compute type");
-        for(const auto& output : own().outputs)
+        for(const auto& output : getNodeOutputTensorAttributes())
         {
-            HIPDNN_CHECK_ERROR(output.second->validate());
+            HIPDNN_CHECK_ERROR(output->validate());
         }
         return {};
     }
