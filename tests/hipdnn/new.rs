@@ -25,6 +25,8 @@ class Top_k_attributes : public Attributes<Top_k_attributes> {
     std::unordered_map<output_names, std::shared_ptr<Tensor_attributes>> outputs;
     NLOHMANN_DEFINE_TYPE_INTRUSIVE(Top_k_attributes, name, inputs, outputs)
     bool sorted = false;
+    float slope = -0.5f;
+    Order_t ties = Order_t::MAX;
     Top_k_attributes& set_k(int64_t value) { k = value; return *this; }
 };
 ";
@@ -107,10 +109,12 @@ fn a_drafted_schema_is_shown_and_written_only_once_confirmed() {
     project.run(&format!("{new} --yes")).exits(0);
     let schema = project.read("schemas/top_k_attributes.fbs");
     assert!(schema.contains("values_tensor_uid: long (cache_uid, output_tensor);"), "{schema}");
-    assert!(
-        schema.contains("    k: long = null;\n    order: Order;\n    sorted: bool;\n}"),
-        "{schema}"
-    );
+    for fields in [
+        "    k: long = null;\n    order: Order;\n    sorted: bool;\n",
+        "    slope: float = -0.5;\n    ties: Order = MAX_OP;\n}",
+    ] {
+        assert!(schema.contains(fields), "{schema}");
+    }
     assert!(project.read("top_k.yaml").contains("frontend_name: \"MAX\", sdk_name: \"MAX_OP\""));
 }
 
