@@ -101,6 +101,27 @@ fn every_container_gives_the_same_kernels() {
 }
 
 #[test]
+#[ignore = "needs clang and LLVM"]
+fn objects_kept_as_data_are_found_whole() {
+    let folder = packed();
+    let read = |file: &str| std::fs::read(folder.path(file)).unwrap();
+    let mut old = read("k.co");
+    old[8] = 0;
+    folder.write("old.co", old);
+    folder.write("header", &read("k.co")[..64]);
+    let included = ["header", "k.co", "old.co", "bare.co"].map(|it| format!(".incbin \"{it}\"\n"));
+    folder.write("data.s", format!(".section .rodata\n{}", included.join(".byte 1\n")));
+    shell(&folder, "clang-22 -shared data.s -o data.so");
+
+    folder
+        .run("inspect extract data.so --output out")
+        .exits(0)
+        .says("embedded1 is passed over, since it is a code object of version 2");
+    assert!(read("out/data.so.embedded0.gfx942.co") == read("k.co"));
+    assert!(read("out/data.so.embedded2.gfx942.co") == read("bare.co"));
+}
+
+#[test]
 #[ignore = "needs clang"]
 fn bitcode_is_named_as_such() {
     let folder = workshop();

@@ -2,17 +2,18 @@
 
 use anyhow::{Context as _, Result, ensure};
 use object::LittleEndian as LE;
+use object::elf::{SHF_ALLOC, SHF_EXECINSTR};
 use object::read::archive::ArchiveFile;
 use object::read::elf::{FileHeader as _, SectionHeader as _};
 
-use super::{Content, Piece, bundle, pieces};
+use super::{Content, Piece, bundle, embedded, pieces};
 use crate::inspect::image::Header;
 
 pub fn elf(file: &[u8]) -> Result<Vec<Piece<'_>>> {
     let damaged = "the ELF file is truncated or damaged";
     let sections =
         Header::parse(file).and_then(|header| header.sections(LE, file)).context(damaged)?;
-    let mut found = Vec::new();
+    let (mut found, mut in_data) = (Vec::new(), Vec::new());
     for section in sections.iter() {
         let name = sections.section_name(LE, section).context(damaged)?;
         if name == b".hip_fatbin" {
@@ -24,8 +25,14 @@ pub fn elf(file: &[u8]) -> Result<Vec<Piece<'_>>> {
             found.extend(bundle::sequence(bundles)?);
         } else if name == b".llvm.offloading" || name.starts_with(bundle::MAGIC) {
             found.push(Piece { member: None, content: Content::Bitcode });
+        } else if section.sh_flags(LE) & (SHF_ALLOC | SHF_EXECINSTR) == SHF_ALLOC {
+            in_data.extend(embedded::objects(section.data(LE, file).context(damaged)?));
         }
     }
+    found.extend(in_data.into_iter().enumerate().map(|(index, bytes)| Piece {
+        member: Some(format!("embedded{index}")),
+        content: Content::Embedded(bytes),
+    }));
     Ok(found)
 }
 

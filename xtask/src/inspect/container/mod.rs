@@ -2,6 +2,7 @@
 
 mod bundle;
 mod compressed;
+mod embedded;
 mod host;
 
 use std::fs::File;
@@ -12,6 +13,7 @@ use rayon::prelude::*;
 use rocsmith_codegen::suggest::listed;
 
 use super::code_object::CodeObject;
+use crate::output;
 
 pub const MAX_CONTAINER_BYTES: u64 = 4 << 30;
 /// Smaller files are read faster than they are mapped.
@@ -53,6 +55,8 @@ struct Piece<'a> {
 
 enum Content<'a> {
     Object(&'a [u8]),
+    /// Found by its looks alone, so one that cannot be read does not fail the file.
+    Embedded(&'a [u8]),
     Compressed(compressed::Bundle<'a>),
     Bitcode,
 }
@@ -171,6 +175,14 @@ impl Piece<'_> {
         };
         match &self.content {
             Content::Object(bytes) => take(bytes)?,
+            Content::Embedded(bytes) => match CodeObject::parse(bytes) {
+                Ok(_) => take(bytes)?,
+                Err(why) => output::warning(format!(
+                    "{}: {} is passed over, since {why:#}",
+                    path.display(),
+                    member.unwrap_or_default()
+                )),
+            },
             Content::Compressed(bundle) => bundle.unpack(&mut take)?,
             Content::Bitcode => scan.has_bitcode = true,
         }
