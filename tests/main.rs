@@ -9,4 +9,5 @@ mod cli;
 mod hipdnn;
 mod inspect;
 mod metrics;
+mod stored;
 mod support;

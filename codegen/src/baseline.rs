@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Severity};
-use crate::project::Project;
+use crate::project::{NEWER_FORMAT, Project};
 
 const VERSION: u32 = 1;
 
@@ -45,6 +45,15 @@ impl Baseline {
             return Ok(Self::default());
         };
         crate::json::parse_versioned(&source, VERSION)
+    }
+
+    /// Records `found` in place of the old baseline, unless that is from a newer rocsmith.
+    pub fn replace(project: &mut Project, found: &Diagnostics) -> Result<(), Diagnostic> {
+        match Self::read(project) {
+            Err(newer) if newer.rule == &NEWER_FORMAT => return Err(newer),
+            _ => Self::of(found).write(project),
+        }
+        Ok(())
     }
 
     pub fn of(diagnostics: &Diagnostics) -> Self {

@@ -1,10 +1,10 @@
 //! The JSON files that rocsmith stores.
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::Diagnostic;
-use crate::project::require_version;
+use crate::project::{Versioned, require_version};
 use crate::source::Source;
 
 crate::rules! {
@@ -30,10 +30,6 @@ pub fn parse<T: DeserializeOwned>(source: &Source) -> Result<T, Diagnostic> {
 
 /// Reads a file with a top-level `version`, refusing one newer than `known`.
 pub fn parse_versioned<T: DeserializeOwned>(source: &Source, known: u32) -> Result<T, Diagnostic> {
-    #[derive(Deserialize)]
-    struct Versioned {
-        version: u32,
-    }
     require_version(source.path(), parse::<Versioned>(source)?.version, known)?;
     parse(source)
 }

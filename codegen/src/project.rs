@@ -84,6 +84,12 @@ impl Project {
     }
 }
 
+/// Read first, since a newer file's other keys would be reported as mistakes.
+#[derive(Deserialize)]
+pub(crate) struct Versioned {
+    pub version: u32,
+}
+
 /// Refuses a stored file whose format is newer than the `known` one.
 pub fn require_version(file: &Path, found: u32, known: u32) -> Result<(), Diagnostic> {
     if found <= known {
@@ -109,15 +115,10 @@ fn no_project(folder: &Path, message: &str) -> Diagnostic {
 }
 
 fn read_settings(files: &Files) -> Result<Settings, Diagnostic> {
-    #[derive(Deserialize)]
-    struct Versioned {
-        version: u32,
-    }
     let Some(path) = SETTINGS_FILES.into_iter().find(|path| files.is_file(path)) else {
         return Ok(Settings::default());
     };
     let source = files.read(path)?;
-    // The version comes first: a newer file's keys would otherwise be reported as unknown.
     if let Ok(Versioned { version }) = toml::from_str(source.body()) {
         require_version(source.path(), version, SETTINGS_VERSION)?;
     }

@@ -164,6 +164,14 @@ fn gpu_results_outlive_runs_that_use_no_gpu() {
     folder.run("bench run c.yaml out --build-only --max-solutions 1").exits(0);
     assert_eq!(results(), before);
     std::fs::remove_dir_all(folder.path("out/1_BenchmarkProblems")).unwrap();
+    let details = file(&folder, "out", "_00.json");
+    let whole = folder.read(&details);
+    for unreadable in [&whole.replace("\"version\":1", "\"version\":2"), &whole[..99]] {
+        folder.write(&details, unreadable);
+        folder.run("bench run c.yaml out --cpu-only").exits(1).says("would replace it");
+        assert_eq!(folder.read(&details), unreadable);
+    }
+    folder.write(&details, whole);
     let other_name = "bench run c.yaml out --cpu-only --global-parameters CSVExportWinner=1";
     folder.run(other_name).exits(1).says("times from a GPU");
 }
@@ -189,4 +197,18 @@ fn results_that_tensile_wrote_are_not_replaced() {
     folder.write(&csv, "theirs");
     folder.run("bench run c.yaml out --cpu-only").exits(1).says("not written by rocsmith");
     assert_eq!(folder.read(&csv), "theirs");
+}
+
+#[test]
+fn logic_of_tensiles_or_of_a_newer_rocsmith_is_not_replaced() {
+    let folder = from_tensile();
+    let path = "t/3_LibraryLogic/Tensile_Cijk_Ailk_Bljk_SB_UserArgs.yaml";
+    for (text, message) in [
+        ("- {MinimumRequiredVersion: 4.33.0}\n", "not written by rocsmith"),
+        ("# Written by rocsmith.\nRocsmith: {Format: 2}\n", "upgrade rocsmith"),
+    ] {
+        folder.write(path, text);
+        folder.run("bench logic t").exits(1).says(message);
+        assert_eq!(folder.read(path), text);
+    }
 }

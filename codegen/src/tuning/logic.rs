@@ -15,7 +15,7 @@ use super::setting::Domain::{self, *};
 use super::setting::{Effect, to_json};
 use super::types::Dialect;
 use super::{BAD_VALUE, MISSING};
-use crate::diagnostic::Diagnostics;
+use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::project::require_version;
 use crate::source::Source;
 use crate::yaml::{self, Entry, Node, Prune};
@@ -128,6 +128,11 @@ pub fn read_solutions(source: &Source) -> Result<Solutions, Diagnostics> {
     )
 }
 
+pub fn require_known_format(source: &Source, root: &yaml::Node) -> Result<(), Diagnostic> {
+    let version = root.get(MARK).and_then(|mark| mark.get("Format")?.as_int()?.try_into().ok());
+    require_version(source.path(), version.unwrap_or(FORMAT), FORMAT)
+}
+
 fn reading<T>(
     source: &Source,
     prune: Prune,
@@ -136,9 +141,7 @@ fn reading<T>(
     let mut found = Diagnostics::default();
     let result = found.keep(yaml::parse_pruned(source, prune)).and_then(
         |yaml::Document { root, .. }| {
-            let version =
-                root.get(MARK).and_then(|mark| mark.get("Format")?.as_int()?.try_into().ok());
-            found.keep(require_version(source.path(), version.unwrap_or(FORMAT), FORMAT))?;
+            found.keep(require_known_format(source, &root))?;
             // These files give types as codes, which mean the same in both dialects.
             read(&mut Cursor::new(source, &mut found, Dialect::V5), &At::root(&root))
         },

@@ -91,7 +91,7 @@ impl Compiler {
             match recall(&receipt, &path) {
                 Ok(result) => return Ok(Outcome { result, was_cached: true }),
                 Err(_) => output::warning(format_args!(
-                    "the cached kernel {} is damaged, so it is compiled again",
+                    "the cached kernel {} is damaged or from a newer rocsmith, so it is compiled again",
                     path.display()
                 )),
             }

@@ -8,7 +8,7 @@ use anyhow::{Result, bail, ensure};
 use rocsmith_codegen::diagnostic::Diagnostics;
 use rocsmith_codegen::files::{MAX_FILE_BYTES, read_source};
 use rocsmith_codegen::tuning::config::{self, LogicSettings, Options};
-use rocsmith_codegen::tuning::logic::{FORMAT, MARK, POSITIONS};
+use rocsmith_codegen::tuning::logic::{self, FORMAT, MARK, POSITIONS};
 use rocsmith_codegen::tuning::record::Record;
 use rocsmith_codegen::tuning::types::Dialect;
 use rocsmith_codegen::yaml;
@@ -21,6 +21,7 @@ use crate::context::{Context, Format};
 use crate::output;
 
 const FOLDER: &str = "3_LibraryLogic";
+const BANNER: &str = "# Written by rocsmith.";
 /// Keys whose values depend on the set that a solution was run in.
 const INCIDENTAL: [&str; 3] = ["SolutionIndex", "SolutionNameMin", "KernelNameMin"];
 
@@ -110,12 +111,30 @@ fn write(
     for (name, group) in by_type {
         let path = folder.join(format!("{}_{name}.yaml", settings.schedule_name.replace('/', "_")));
         match render(&group, settings)? {
-            Some(text) if redo || !path.exists() => files.push((path, text)),
+            Some(text) if !path.exists() => files.push((path, text)),
+            Some(text) if redo => {
+                require_ours(&path)?;
+                files.push((path, text));
+            }
             Some(_) => {}
             None => output::warning(format_args!("{name}: no size has a winner")),
         }
     }
     files.into_iter().map(|(path, text)| disk::write(&path, text).map(|()| path)).collect()
+}
+
+/// Tensile writes its logic under the same names, and only the whole of it can write them again.
+fn require_ours(path: &Path) -> Result<()> {
+    let source = disk::read_text(path)?;
+    ensure!(
+        source.body().lines().any(|line| line.starts_with(BANNER)),
+        "{} was not written by rocsmith, and would be replaced; move it away, or give `bench logic` another `--output`",
+        path.display()
+    );
+    match yaml::parse(&source) {
+        Ok(document) => Ok(logic::require_known_format(&source, &document.root)?),
+        Err(_) => Ok(()),
+    }
 }
 
 /// A size, and its winner's position and speed.
@@ -223,11 +242,7 @@ fn render(group: &[&Data], settings: &LogicSettings) -> Result<Option<String>> {
     let pairs = [(MARK, &mark)].into_iter().chain(POSITIONS.into_iter().zip(&values));
     let body =
         if as_list { yaml::serialize(&values) } else { yaml::serialize(&InOrder(pairs.collect())) };
-    Ok(Some(format!(
-        "# Written by rocsmith. {warning}\n# {}\n{}",
-        first.provenance().caption(),
-        body?
-    )))
+    Ok(Some(format!("{BANNER} {warning}\n# {}\n{}", first.provenance().caption(), body?)))
 }
 
 struct InOrder<'a>(Vec<(&'a str, &'a Value)>);

@@ -85,7 +85,8 @@ fn mend(mut project: Project, lock: &Lock, args: &Args, format: Format) -> Resul
         output::status(format_args!("{} can be corrected.", counted(fixes, "finding")));
         args.consent
     } else {
-        Baseline::of(&everything(&project)).write(&mut project);
+        let found = everything(&project);
+        Baseline::replace(&mut project, &found)?;
         args.consent.given()
     };
     // Only a person reads a diff here; every other format keeps stdout for the findings.

@@ -24,6 +24,7 @@ use super::{Layout, Metrics};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::files::{Files, file_name};
 use crate::source::Place;
+use crate::source::Source;
 use crate::yaml::Node;
 
 const VERSION: u32 = 1;
@@ -151,3 +152,14 @@ fn parts(path: &[String]) -> Vec<&str> {
 
 #[cfg(test)]
 mod tests;
+
+/// What stands before the version mark, and what follows it.
+fn at_version_mark(source: &Source) -> Option<(&str, &str)> {
+    let is_comment = |line: &str| line.trim().is_empty() || line.starts_with('#');
+    source.body().split_once(VERSION_MARK).filter(|(above, _)| above.lines().all(is_comment))
+}
+
+/// The comments that someone has put above a generated delta, such as a licence or a schema's name.
+pub fn preamble(source: &Source) -> &str {
+    at_version_mark(source).map_or("", |(above, _)| above)
+}

@@ -1,6 +1,6 @@
 //! Changes from a file in either of upstream's dialects, or in ours.
 
-use super::{Action, Change, FILE, SECTIONS, VERSION, VERSION_MARK, keyed};
+use super::{Action, Change, FILE, SECTIONS, VERSION, at_version_mark, keyed};
 use crate::diagnostic::Diagnostics;
 use crate::metrics::read::{DESCRIPTIONS, METRIC_TABLE, PANEL, TABLES};
 use crate::metrics::rules::BAD_DELTA;
@@ -34,10 +34,8 @@ enum Section {
 }
 
 pub fn read(source: &Source) -> Result<Vec<Change>, Diagnostics> {
-    let version = source
-        .body()
-        .strip_prefix(VERSION_MARK)
-        .and_then(|rest| rest.split_once('.')?.0.parse().ok());
+    let version =
+        at_version_mark(source).and_then(|(_, rest)| rest.split_once('.')?.0.parse().ok());
     require_version(source.path(), version.unwrap_or(VERSION), VERSION)?;
     let mut found = Diagnostics::default();
     let mut changes = Vec::new();

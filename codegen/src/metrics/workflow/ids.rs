@@ -22,7 +22,14 @@ struct Record {
     archs: BTreeMap<Arch, BTreeMap<u32, Vec<String>>>,
 }
 
-pub fn record(files: &mut Files, metrics: &Metrics) {
+fn read(files: &Files, metrics: &Metrics) -> Result<Option<Record>, Diagnostic> {
+    let source = files.read_optional(metrics.layout.ids())?;
+    source.map(|source| json::parse_versioned(&source, VERSION)).transpose()
+}
+
+pub fn record(files: &mut Files, metrics: &Metrics) -> Result<(), Diagnostic> {
+    // A record that cannot be read is not merely out of date.
+    read(files, metrics)?;
     let mut record = Record { version: VERSION, archs: BTreeMap::new() };
     for architecture in &metrics.architectures {
         let tables = record.archs.entry(architecture.name.clone()).or_default();
@@ -31,6 +38,7 @@ pub fn record(files: &mut Files, metrics: &Metrics) {
             .for_each(|row| tables.entry(row.table.id).or_default().push(row.metric.name.clone()));
     }
     files.regenerate(metrics.layout.ids(), &json::pretty(&record));
+    Ok(())
 }
 
 pub fn warn_of_renumbering(
@@ -38,8 +46,7 @@ pub fn warn_of_renumbering(
     metrics: &Metrics,
     found: &mut Diagnostics,
 ) -> Result<(), Diagnostic> {
-    let Some(source) = files.read_optional(metrics.layout.ids())? else { return Ok(()) };
-    let record: Record = json::parse_versioned(&source, VERSION)?;
+    let Some(record) = read(files, metrics)? else { return Ok(()) };
     for architecture in &metrics.architectures {
         for (&id, names) in record.archs.get(&architecture.name).into_iter().flatten() {
             let moved = |(position, name): (usize, &String)| {

@@ -132,12 +132,13 @@ pub fn derive(
         let mut stale = delta::files_of(files, layout, &architecture.name)?;
         if let Some((path, text)) = delta {
             stale.retain(|other| other.file_name() != path.file_name());
-            files.regenerate(path, &text);
+            let old = files.read_optional(&path)?;
+            files.regenerate(path, &[old.as_ref().map_or("", delta::preamble), &text].concat());
         }
         stale.into_iter().for_each(|path| files.remove(path));
         derived.diagnostics.extend(update.write(files)?);
     }
-    ids::record(files, metrics);
+    ids::record(files, metrics)?;
     Database::compute(files, layout)?.write(files, layout, with_deltas)?;
 
     let deltas = layout.delta_folder(&Arch("<arch>".to_owned()));

@@ -75,9 +75,13 @@ impl Session {
                     std::fs::canonicalize(path)?.display()
                 );
             }
-            if client.origin != Origin::Hip
-                && Results::read(&details).is_ok_and(|it| it.client == Origin::Hip)
-            {
+            let earlier = details.exists().then(|| Results::read(&details)).transpose();
+            let earlier = earlier.map_err(|why| {
+                why.with_note(
+                    "this run would replace it; use another output folder, or move it away",
+                )
+            })?;
+            if client.origin != Origin::Hip && earlier.is_some_and(|it| it.client == Origin::Hip) {
                 bail!(
                     "{} has times from a GPU, which a run without one would replace; \
                      use another output folder, or move the file away",
@@ -174,7 +178,7 @@ impl Session {
             kept.ok().map(|kept| kept.solution).filter(|it| it.cells.len() == self.rows.len());
         if solution.is_none() {
             output::warning(format_args!(
-                "{} is damaged, so its solution is run again",
+                "{} is damaged or from a newer rocsmith, so its solution is run again",
                 path.display()
             ));
         }
