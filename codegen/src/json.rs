@@ -3,6 +3,7 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use crate::damage::cause_of;
 use crate::diagnostic::Diagnostic;
 use crate::project::{Versioned, require_version};
 use crate::source::Source;
@@ -22,9 +23,8 @@ pub fn parse<T: DeserializeOwned>(source: &Source) -> Result<T, Diagnostic> {
             + error.column().saturating_sub(1);
         let message = error.to_string();
         let message = message.rsplit_once(" at line ").map_or(&*message, |(before, _)| before);
-        DAMAGED
-            .at(source.at(at..at), format!("invalid JSON: {message}"))
-            .with_help("restore the file from version control or a backup")
+        let finding = DAMAGED.at(source.at(at..at), format!("invalid JSON: {message}"));
+        cause_of(finding.with_help("restore the file from version control or a backup"))
     })
 }
 

@@ -4,6 +4,7 @@
 //! is released in step with this crate, and are not a stable interface.
 
 mod build;
+mod damage;
 
 pub use build::{Compiled, compile};
 

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+use crate::damage::cause_of;
 use crate::diagnostic::Diagnostic;
 use crate::files::Files;
 
@@ -124,8 +125,8 @@ fn read_settings(files: &Files) -> Result<Settings, Diagnostic> {
     }
     toml::from_str(source.body()).map_err(|error| {
         let (span, base) = (error.span().unwrap_or_default(), source.body_start());
-        BAD_SETTINGS
-            .at(source.at(base + span.start..base + span.end), error.message())
-            .with_help("docs/projects.md lists the settings")
+        let finding =
+            BAD_SETTINGS.at(source.at(base + span.start..base + span.end), error.message());
+        cause_of(finding.with_help("`rocsmith schema project` describes every setting"))
     })
 }

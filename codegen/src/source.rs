@@ -64,27 +64,32 @@ impl Source {
     pub fn newline(&self) -> &'static str {
         match self.text().split_once('\n') {
             Some((first, _)) if first.ends_with('\r') => "\r\n",
+            None if self.text().contains('\r') => "\r",
             _ => "\n",
         }
+    }
+
+    fn line_break(&self) -> char {
+        if self.newline() == "\r" { '\r' } else { '\n' }
     }
 
     /// The offset at which the line holding `offset` begins.
     pub fn line_start(&self, offset: usize) -> usize {
         let before = &self.text()[..self.text().floor_char_boundary(offset)];
-        before.rfind('\n').map_or(self.body_start().min(before.len()), |at| at + 1)
+        before.rfind(self.line_break()).map_or(self.body_start().min(before.len()), |at| at + 1)
     }
 
     /// The offset just past the line ending of the line holding `offset`.
     pub fn line_end(&self, offset: usize) -> usize {
         let (text, offset) = (self.text(), self.text().floor_char_boundary(offset));
-        text[offset..].find('\n').map_or(text.len(), |at| offset + at + 1)
+        text[offset..].find(self.line_break()).map_or(text.len(), |at| offset + at + 1)
     }
 
     /// Line and column, both from 1. Columns count characters.
     pub fn line_column(&self, offset: usize) -> (usize, usize) {
         let offset = self.text().floor_char_boundary(offset);
         let start = self.line_start(offset);
-        let line = self.text().as_bytes()[..start].iter().filter(|&&byte| byte == b'\n').count();
+        let line = self.text()[..start].matches(self.line_break()).count();
         (line + 1, self.text()[start..offset].chars().count() + 1)
     }
 
@@ -125,5 +130,6 @@ mod tests {
         assert_eq!(source.line_column(offset('2')), (2, 4));
         assert_eq!(source.line_column(0), (1, 1));
         assert_eq!(source.newline(), "\r\n");
+        assert_eq!(Source::new("a.yaml", "a: 1\rb: 2\r").line_column(8), (2, 4));
     }
 }

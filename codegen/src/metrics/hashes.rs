@@ -11,6 +11,7 @@ use crate::diagnostic::Diagnostic;
 use crate::digest::md5;
 use crate::files::{Files, file_name};
 use crate::json;
+use crate::source::Source;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Database {
@@ -52,19 +53,28 @@ impl Database {
         files.read_optional(&layout.hashes)?.as_ref().map(json::parse).transpose()
     }
 
+    /// The hashes of the bytes on disk.
     pub fn compute(files: &Files, layout: &Layout) -> Result<Self, Diagnostic> {
+        Self::default().refreshed(files, layout)
+    }
+
+    /// Like [`Self::compute`], but a file that was only checked out or saved another way keeps
+    /// its hash, so that Windows and Linux clones can share a database.
+    pub fn refreshed(&self, files: &Files, layout: &Layout) -> Result<Self, Diagnostic> {
         let record = |arch: Arch| {
-            let hash =
-                |path: &std::path::PathBuf| files.read(path).map(|source| md5(source.text()));
+            let old = self.archs.get(&arch.0);
+            let hash = |path, known| files.read(path).map(|source| hash(&source, known));
             let deltas = files.list(layout.delta_folder(&arch))?;
             let delta = deltas
                 .iter()
                 .find(|path| file_name(path).ends_with("_diff.yaml"))
-                .map(hash)
+                .map(|path| hash(path.clone(), old.and_then(Record::delta)))
                 .transpose()?;
             let mut record = Record { delta_hash: Some(delta), files: BTreeMap::new() };
             for path in files.list_with(layout.folder(&arch), &["yaml"])? {
-                record.files.insert(file_name(&path).to_owned(), hash(&path)?);
+                let name = file_name(&path).to_owned();
+                let known = old.and_then(|old| old.files.get(&name)).map(String::as_str);
+                record.files.insert(name, hash(path, known)?);
             }
             Ok((arch.0, record))
         };
@@ -128,6 +138,14 @@ impl Database {
         changes.new_archs.sort();
         changes
     }
+}
+
+fn hash(source: &Source, known: Option<&str>) -> String {
+    let exact = md5(source.text());
+    let Some(known) = known.filter(|known| *known != exact) else { return exact };
+    let unix = source.body().replace(source.newline(), "\n");
+    let is_known = |text: &str| md5(text) == known || md5(&format!("\u{feff}{text}")) == known;
+    if is_known(&unix) || is_known(&unix.replace('\n', "\r\n")) { known.to_owned() } else { exact }
 }
 
 impl Changes {

@@ -1,6 +1,7 @@
 //! The schema grammar. It has no recursion, so no input can nest deeply.
 
 use super::{Attributes, Count, Definition, Field, File, Kind, Member, SYNTAX};
+use crate::damage::cause_of;
 use crate::diagnostic::Diagnostic;
 use crate::lex::{self, Name, Token};
 use crate::source::Source;
@@ -10,7 +11,7 @@ type Parsed<T> = Result<T, Diagnostic>;
 pub fn parse(source: &Source) -> Parsed<File> {
     let (comments, tokens) =
         lex::tokens(source.text()).into_iter().partition(|token| token.kind == lex::Kind::Comment);
-    Parser { source, tokens, comments, next: 0 }.file()
+    Parser { source, tokens, comments, next: 0 }.file().map_err(cause_of)
 }
 
 struct Parser<'a> {

@@ -7,6 +7,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use libyaml_safer::{Encoding, Event, EventData, MappingStyle, Parser, ScalarStyle, SequenceStyle};
 
 use super::{DUPLICATE_KEY, Entry, Node, SYNTAX, Style, Value};
+use crate::damage::cause_of;
 use crate::diagnostic::Diagnostic;
 use crate::files::TOO_LARGE;
 use crate::source::{Source, Span};
@@ -299,9 +300,7 @@ impl Builder<'_> {
         let at = error.problem_mark().map_or(0, |mark| self.offset(mark)).min(last);
         let text = self.source.text();
         let line = &text[self.source.line_start(at)..self.source.line_end(at)];
-        let help = if text.contains("\n<<<<<<< ") || text.starts_with("<<<<<<< ") {
-            "the file has merge-conflict markers; resolve the conflict"
-        } else if line.trim_start_matches(' ').starts_with('\t') {
+        let help = if line.trim_start_matches(' ').starts_with('\t') {
             "indent with spaces, not tabs"
         } else if text.contains(":\u{a0}") {
             "a colon in this file is followed by a no-break space; type a plain one"
@@ -313,12 +312,12 @@ impl Builder<'_> {
         let found = SYNTAX
             .at(self.source.at(at..at), format!("invalid YAML: {}", error.problem()))
             .with_help(help);
-        match (error.context(), error.context_mark().map(|mark| self.offset(mark))) {
+        cause_of(match (error.context(), error.context_mark().map(|mark| self.offset(mark))) {
             (Some(context), Some(start)) if start < at && !context.is_empty() => {
                 found.with_related(self.source.at(start..start), context)
             }
             _ => found,
-        }
+        })
     }
 }
 

@@ -63,9 +63,8 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
 fn detect(context: &Context, format: Format) -> Result<ExitCode> {
     let (project, _lock) = context.read_project()?;
     let layout = layout(&project)?;
-    let changes = Database::read(&project.files, &layout)?
-        .unwrap_or_default()
-        .changes_to(&Database::compute(&project.files, &layout)?);
+    let stored = Database::read(&project.files, &layout)?.unwrap_or_default();
+    let changes = stored.changes_to(&stored.refreshed(&project.files, &layout)?);
     match (format, &changes.sentences()[..]) {
         (Format::Json, _) => output::json(&changes)?,
         (_, []) => output::print("Nothing has changed.")?,

@@ -39,7 +39,7 @@ pub fn prepare(project: &mut Project, latest: Option<&str>) -> Result<Prepared, 
     let layout = metrics.layout.clone();
     let database = Database::read(&project.files, &layout)?;
     let changes = match &database {
-        Some(database) => database.changes_to(&Database::compute(&project.files, &layout)?),
+        Some(database) => database.changes_to(&database.refreshed(&project.files, &layout)?),
         None => Default::default(),
     };
     prepared.story.extend(changes.sentences().into_iter().map(|(_, sentence)| sentence));
@@ -113,8 +113,8 @@ pub fn derive(
     derived: &mut Derived,
 ) -> Result<(), Diagnostic> {
     let layout = &metrics.layout;
-    let mut with_deltas =
-        Database::read(files, layout)?.is_some_and(|database| database.knows_deltas());
+    let database = Database::read(files, layout)?.unwrap_or_default();
+    let mut with_deltas = database.knows_deltas();
     with_deltas |= metrics.templates.iter().any(|template| template.latest_arch.is_some());
     let work_out = |architecture: &Architecture| {
         let latest = metrics
@@ -139,7 +139,7 @@ pub fn derive(
         derived.diagnostics.extend(update.write(files)?);
     }
     ids::record(files, metrics)?;
-    Database::compute(files, layout)?.write(files, layout, with_deltas)?;
+    database.refreshed(files, layout)?.write(files, layout, with_deltas)?;
 
     let deltas = layout.delta_folder(&Arch("<arch>".to_owned()));
     let places = metrics.templates.iter().map(|template| ("Template", &template.path));
@@ -185,7 +185,7 @@ pub fn pending(files: &Files, metrics: &Metrics) -> Result<Diagnostics, Diagnost
         };
         return Ok(finding.with_help(help).into());
     };
-    let changes = database.changes_to(&Database::compute(files, layout)?);
+    let changes = database.changes_to(&database.refreshed(files, layout)?);
     let unsynced = |(arch, sentence): (&Arch, String)| {
         UNSYNCED
             .in_file(layout.folder(arch), format!("{sentence} since the workflow last ran"))
