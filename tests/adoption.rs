@@ -95,6 +95,15 @@ fn findings_reach_github_and_sarif_with_paths_from_the_repository() {
         run["results"][0]["locations"][0]["physicalLocation"]["artifactLocation"]["uri"],
         format!("sub/{PANEL}")
     );
+
+    repository.run("--root sub check --write-baseline");
+    let shown = repository.run("--root sub check --show-baseline --format sarif").json();
+    let results = shown["runs"][0]["results"].as_array().unwrap();
+    let recorded = results.iter().find(|result| result["ruleId"] == "M017").unwrap();
+    assert_eq!(recorded["suppressions"][0]["kind"], "external");
+
+    repository.write("sub/configs/rocsmith.toml", "version = 2");
+    repository.run("--root sub check --format github").exits(1).says("::error file=sub/configs/");
 }
 
 #[test]

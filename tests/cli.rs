@@ -23,6 +23,22 @@ fn settings_mistakes_are_located_and_change_nothing() {
     project.run("check").exits(1).says("upgrade rocsmith");
 }
 
+#[test]
+fn check_passes_over_nothing_in_silence() {
+    const KERNEL: &str = "configs/tuning/CustomKernels/naive_sgemm.hip";
+    Sandbox::starter().run("check").exits(0).says("5 hipDNN ops, 4 tuning configs");
+    for (file, old, new, message) in [
+        ("configs/rocsmith.toml", "[metrics]", "[metrics]\nsets = \"set\"", "set does not exist"),
+        ("configs/rocsmith.toml", "template.yaml", "templat.yaml", "templat.yaml does not exist"),
+        ("configs/tuning/custom.yaml", "[naive_sgemm]", "[naive_gemm]", "did you mean"),
+        (KERNEL, "custom.config", "custom", "naive_sgemm.hip:"),
+    ] {
+        let project = Sandbox::starter();
+        project.replace(file, old, new);
+        project.run("check").exits(1).says(message);
+    }
+}
+
 /// Runs `rocsmith` on a pseudo-terminal, at which `answers` are typed.
 fn at_a_terminal(project: &Sandbox, arguments: &str, answers: &str) -> Run {
     let line = format!("printf '{answers}' | script -qec '{PROGRAM} {arguments}' /dev/null");

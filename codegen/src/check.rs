@@ -3,6 +3,7 @@
 use crate::baseline::Baseline;
 use crate::diagnostic::{Diagnostics, Rule};
 use crate::project::{JOURNAL, Project};
+use crate::suggest::{counted, listed};
 use crate::{files, hipdnn, json, metrics, project, schema, tuning, yaml};
 
 crate::rules! {
@@ -32,9 +33,22 @@ pub fn all_rules() -> Vec<&'static Rule> {
 pub struct Checked {
     pub hipdnn: hipdnn::Catalog,
     pub metrics: Option<metrics::Metrics>,
+    pub tuning_configs: usize,
     pub diagnostics: Diagnostics,
     /// Findings that the baseline records, which are not in `diagnostics`.
     pub waived: Diagnostics,
+}
+
+impl Checked {
+    /// What was read, which shows when a file is in the wrong place or has the wrong ending.
+    pub fn scope(&self) -> String {
+        let architectures = self.metrics.as_ref().map_or(&[][..], |it| &it.architectures);
+        listed([
+            counted(architectures.iter().map(|it| it.panels.len()).sum(), "panel"),
+            counted(self.hipdnn.ops.len(), "hipDNN op"),
+            counted(self.tuning_configs, "tuning config"),
+        ])
+    }
 }
 
 /// Checks what people write. Whether generated files are fresh is [`crate::workflow`]'s question.
@@ -42,12 +56,12 @@ pub fn check(project: &Project) -> Checked {
     let mut found = Diagnostics::default();
     let hipdnn = hipdnn::check(project, &mut found);
     let metrics = metrics::check(project, &mut found);
-    tuning::check(project, &mut found);
+    let tuning_configs = tuning::check(project, &mut found);
 
     let baseline = found.keep(Baseline::read(project)).unwrap_or_default();
     found.sort();
     let (waived, diagnostics) = found.into_iter().partition(|finding| baseline.waives(finding));
-    Checked { hipdnn, metrics, diagnostics, waived }
+    Checked { hipdnn, metrics, tuning_configs, diagnostics, waived }
 }
 
 /// For readers that cannot restore the tree themselves.

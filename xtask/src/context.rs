@@ -65,7 +65,7 @@ impl Context {
         Ok((Project::open(&root)?, lock))
     }
 
-    fn project_root(&self) -> Result<PathBuf> {
+    pub fn project_root(&self) -> Result<PathBuf> {
         match &self.root {
             Some(root) if root.is_dir() => Ok(root.clone()),
             Some(root) => Ok(Project::open(root)?.root().to_owned()),

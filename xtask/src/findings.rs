@@ -2,16 +2,30 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::process::ExitCode;
 
 use rocsmith_codegen::diagnostic::{Diagnostic, Diagnostics, Severity};
 use rocsmith_codegen::suggest::counted;
 use serde_json::{Value, json};
 
-use crate::context::Format;
-use crate::output;
+use crate::context::{Context, Format};
+use crate::output::{self, Usage};
 
-/// `waived` counts the findings that the baseline keeps out of `found`.
-pub fn report(found: &Diagnostics, waived: usize, root: &Path, format: Format) -> io::Result<()> {
+const RECORDED: &str = "the baseline records this finding";
+
+/// The findings that the baseline records.
+pub enum Waived<'a> {
+    Counted(usize),
+    Shown(&'a Diagnostics),
+}
+
+pub fn report(found: &[Diagnostic], waived: Waived, root: &Path, format: Format) -> io::Result<()> {
+    let (waived, shown) = match waived {
+        Waived::Counted(count) => (count, &[][..]),
+        Waived::Shown(all) => (0, &all[..]),
+    };
+    let marked = shown.iter().map(|finding| finding.clone().with_note(RECORDED));
+    let found: &Diagnostics = &found.iter().cloned().chain(marked).collect();
     match format {
         Format::Json => output::json(&json!({ "diagnostics": found, "waived": waived })),
         Format::Github => {
@@ -29,11 +43,40 @@ pub fn report(found: &Diagnostics, waived: usize, root: &Path, format: Format) -
     }
 }
 
+/// Reports the error that ended a command.
+pub fn failure(error: &anyhow::Error, context: &Context) -> ExitCode {
+    let found = error
+        .downcast_ref::<Diagnostics>()
+        .map(|all| &all[..])
+        .or_else(|| error.downcast_ref().map(std::slice::from_ref));
+    let written = match (found, context.format) {
+        (Some(found), Format::Json) => output::json(&json!({ "diagnostics": found })),
+        (Some(found), format @ (Format::Github | Format::Sarif)) => {
+            let root = context.project_root().unwrap_or_else(|_| ".".into());
+            report(found, Waived::Counted(0), &root, format)
+        }
+        (Some(found), _) => {
+            output::diagnostics(found);
+            Ok(())
+        }
+        (None, _) => {
+            output::error(error);
+            Ok(())
+        }
+    };
+    written.unwrap_or_else(output::status);
+    ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
+}
+
 /// GitHub and SARIF viewers resolve paths from the repository, in which a project may be a folder.
 fn from_repository(file: &Path, root: &Path) -> PathBuf {
     let root = root.canonicalize().unwrap_or_else(|_| root.to_owned());
     let repository = root.ancestors().find(|folder| folder.join(".git").exists()).unwrap_or(&root);
     root.join(file).strip_prefix(repository).map_or_else(|_| file.to_owned(), Path::to_owned)
+}
+
+fn is_recorded(finding: &Diagnostic) -> bool {
+    finding.notes.iter().any(|note| note == RECORDED)
 }
 
 fn full_message(finding: &Diagnostic) -> String {
@@ -43,7 +86,7 @@ fn full_message(finding: &Diagnostic) -> String {
 
 /// A workflow command of GitHub Actions.
 fn annotation(finding: &Diagnostic, root: &Path) -> String {
-    let level = if finding.severity == Severity::Note {
+    let level = if finding.severity == Severity::Note || is_recorded(finding) {
         "notice".to_owned()
     } else {
         finding.severity.to_string()
@@ -67,7 +110,8 @@ fn sarif(found: &Diagnostics, root: &Path) -> Value {
         let (line, column) = finding.line_column();
         let uri = percent_encoded(&from_repository(&finding.file, root).to_string_lossy(), |c| !c.is_ascii_alphanumeric() && !"/._-".contains(c));
         let location = json!({ "artifactLocation": { "uri": uri }, "region": { "startLine": line, "startColumn": column } });
-        json!({ "ruleId": finding.rule.code, "level": finding.severity, "message": { "text": full_message(finding) }, "locations": [{ "physicalLocation": location }] })
+        let suppressions = Vec::from_iter(is_recorded(finding).then(|| json!({ "kind": "external" })));
+        json!({ "suppressions": suppressions, "ruleId": finding.rule.code, "level": finding.severity, "message": { "text": full_message(finding) }, "locations": [{ "physicalLocation": location }] })
     });
     let driver = json!({ "name": "rocsmith", "version": env!("CARGO_PKG_VERSION"), "rules": rules.collect::<Vec<_>>() });
     json!({

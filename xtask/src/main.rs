@@ -70,7 +70,7 @@ fn main() -> ExitCode {
         Command::Test(args) => test::run(&context, &args),
         Command::Perf(args) => perf::run(&context, &args),
     };
-    result.unwrap_or_else(|error| output::failure(&error, context.format))
+    result.unwrap_or_else(|error| findings::failure(&error, &context))
 }
 
 /// Property tests draw the same cases on every run.

@@ -6,10 +6,8 @@ use std::process::ExitCode;
 
 use anstyle::AnsiColor;
 use comfy_table::Table;
-use rocsmith_codegen::diagnostic::{Diagnostic, Diagnostics};
+use rocsmith_codegen::diagnostic::Diagnostic;
 use serde::Serialize;
-
-use crate::context::Format;
 
 /// A mistake on the command line, for exit status 2.
 #[derive(Debug)]
@@ -86,22 +84,4 @@ pub fn ask(question: &str) -> io::Result<Option<String>> {
 
 pub fn exit_code(success: bool) -> ExitCode {
     if success { ExitCode::SUCCESS } else { ExitCode::FAILURE }
-}
-
-/// Reports the error that ended a command.
-pub fn failure(error: &anyhow::Error, format: Format) -> ExitCode {
-    let found = error
-        .downcast_ref::<Diagnostics>()
-        .map(|all| &all[..])
-        .or_else(|| error.downcast_ref().map(std::slice::from_ref));
-    match found {
-        Some(found) if format == Format::Json => {
-            if let Err(error) = json(&serde_json::json!({ "diagnostics": found })) {
-                status(error);
-            }
-        }
-        Some(found) => diagnostics(found),
-        None => self::error(error),
-    }
-    ExitCode::from(if error.is::<Usage>() { 2 } else { 1 })
 }

@@ -26,7 +26,7 @@ use self::manifest::{MANIFEST, Manifest};
 use self::model::Op;
 pub use self::rust::rust;
 use crate::diagnostic::{Diagnostics, Severity};
-use crate::files::{Files, file_name};
+use crate::files::{Files, UNREADABLE, file_name};
 use crate::project::Project;
 use crate::schema::Schemas;
 use crate::source::Source;
@@ -43,6 +43,8 @@ pub struct Settings {
     pub output: Option<PathBuf>,
     /// Whether `check` demands that the output is fresh. By default it does, except under `out/`.
     pub keep_output: Option<bool>,
+    /// The file names of configs that `check` and `workflow` pass over, with a note.
+    pub exclude: Vec<String>,
 }
 
 /// Where a project keeps its ops.
@@ -88,20 +90,37 @@ pub fn check(project: &Project, found: &mut Diagnostics) -> Catalog {
     for folder in settings.configs.iter().chain(&settings.schemas).filter(|it| !files.is_folder(it))
     {
         let message = format!("{} is not a folder", folder.display());
-        let finding = crate::files::UNREADABLE.in_file(folder, message);
+        let finding = UNREADABLE.in_file(folder, message);
         found.push(finding.with_help("correct `[hipdnn]` in rocsmith.toml"));
     }
-    let catalog = Catalog::load(files, &layout.configs, &layout.schemas, found);
+    let mut paths = config_paths(files, &layout.configs, found);
+    for name in &settings.exclude {
+        let path = layout.configs.join(name);
+        found.push(match paths.iter().position(|it| file_name(it) == name) {
+            Some(index) => rules::EXCLUDED.in_file(paths.remove(index), "this config is excluded"),
+            None => UNREADABLE
+                .in_file(path, format!("`exclude` names `{name}`, which is no config"))
+                .with_help(did_you_mean(name, paths.iter().map(|it| file_name(it)))),
+        });
+    }
+    let catalog = Catalog::of(files, &paths, &layout.schemas, found);
     check::collisions(&catalog.ops.iter().collect::<Vec<_>>(), found);
     catalog
 }
 
+fn config_paths(files: &Files, folder: &Path, found: &mut Diagnostics) -> Vec<PathBuf> {
+    found.keep(files.list_with(folder, &["yaml", "yml"])).unwrap_or_default()
+}
+
 impl Catalog {
     pub fn load(files: &Files, configs: &Path, folder: &Path, found: &mut Diagnostics) -> Self {
+        Self::of(files, &config_paths(files, configs, found), folder, found)
+    }
+
+    fn of(files: &Files, paths: &[PathBuf], folder: &Path, found: &mut Diagnostics) -> Self {
         let roots = found.keep(files.list_with(folder, &["fbs"])).unwrap_or_default();
         let mut mistakes = Diagnostics::default();
         let schemas = Schemas::load(files, folder, &roots, &mut mistakes);
-        let paths = found.keep(files.list_with(configs, &["yaml", "yml"])).unwrap_or_default();
         let read = |path: &PathBuf| {
             let config = Config::parse(&found.keep(files.read(path))?, found)?;
             let schema = schema_of(&config, files, folder, found)?;

@@ -82,4 +82,6 @@ crate::rules! {
     /// hipDNN's descriptors carry tensors, lists of tensors, `[long]`, `float`, `int`, `long`,
     /// `bool` and enums. An op that needs another type is written by hand.
     CANNOT_DERIVE = Error "H050";
+    /// A config was neither checked nor generated, because `exclude` in rocsmith.toml names it.
+    EXCLUDED = Note "H060";
 }

@@ -33,7 +33,7 @@ use self::rules::{BAD_TREE, UNCHECKED};
 use self::template::Template;
 use crate::baseline::Baseline;
 use crate::diagnostic::{Diagnostic, Diagnostics, Severity};
-use crate::files::{Files, file_name};
+use crate::files::{Files, UNREADABLE, file_name};
 use crate::project::Project;
 use crate::suggest::{did_you_mean, listed};
 
@@ -84,6 +84,7 @@ pub fn check(project: &Project, all: &mut Diagnostics) -> Option<Metrics> {
     );
     found.extend(within.into_iter().chain(across));
 
+    metrics.check_named_paths(project, found);
     metrics.check_templates(found);
     metrics.note_unchecked_counters(found);
     for architecture in architectures {
@@ -233,6 +234,19 @@ impl Metrics {
                 listed(ungoverned)
             );
             found.push(UNCHECKED.in_file(&self.layout.configs, message).with_help(help));
+        }
+    }
+
+    /// A slip in these settings would otherwise switch a check off.
+    fn check_named_paths(&self, project: &Project, found: &mut Diagnostics) {
+        let (Settings { sets, template, .. }, files) = (&project.settings.metrics, &project.files);
+        let sets = sets.iter().filter(|folder| !files.is_folder(folder));
+        // With no template at all, the first run is yet to write it.
+        let template =
+            template.iter().filter(|it| !files.is_file(it) && !self.templates.is_empty());
+        for path in sets.chain(template) {
+            let finding = UNREADABLE.in_file(path, format!("{} does not exist", path.display()));
+            found.push(finding.with_help("correct `[metrics]` in rocsmith.toml"));
         }
     }
 

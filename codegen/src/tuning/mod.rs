@@ -22,7 +22,7 @@ pub mod source;
 pub mod space;
 pub mod types;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
@@ -31,7 +31,8 @@ use self::config::{Config, Options};
 use self::kernel::Generator;
 pub use self::schema::json_schema;
 use self::space::Space;
-use crate::diagnostic::Diagnostics;
+use crate::diagnostic::{Diagnostics, Severity};
+use crate::files::Files;
 use crate::project::Project;
 
 crate::rules! {
@@ -93,19 +94,34 @@ pub struct Settings {
     pub configs: PathBuf,
 }
 
-/// Checks each of the project's tuning configs.
-pub fn check(project: &Project, found: &mut Diagnostics) {
-    let Some(Settings { configs }) = &project.settings.tuning else { return };
+/// Checks each of the project's tuning configs, and gives their number.
+pub fn check(project: &Project, found: &mut Diagnostics) -> usize {
+    let Some(Settings { configs }) = &project.settings.tuning else { return 0 };
     if !project.files.is_folder(configs) {
         let message = format!("the folder of tuning configs, {}, is missing", configs.display());
         let help = "create it, or correct `tuning.configs` in rocsmith.toml";
         found.push(crate::files::UNREADABLE.in_file(configs, message).with_help(help));
     }
-    for path in found.keep(project.files.list_with(configs, &["yaml", "yml"])).unwrap_or_default() {
+    let paths = found.keep(project.files.list_with(configs, &["yaml", "yml"])).unwrap_or_default();
+    for path in &paths {
         let source = found.keep(project.files.read(path));
         if let Some(config) = source.and_then(|it| config::load(&it, &Options::default(), found)) {
             check_solutions(&config, found);
+            check_custom_kernels(&project.files, &configs.join(custom::FOLDER), &config, found);
         }
+    }
+    paths.len()
+}
+
+fn check_custom_kernels(files: &Files, folder: &Path, config: &Config, found: &mut Diagnostics) {
+    let Some(&processor) = config.targets.first() else { return };
+    for group in config.groups.iter().filter(|group| !group.custom_kernels.is_empty()) {
+        let generator = Generator::new(config, group, processor);
+        let kernels = custom::of_group(files, folder, group, &generator);
+        // With no such folder, they are kept where `--custom-kernels` will say.
+        let severity = if files.is_folder(folder) { Severity::Error } else { Severity::Note };
+        let mistakes = kernels.into_iter().filter_map(Result::err).flatten();
+        found.extend(mistakes.filter(|it| it.is_error()).map(|it| it.with_severity(severity)));
     }
 }
 

@@ -5,24 +5,20 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
 use rayon::prelude::*;
-use rocsmith_codegen::diagnostic::{Diagnostic, Diagnostics};
-use rocsmith_codegen::files::{MAX_FILE_BYTES, read_source};
+use rocsmith_codegen::diagnostic::Diagnostics;
+use rocsmith_codegen::files::{Files, MAX_FILE_BYTES, read_source};
 use rocsmith_codegen::gpu::Processor;
-use rocsmith_codegen::source::{Place, Source};
-use rocsmith_codegen::suggest::nearest;
+use rocsmith_codegen::source::Source;
 use rocsmith_codegen::tuning::config::forks::{Forks, Overrides};
 use rocsmith_codegen::tuning::config::{self, Config, Group, Options};
-use rocsmith_codegen::tuning::custom::Request;
 use rocsmith_codegen::tuning::kernel::Generator;
 use rocsmith_codegen::tuning::types::Dialect;
-use rocsmith_codegen::tuning::{NO_KERNEL, logic};
+use rocsmith_codegen::tuning::{custom, logic};
 
 use super::build::Candidate;
 use super::client::hip::Hip;
 use super::disk;
 use crate::output::{self, Usage};
-
-const WILDCARD: &str = "*";
 
 #[derive(clap::Args)]
 pub struct InputArgs {
@@ -103,7 +99,7 @@ impl Input {
         if let Some(folder) = &custom_folder {
             ensure!(folder.is_dir(), "--custom-kernels: {} is not a folder", folder.display());
         }
-        let beside = || disk::folder_of(&args.config).join("CustomKernels");
+        let beside = || disk::folder_of(&args.config).join(custom::FOLDER);
         let mut input = Self {
             targets: targets(args, &config)?,
             config,
@@ -175,41 +171,9 @@ impl Input {
         if self.is_pooled(generator) {
             return Vec::new();
         }
-        let files = disk::list(&self.custom_folder, &["s", "hip"]).unwrap_or_default();
-        let read = |path: &Path, named_at: Option<&Place>| -> Result<_, Diagnostics> {
-            let source = disk::read_text(path)?;
-            let request = Request { name: &disk::stem(path), named_at, group, generator };
-            Ok(request.read(&source)?.map(|kernel| Candidate::custom(kernel, source)))
-        };
-        let mut kernels = Vec::new();
-        let mut taken = Vec::new();
-        // A kernel that is named as well as matched is held to the stricter rule.
-        let (wildcards, named): (Vec<_>, Vec<_>) =
-            group.custom_kernels.iter().partition(|it| it.0 == WILDCARD);
-        for (name, place) in named.into_iter().chain(wildcards) {
-            let matches: Vec<_> =
-                files.iter().filter(|it| name == WILDCARD || disk::stem(it) == *name).collect();
-            if matches.is_empty() {
-                kernels.push(Err(self.missing(name, place, &files).into()));
-            }
-            for path in matches {
-                if !taken.contains(&disk::stem(path)) {
-                    taken.push(disk::stem(path));
-                    kernels.extend(read(path, (name != WILDCARD).then_some(place)).transpose());
-                }
-            }
-        }
-        kernels
-    }
-
-    fn missing(&self, name: &str, place: &Place, files: &[PathBuf]) -> Diagnostic {
-        let names: Vec<_> = files.iter().map(|path| disk::stem(path)).collect();
-        let help = nearest(name, names.iter().map(String::as_str))
-            .map_or("name the folder of kernels with `--custom-kernels DIR`".to_owned(), |near| {
-                format!("did you mean `{near}`?")
-            });
-        let message = format!("{} has no {name}.s or {name}.hip", self.custom_folder.display());
-        NO_KERNEL.at(place.clone(), message).with_help(help)
+        let kernels = custom::of_group(&Files::new(""), &self.custom_folder, group, generator);
+        let candidate = |(kernel, source)| Candidate::custom(kernel, source);
+        kernels.into_iter().map(|kernel| kernel.map(candidate)).collect()
     }
 }
 

@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use rocsmith_codegen::baseline::Baseline;
-use rocsmith_codegen::check::check;
+use rocsmith_codegen::check::{Checked, check};
 use rocsmith_codegen::diagnostic::{Diagnostic, Diagnostics};
 use rocsmith_codegen::fix;
 use rocsmith_codegen::project::Project;
@@ -13,8 +13,9 @@ use rocsmith_codegen::workflow::staleness;
 
 use super::workflow::commit;
 use crate::context::{Context, Format};
+use crate::findings::{self, Waived};
+use crate::output;
 use crate::transaction::{Consent, Lock, Plan};
-use crate::{findings, output};
 
 /// A fix can uncover another, as when a corrected function name lets a formula parse.
 const MAX_FIX_PASSES: usize = 8;
@@ -50,25 +51,35 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     } else {
         context.read_project()?
     };
-    let (mut found, waived) = findings(&project);
+    let checked = thorough_check(&project);
+    let Checked { diagnostics: found, waived, .. } = &checked;
     let fails =
         found.has_errors() || args.deny_warnings && found.iter().any(Diagnostic::fails_when_strict);
-    let hidden = if args.show_baseline { 0 } else { waived.len() };
-    found.extend(waived.into_iter().filter(|_| args.show_baseline));
-    findings::report(&found, hidden, project.root(), format)?;
+    let waived =
+        if args.show_baseline { Waived::Shown(waived) } else { Waived::Counted(waived.len()) };
+    if format == Format::Human && !found.has_errors() {
+        output::status(format_args!("Checking {}", checked.scope()));
+    }
+    findings::report(found, waived, project.root(), format)?;
+    if args.write_baseline && found.has_errors() {
+        output::status(
+            "A baseline cannot hold these errors, since their files are unusable or stale. \
+             Correct them, or set a hipDNN config aside with `exclude` under `[hipdnn]` in rocsmith.toml.",
+        );
+    }
+    // The process is about to end, and freeing the models would take a fifth of its time.
+    std::mem::forget((checked, project));
     Ok(output::exit_code(!fails))
 }
 
-/// What is wrong, and what the baseline waives.
-pub fn findings(project: &Project) -> (Diagnostics, Diagnostics) {
+/// The checker's findings and, once the sources are right, those on generated files.
+pub fn thorough_check(project: &Project) -> Checked {
     let mut checked = check(project);
     if !checked.diagnostics.has_errors() {
         let stale = staleness(project, &checked);
         checked.diagnostics.extend(stale);
     }
-    // The process is about to end, and freeing the models would take a fifth of its time.
-    std::mem::forget((checked.metrics, project.clone()));
-    (checked.diagnostics, checked.waived)
+    checked
 }
 
 fn mend(mut project: Project, lock: &Lock, args: &Args, format: Format) -> Result<()> {

@@ -11,7 +11,7 @@ use rocsmith_codegen::project::Project;
 use rocsmith_codegen::workflow::derive;
 use serde::Serialize;
 
-use super::check::findings;
+use super::check::thorough_check;
 use crate::context::{Context, Format};
 use crate::output;
 use crate::transaction::{Consent, Lock, Outcome, Plan};
@@ -83,7 +83,7 @@ pub fn carry_through(
     }
 
     let verify = || {
-        let (found, _) = findings(&Project::open(project.root())?);
+        let found = thorough_check(&Project::open(project.root())?).diagnostics;
         Ok(refuse_errors(&found, true)?)
     };
     let mut plan = Plan::of(&project.files)?;

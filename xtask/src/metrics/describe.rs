@@ -60,6 +60,6 @@ fn validate(context: &Context, archs: &[String], format: Format) -> Result<ExitC
             && chosen.iter().any(|architecture| finding.file.starts_with(&architecture.folder))
     });
     found.sort();
-    findings::report(&found, 0, project.root(), format)?;
+    findings::report(&found, findings::Waived::Counted(0), project.root(), format)?;
     Ok(output::exit_code(!found.has_errors()))
 }

@@ -86,6 +86,6 @@ pub fn verify(context: &Context) -> Result<ExitCode> {
     metrics.check_templates(&mut found);
     let (baseline, all) = (Baseline::read(&project)?, found.len());
     found.retain(|finding| !baseline.waives(finding));
-    findings::report(&found, all - found.len(), project.root(), format)?;
+    findings::report(&found, findings::Waived::Counted(all - found.len()), project.root(), format)?;
     Ok(output::exit_code(!found.has_errors()))
 }

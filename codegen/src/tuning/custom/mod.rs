@@ -1,9 +1,12 @@
 //! Hand-written kernels, which describe themselves in YAML between the lines `---` and `...`.
 
+mod lookup;
+
 use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
+pub use self::lookup::{FOLDER, of_group};
 use super::arguments::Launch;
 use super::config::cursor::{At, Cursor, Unknown};
 use super::config::forks::{self, Overrides};
