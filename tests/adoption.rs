@@ -30,6 +30,8 @@ fn init_writes_a_clean_project_and_never_overwrites() {
     folder.run("init new").exits(0);
     folder.run("--root new check --deny-warnings").exits(0);
     folder.run("init new").exits(1).says("already has a rocsmith.toml");
+    folder.run("init new/schemas").exits(1).says("new is a project");
+    folder.run("init .").exits(1).says("new is a project");
     folder.write(format!("other/{PANEL}"), "mine");
     folder.run("init other").exits(1).says("would overwrite");
 
@@ -65,6 +67,15 @@ fn the_commands_in_the_manual_work() {
         }
     }
     assert!(ran > 15);
+}
+
+#[test]
+fn doctor_looks_for_llvm_where_the_jobs_do() {
+    let folder = Sandbox::empty();
+    folder.write("llvm/clang-19", "");
+    let mut doctor = folder.command(PROGRAM);
+    let run = Run::of(doctor.arg("doctor").env("ROCSMITH_LLVM", "llvm")).exits(0);
+    assert!(!run.says("llvm/clang-19").says("lld-22").stdout.contains("clang-22"));
 }
 
 #[test]

@@ -15,6 +15,7 @@ const ROCM: &str = "/opt/rocm/llvm/bin";
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tool {
     Clang,
+    Lld,
     Objdump,
     Readelf,
 }
@@ -23,13 +24,14 @@ impl Tool {
     pub fn name(self) -> &'static str {
         match self {
             Self::Clang => "clang",
+            Self::Lld => "ld.lld",
             Self::Objdump => "llvm-objdump",
             Self::Readelf => "llvm-readelf",
         }
     }
 
     fn debian_packages(self) -> &'static str {
-        if self == Self::Clang { "clang-22 lld-22" } else { "llvm-22" }
+        if matches!(self, Self::Clang | Self::Lld) { "clang-22 lld-22" } else { "llvm-22" }
     }
 }
 

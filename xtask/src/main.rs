@@ -87,9 +87,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_command_shows_examples_that_parse() {
+    fn every_command_explains_its_arguments_and_shows_examples_that_parse() {
         let mut pending = vec![Cli::command()];
         while let Some(command) = pending.pop() {
+            for argument in command.get_arguments().filter(|argument| !argument.is_hide_set()) {
+                assert!(argument.get_help().is_some(), "`{command}`: {}", argument.get_id());
+            }
             let help = command
                 .get_after_help()
                 .map(ToString::to_string)

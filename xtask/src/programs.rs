@@ -1,7 +1,10 @@
 //! The outside programs that some jobs and tests use, and where each comes from.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+
+use crate::llvm::{self, Tool};
 
 pub struct Program {
     pub name: &'static str,
@@ -12,6 +15,8 @@ pub struct Program {
 }
 
 pub enum Probe {
+    /// Wherever the jobs look for it.
+    Llvm(Tool),
     /// The first of these that is on PATH, or at its absolute path.
     Executable(&'static [&'static str]),
     /// The first of these files that exists.
@@ -22,28 +27,28 @@ pub enum Probe {
 
 pub const ROCRAND: &[&str] = &["/usr/lib/x86_64-linux-gnu/librocrand.so.1"];
 
-pub const PROGRAMS: &[Program] = &[
+pub const FOR_JOBS: &[Program] = &[
     Program {
         name: "pre-commit",
         probe: Probe::Executable(&["pre-commit"]),
         debian_package: "pre-commit",
-        needed_for: "the pre-commit hook, and its test",
+        needed_for: "the pre-commit hook",
     },
     Program {
-        name: "clang 22",
-        probe: Probe::Executable(&["clang-22", "/opt/rocm/llvm/bin/clang"]),
+        name: "clang",
+        probe: Probe::Llvm(Tool::Clang),
         debian_package: "clang-22",
         needed_for: "`bench run`",
     },
     Program {
-        name: "lld 22",
-        probe: Probe::Executable(&["ld.lld-22", "/opt/rocm/llvm/bin/ld.lld"]),
+        name: "lld",
+        probe: Probe::Llvm(Tool::Lld),
         debian_package: "lld-22",
         needed_for: "`bench run`",
     },
     Program {
-        name: "llvm-objdump 22",
-        probe: Probe::Executable(&["llvm-objdump-22", "/opt/rocm/llvm/bin/llvm-objdump"]),
+        name: "llvm-objdump",
+        probe: Probe::Llvm(Tool::Objdump),
         debian_package: "llvm-22",
         needed_for: "`inspect isa`",
     },
@@ -61,6 +66,28 @@ pub const PROGRAMS: &[Program] = &[
         probe: Probe::Executable(&["git"]),
         debian_package: "git",
         needed_for: "`metrics diff --rev`",
+    },
+];
+
+/// What contributors need as well.
+pub const FOR_TESTS: &[Program] = &[
+    Program {
+        name: "clang 22",
+        probe: Probe::Executable(&["clang-22"]),
+        debian_package: "clang-22",
+        needed_for: "tests of `inspect` and `bench`",
+    },
+    Program {
+        name: "lld 22",
+        probe: Probe::Executable(&["ld.lld-22"]),
+        debian_package: "lld-22",
+        needed_for: "tests of `inspect` and `bench`",
+    },
+    Program {
+        name: "llvm-objdump 22",
+        probe: Probe::Executable(&["llvm-objdump-22"]),
+        debian_package: "llvm-22",
+        needed_for: "tests of `inspect` and `bench`",
     },
     Program {
         name: "clang-offload-bundler",
@@ -151,6 +178,7 @@ pub const PROGRAMS: &[Program] = &[
 impl Program {
     pub fn find(&self) -> Option<PathBuf> {
         match self.probe {
+            Probe::Llvm(tool) => llvm::find(tool, None).ok().map(|found| found.path),
             Probe::Executable(names) => names.iter().find_map(|name| which::which(name).ok()),
             Probe::File(paths) => {
                 paths.iter().map(Path::new).find(|path| path.exists()).map(Path::to_owned)
@@ -158,6 +186,10 @@ impl Program {
             Probe::PythonModule(module) => python_with(module),
         }
     }
+}
+
+pub fn packages_for<'a>(missing: impl Iterator<Item = &'a Program>) -> Vec<&'static str> {
+    Vec::from_iter(missing.map(|program| program.debian_package).collect::<BTreeSet<_>>())
 }
 
 /// Debian's packages serve only Debian's Python, which need not be the first on PATH.

@@ -7,16 +7,21 @@ use serde_json::json;
 
 use crate::context::{Context, Format};
 use crate::output;
-use crate::programs::PROGRAMS;
+use crate::programs::{FOR_JOBS, FOR_TESTS, packages_for};
 
 /// Show which optional programs are installed, and what needs each missing one
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  rocsmith doctor")]
-pub struct Args {}
+pub struct Args {
+    /// Also show what rocsmith's own tests and `perf` need
+    #[arg(long)]
+    all: bool,
+}
 
-pub fn run(context: &Context, _: &Args) -> Result<ExitCode> {
+pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     let format = context.format(&[])?;
-    let found: Vec<_> = PROGRAMS.iter().map(|program| (program, program.find())).collect();
+    let programs = FOR_JOBS.iter().chain(FOR_TESTS.iter().filter(|_| args.all));
+    let found: Vec<_> = programs.map(|program| (program, program.find())).collect();
     if format == Format::Json {
         let records = found.iter().map(|(program, path)| {
             json!({ "name": program.name, "path": path, "neededFor": program.needed_for, "debianPackage": program.debian_package })
@@ -29,11 +34,7 @@ pub fn run(context: &Context, _: &Args) -> Result<ExitCode> {
         vec![program.name.to_owned(), place, program.needed_for.to_owned()]
     });
     output::print(output::table(["Program", "Found", "Needed for"], rows))?;
-    let missing: Vec<_> = found
-        .iter()
-        .filter(|(_, path)| path.is_none())
-        .map(|(program, _)| program.debian_package)
-        .collect();
+    let missing = packages_for(found.iter().filter(|(_, path)| path.is_none()).map(|it| it.0));
     if !missing.is_empty() {
         output::print(format_args!(
             "\nAll else works without them. On Debian: apt-get install {}",

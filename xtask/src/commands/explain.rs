@@ -14,6 +14,7 @@ use crate::output::{self, Usage};
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  rocsmith explain R011")]
 pub struct Args {
+    /// Such as M016
     code: Option<String>,
 }
 

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use rocsmith_codegen::project::{Project, SETTINGS_FILES, SETTINGS_VERSION};
 use rocsmith_codegen::suggest::listed;
 use rust_embed::Embed;
+use walkdir::WalkDir;
 
 use crate::context::{Context, Format};
 use crate::output;
@@ -27,6 +28,7 @@ struct Schemas;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  rocsmith init my-project")]
 pub struct Args {
+    /// A new folder, or the root of a tree
     dir: PathBuf,
     #[command(flatten)]
     consent: Consent,
@@ -41,6 +43,8 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     );
     let files = if Project::open(folder).is_ok() {
         vec![(SETTINGS_FILES[0].into(), settings())]
+    } else if let Some(tree) = tree_nearby(folder) {
+        bail!("{} is a project; name that, or an empty folder for the starter", tree.display())
     } else {
         starter(folder)?
     };
@@ -52,9 +56,22 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     )?;
     outcome.report(format)?;
     if outcome.applied && format == Format::Human {
-        output::status(format_args!("Next: rocsmith --root {} workflow", folder.display()));
+        let folder = folder.to_string_lossy();
+        output::status(format_args!(
+            "Next: rocsmith --root {} workflow",
+            shlex::try_quote(&folder)?
+        ));
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// The project that was probably meant, when a folder in use lies inside one or just above it.
+fn tree_nearby(folder: &Path) -> Option<PathBuf> {
+    folder.read_dir().ok()?.next()?.ok()?;
+    let below = WalkDir::new(folder).min_depth(1).max_depth(2).sort_by_file_name();
+    let mut below = below.into_iter().flatten().map(|entry| entry.into_path());
+    let above = Project::find(&folder.canonicalize().ok()?).ok();
+    above.or_else(|| below.find(|path| Project::open(path).is_ok()))
 }
 
 fn settings() -> String {

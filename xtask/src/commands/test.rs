@@ -8,7 +8,7 @@ use xshell::{Shell, cmd};
 
 use crate::context::Context;
 use crate::output;
-use crate::programs::PROGRAMS;
+use crate::programs::{FOR_JOBS, FOR_TESTS, packages_for};
 
 /// Run all of rocsmith's tests (in its checkout only)
 #[derive(clap::Args)]
@@ -29,11 +29,7 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     let shell = Shell::new()?;
     shell.change_dir(checkout()?.workspace_root);
 
-    let missing: Vec<_> = PROGRAMS
-        .iter()
-        .filter(|program| program.find().is_none())
-        .map(|program| program.debian_package)
-        .collect();
+    let missing = packages_for(FOR_JOBS.iter().chain(FOR_TESTS).filter(|it| it.find().is_none()));
     match (&missing[..], args.install) {
         ([], _) => {}
         (_, true) => install(&shell, &missing)?,

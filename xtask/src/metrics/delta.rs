@@ -24,10 +24,13 @@ pub enum Command {
         after_help = "Example:\n  rocsmith metrics delta generate --from configs/analysis/gfx90a --to configs/analysis/gfx950 --output diff.yaml"
     )]
     Generate {
+        /// The panels that the delta applies to
         #[arg(long, value_name = "ARCH_DIR")]
         from: PathBuf,
+        /// The panels that it gives
         #[arg(long, value_name = "ARCH_DIR")]
         to: PathBuf,
+        /// Where to write it
         #[arg(long, value_name = "FILE")]
         output: PathBuf,
         #[command(flatten)]
@@ -38,8 +41,11 @@ pub enum Command {
         after_help = "Example:\n  rocsmith metrics delta apply configs/analysis/gfx90a configs/analysis/gfx90a/config_delta/gfx950_diff.yaml rebuilt"
     )]
     Apply {
+        /// The panels that the delta applies to
         base_dir: PathBuf,
+        /// A delta in either dialect
         delta: PathBuf,
+        /// Where to write the panels that it gives
         out_dir: PathBuf,
         #[command(flatten)]
         consent: Consent,
