@@ -3,7 +3,7 @@
 use crate::baseline::Baseline;
 use crate::diagnostic::{Diagnostics, Rule};
 use crate::project::{JOURNAL, Project};
-use crate::suggest::{counted, listed};
+use crate::text::{counted, listed};
 use crate::{files, hipdnn, json, metrics, project, schema, tuning, yaml};
 
 crate::rules! {

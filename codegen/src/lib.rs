@@ -39,6 +39,8 @@ pub mod source;
 #[doc(hidden)]
 pub mod suggest;
 #[doc(hidden)]
+pub mod text;
+#[doc(hidden)]
 pub mod tuning;
 #[doc(hidden)]
 pub mod workflow;

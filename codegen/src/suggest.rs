@@ -1,7 +1,8 @@
-//! "Did you mean" and other wording shared by messages.
+//! "Did you mean": the name that a misspelt one was meant to be.
 
 use std::cmp::Reverse;
-use std::fmt::Display;
+
+use crate::text::quoted;
 
 /// The candidate closest to `name`, if one is close enough to be a slip of the hand.
 pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
@@ -50,21 +51,6 @@ pub fn did_you_mean<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str
         }
         None => format!("use one of {}", quoted(&candidates)),
     }
-}
-
-/// `` `a`, `b`, `c` ``
-pub fn quoted(items: impl IntoIterator<Item = impl Display>) -> String {
-    listed(items.into_iter().map(|item| format!("`{item}`")))
-}
-
-/// `a, b, c`
-pub fn listed(items: impl IntoIterator<Item = impl Display>) -> String {
-    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
-}
-
-/// `1 file`, `2 files`
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 #[cfg(test)]

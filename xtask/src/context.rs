@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context as _, Result};
 use clap::ValueEnum;
 use rocsmith_codegen::project::Project;
-use rocsmith_codegen::suggest::listed;
+use rocsmith_codegen::text::listed;
 
 use crate::output::Usage;
 use crate::transaction::Lock;

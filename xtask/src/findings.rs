@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use rocsmith_codegen::diagnostic::{Diagnostic, Diagnostics, Severity};
-use rocsmith_codegen::suggest::counted;
+use rocsmith_codegen::text::counted;
 use serde_json::{Value, json};
 
 use crate::context::{Context, Format};

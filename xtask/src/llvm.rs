@@ -6,7 +6,7 @@ use std::{env, fs};
 
 use anyhow::{Result, bail};
 use rocsmith_codegen::gpu::{Family, Processor};
-use rocsmith_codegen::suggest::listed;
+use rocsmith_codegen::text::listed;
 
 /// Names the folder that holds the programs. When it is set, no other is searched.
 pub const OVERRIDE: &str = "ROCSMITH_LLVM";

@@ -252,6 +252,6 @@ pub fn derive(project: &mut Project, catalog: &Catalog, found: &mut Diagnostics)
             files.remove(folder.join(MANIFEST));
         }
     }
-    let ops = crate::suggest::counted(catalog.ops.len(), "hipDNN op");
+    let ops = crate::text::counted(catalog.ops.len(), "hipDNN op");
     (!catalog.ops.is_empty()).then(|| format!("C++ for {ops} is in {}", output.display()))
 }

@@ -81,23 +81,17 @@ pub fn shout(name: &str) -> String {
 
 /// Free text as the content of a string literal.
 pub fn in_string(text: &str) -> String {
-    one_line(text).replace('\\', "\\\\").replace('"', "\\\"").replace("??", "?\\?")
+    short_line(text).replace('\\', "\\\\").replace('"', "\\\"").replace("??", "?\\?")
 }
 
 /// Free text that can neither end a comment nor carry one on to the next line.
 pub fn in_comment(text: &str) -> String {
-    let text = one_line(text).replace("*/", "* /").replace("/*", "/ *").replace("??", "? ?");
+    let text = short_line(text).replace("*/", "* /").replace("/*", "/ *").replace("??", "? ?");
     text.trim_end_matches(['\\', ' ']).to_owned()
 }
 
-fn one_line(text: &str) -> String {
-    let text = &text[..text.floor_char_boundary(MAX_TEXT_BYTES)];
-    let is_gap = |c: char| {
-        c.is_whitespace()
-            || c.is_control()
-            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-    };
-    text.split(is_gap).filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+fn short_line(text: &str) -> String {
+    crate::text::one_line(&text[..text.floor_char_boundary(MAX_TEXT_BYTES)]).trim().to_owned()
 }
 
 #[cfg(test)]

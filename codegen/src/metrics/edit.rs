@@ -9,7 +9,8 @@ use crate::baseline::Baseline;
 use crate::diagnostic::Diagnostic;
 use crate::project::Project;
 use crate::source::Source;
-use crate::suggest::{did_you_mean, listed, nearest, quoted};
+use crate::suggest::{did_you_mean, nearest};
+use crate::text::{listed, quoted};
 use crate::yaml::{self, Node};
 
 #[derive(Debug, Default)]

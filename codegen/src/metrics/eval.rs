@@ -1,13 +1,12 @@
 //! Computes metrics from a workload's readings.
 
 use super::formula::{Channel, Comparison, Expr, Function, Kind, Operator, Variable, denominator};
-use super::model::{Content, Row};
+use super::model::{Content, MAX_CHANNELS, Row};
 use super::runtime::{Normalisation, Value};
 
 /// The quantiles that a cell with a value per dispatch is shown as.
 const QUARTILES: [(&str, f64); 5] =
     [("Min", 0.0), ("Q1", 0.25), ("Median", 0.5), ("Q3", 0.75), ("Max", 1.0)];
-const MAX_CHANNELS: f64 = 4096.0;
 
 pub trait Readings {
     /// A column, with a value per dispatch. `level` is the metric's `coll_level`.
@@ -42,7 +41,7 @@ pub fn evaluate<'a>(
     let from_workload = || {
         readings
             .variable("total_l2_chan")
-            .filter(|count| (1.0..=MAX_CHANNELS).contains(count))
+            .filter(|count| (1.0..=f64::from(MAX_CHANNELS)).contains(count))
             .map(|count| count as u32)
     };
     match channels.count.or_else(from_workload) {

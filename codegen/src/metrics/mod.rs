@@ -35,7 +35,8 @@ use crate::baseline::Baseline;
 use crate::diagnostic::{Diagnostic, Diagnostics, Severity};
 use crate::files::{Files, UNREADABLE, file_name};
 use crate::project::Project;
-use crate::suggest::{did_you_mean, listed};
+use crate::suggest::did_you_mean;
+use crate::text::listed;
 
 /// Everything that people write about metrics in one project.
 #[derive(Debug)]

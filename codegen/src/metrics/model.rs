@@ -11,6 +11,9 @@ use super::formula::Expr;
 use crate::source::{Place, Source, Span};
 use crate::yaml::{Node, Style};
 
+/// Of a table with a row per channel.
+pub const MAX_CHANNELS: u32 = 4096;
+
 /// An architecture folder's name. Later generations sort later: gfx90a, gfx950, gfx115x.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Arch(pub String);

@@ -5,7 +5,7 @@ use super::model::{Arch, Architecture, Row};
 use super::rules::STALE_SET;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::files::Files;
-use crate::suggest::listed;
+use crate::text::listed;
 use crate::yaml::{self, Entry, Node, Reader};
 
 /// A stale id carries its correction as a fix, where the name leaves no doubt.

@@ -5,7 +5,8 @@
 use serde_json::{Value, json};
 
 use super::types::{DataType, Dialect};
-use crate::suggest::{did_you_mean, listed};
+use crate::suggest::did_you_mean;
+use crate::text::listed;
 use crate::yaml::Node;
 
 #[derive(Clone, Copy, Debug)]

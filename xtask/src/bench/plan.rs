@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use rocsmith_codegen::diagnostic::Diagnostics;
-use rocsmith_codegen::suggest::{counted, listed};
+use rocsmith_codegen::text::{counted, listed};
 use rocsmith_codegen::tuning::NO_KERNEL;
 use rocsmith_codegen::tuning::census::{self, Census};
 use rocsmith_codegen::tuning::config::Group;

@@ -8,7 +8,7 @@ use rocsmith_codegen::check::{Checked, check};
 use rocsmith_codegen::diagnostic::{Diagnostic, Diagnostics};
 use rocsmith_codegen::fix;
 use rocsmith_codegen::project::Project;
-use rocsmith_codegen::suggest::counted;
+use rocsmith_codegen::text::counted;
 use rocsmith_codegen::workflow::staleness;
 
 use super::workflow::commit;

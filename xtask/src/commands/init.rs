@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, bail, ensure};
 use rocsmith_codegen::project::{Project, SETTINGS_FILES, SETTINGS_VERSION};
-use rocsmith_codegen::suggest::listed;
+use rocsmith_codegen::text::listed;
 use rust_embed::Embed;
 use walkdir::WalkDir;
 

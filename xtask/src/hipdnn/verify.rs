@@ -7,7 +7,7 @@ use anyhow::{Context as _, Result, ensure};
 use rayon::prelude::*;
 use rocsmith_codegen::files::read_source;
 use rocsmith_codegen::hipdnn::emit;
-use rocsmith_codegen::suggest::counted;
+use rocsmith_codegen::text::counted;
 use serde::{Deserialize, Serialize};
 
 use super::input::{Input, Mode, require_tree};

@@ -44,7 +44,7 @@ impl FromStr for Gate {
             _ => budget.ok_or_else(|| {
                 format!(
                     "use `spills`, `occupancy`, or NAME=LIMIT with one of {}",
-                    rocsmith_codegen::suggest::quoted(BUDGETS.map(|budget| budget.0))
+                    rocsmith_codegen::text::quoted(BUDGETS.map(|budget| budget.0))
                 )
             }),
         }

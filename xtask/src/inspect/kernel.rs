@@ -5,7 +5,8 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 use rocsmith_codegen::gpu::Processor;
-use rocsmith_codegen::suggest::{listed, nearest};
+use rocsmith_codegen::suggest::nearest;
+use rocsmith_codegen::text::listed;
 
 use super::code_object::Kernel;
 use super::container::{self, Found, Selection};

@@ -9,7 +9,7 @@ use rocsmith_codegen::metrics::eval::{Line, evaluate};
 use rocsmith_codegen::metrics::model::Row;
 use rocsmith_codegen::metrics::runtime::{Normalisation, Value};
 use rocsmith_codegen::metrics::{Metrics, unit};
-use rocsmith_codegen::suggest::counted;
+use rocsmith_codegen::text::counted;
 use serde_json::json;
 
 use super::workload::{Filter, Workload};
@@ -197,7 +197,7 @@ fn csv(results: &[Evaluated]) -> Result<String> {
     if !absent.is_empty() {
         output::warning(format_args!(
             "some cells are blank because the workload lacks {}",
-            rocsmith_codegen::suggest::listed(absent)
+            rocsmith_codegen::text::listed(absent)
         ));
     }
     Ok(String::from_utf8(writer.into_inner()?)?)

@@ -7,7 +7,8 @@ use anyhow::{Result, bail};
 use rocsmith_codegen::metrics::Metrics;
 use rocsmith_codegen::metrics::formula::{Expr, Kind};
 use rocsmith_codegen::metrics::model::{Arch, Architecture, MetricId, Row};
-use rocsmith_codegen::suggest::{listed, nearest};
+use rocsmith_codegen::suggest::nearest;
+use rocsmith_codegen::text::listed;
 use serde::Serialize;
 
 use crate::context::{Context, Format};

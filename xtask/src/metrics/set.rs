@@ -7,7 +7,7 @@ use rocsmith_codegen::baseline::Baseline;
 use rocsmith_codegen::check::check;
 use rocsmith_codegen::metrics::Metrics;
 use rocsmith_codegen::metrics::edit::{self, Request};
-use rocsmith_codegen::suggest::listed;
+use rocsmith_codegen::text::listed;
 use serde::Serialize;
 
 use crate::commands::workflow::{carry_through, commit};

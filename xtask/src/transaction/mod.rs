@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail};
 use rocsmith_codegen::files::{Edit, Files};
-use rocsmith_codegen::suggest::counted;
+use rocsmith_codegen::text::counted;
 use serde::Serialize;
 
 pub use self::diff::diff;

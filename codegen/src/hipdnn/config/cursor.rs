@@ -1,6 +1,6 @@
 //! Reading YAML whose shape has been checked, so that no read can fail.
 
-use super::shape::is_absent;
+use super::form::is_absent;
 use crate::lex::Name;
 use crate::source::{Place, Source};
 use crate::yaml::Node;

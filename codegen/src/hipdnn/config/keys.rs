@@ -1,7 +1,7 @@
 //! Every key of an op config: its shape, whether it is required (`!!`), and what it means.
 
-use super::shape::Shape::*;
-use super::shape::{Key, Shape};
+use super::form::Form::*;
+use super::form::{Form, Key};
 
 macro_rules! record {
     ($what:literal { $($name:literal $(! $required:tt)? : $shape:expr, $doc:expr;)* }) => {
@@ -17,7 +17,7 @@ macro_rules! record {
 }
 
 const NO_EFFECT: &str = "Accepted for upstream's sake; it has no effect.";
-const NAMES: Shape = List(&Word);
+const NAMES: Form = List(&Word);
 pub const STRATEGIES: &[&str] =
     &["stub", "match_input", "broadcast", "matmul", "window", "reduction", "custom"];
 
@@ -29,12 +29,12 @@ const WRITTEN_STRATEGIES: [&str; STRATEGIES.len() + 1] = {
     all
 };
 
-pub const CONFIG: Shape = record!("an op config" {
+pub const CONFIG: Form = record!("an op config" {
     "version": Int, "The version of this format: 1.";
     "operation"!!: OPERATION, "It holds all the other keys.";
 });
 
-const OPERATION: Shape = record!("the operation" {
+const OPERATION: Form = record!("the operation" {
     "name"!!: Identifier, "The PascalCase stem of test names, labels and default node names.";
     "class_name"!!: Identifier, "The backend class, by convention <name>OperationDescriptor.";
     "fbs_table"!!: Identifier, "The schema table, by convention <name>Attributes.";
@@ -70,7 +70,7 @@ const OPERATION: Shape = record!("the operation" {
     }), "Either a FLOP formula, or the reason for having none.";
 });
 
-const FRONTEND: Shape = record!("the frontend section" {
+const FRONTEND: Form = record!("the frontend section" {
     "packer_function"!!: Identifier, "By convention create<name>Operation.";
     "unpacker_function"!!: Identifier, "By convention unpack<name>Operation.";
     "node_class"!!: Identifier, "By convention <name>Node.";
@@ -90,7 +90,7 @@ const FRONTEND: Shape = record!("the frontend section" {
     "generate_node": Bool, "False if the node class is written by hand.";
 });
 
-const PORT: Shape = record!("a frontend tensor" {
+const PORT: Form = record!("a frontend tensor" {
     "name"!!: Identifier, "The tensor's name in the frontend.";
     "enum_name": Identifier, "Its enumerator. Default: the name in upper case.";
     "enum_value": Int, "Its number. Default, or if negative: the previous one plus 1.";
@@ -99,14 +99,14 @@ const PORT: Shape = record!("a frontend tensor" {
     "setter_name": Identifier, "Default set_<name>.";
 });
 
-const PARAMETER: Shape = record!("a parameter" {
+const PARAMETER: Form = record!("a parameter" {
     "name"!!: Identifier, "The C++ parameter.";
     "tensor_name": Word, "The input that it sets. Default: the name.";
     "type": Choice(&["std::shared_ptr<TensorAttributes>"]), "Every parameter is a tensor.";
     "optional": Bool, "Whether the argument may be null.";
 });
 
-const TENSOR: Shape = record!("a tensor field" {
+const TENSOR: Form = record!("a tensor field" {
     "name"!!: Identifier, "The tensor's name.";
     "fbs_field"!!: Word, "The schema field that holds its UID.";
     "attr_suffix"!!: Word, "The end of its attribute constant, with any _EXT.";
@@ -117,7 +117,7 @@ const TENSOR: Shape = record!("a tensor field" {
     "output_tensor": Bool, "The op writes it.";
 });
 
-const DATA_FIELD: Shape = record!("a data field" {
+const DATA_FIELD: Form = record!("a data field" {
     "name"!!: Identifier, "The frontend member.";
     "fbs_field"!!: Word, "The schema field.";
     "attr_name"!!: Identifier, "The whole attribute constant.";
@@ -154,7 +154,7 @@ const DATA_FIELD: Shape = record!("a data field" {
     "frontend_getter_returns_optional": Removed, "use `fbs_optional`";
 });
 
-const ENUM: Shape = record!("an enum definition" {
+const ENUM: Form = record!("an enum definition" {
     "backend_header": Header, "The C header, such as HipdnnPaddingMode.h.";
     "backend_prefix": Identifier, "The start of each C constant.";
     "shared": Bool, "The enum exists already, but the attribute constant is this op's.";
@@ -169,7 +169,7 @@ const ENUM: Shape = record!("an enum definition" {
     })), "The members.";
 });
 
-const TENSOR_ARRAY: Shape = record!("a tensor array" {
+const TENSOR_ARRAY: Form = record!("a tensor array" {
     "name"!!: Identifier, "The frontend member.";
     "fbs_field"!!: Word, "The schema's [long] field.";
     "attr_name"!!: Identifier, "The whole attribute constant.";
@@ -182,7 +182,7 @@ const TENSOR_ARRAY: Shape = record!("a tensor array" {
     "output_tensor": Bool, "The op writes it.";
 });
 
-const DATA_TYPE_FIELD: Shape = record!("a data type field" {
+const DATA_TYPE_FIELD: Form = record!("a data type field" {
     "name"!!: Identifier, "The frontend member.";
     "attr_name"!!: Identifier, "The whole attribute constant.";
     "fbs_field": Word, "The schema field. Default: the name.";
@@ -192,14 +192,14 @@ const DATA_TYPE_FIELD: Shape = record!("a data type field" {
     "error_label": Text, "Ends its error context. Default: the name.";
 });
 
-const HELPER: Shape = record!("the helper" {
+const HELPER: Form = record!("the helper" {
     "pack_function"!!: Identifier, "Takes the descriptor, the attributes and the error label.";
     "unpack_function"!!: Identifier, "Takes the descriptor, the attributes and the error label.";
     "include"!!: Identifier, "Their header under hipdnn_frontend/detail/, without .hpp.";
     "label": Text, "Names them in a comment.";
 });
 
-const TEST_DATA: Shape = record!("the test data" {
+const TEST_DATA: Form = record!("the test data" {
     "tensor_uids"!!: Named(&Int), "A UID for each tensor field.";
     "tensor_configs": Named(&record!("a test tensor" {
         "dims"!!: List(&Int), "Its extents.";
@@ -211,7 +211,7 @@ const TEST_DATA: Shape = record!("the test data" {
     "tensor_const_prefix": Identifier, "The start of each test constant.";
 });
 
-const MODE_RULE: Shape = record!("a mode rule" {
+const MODE_RULE: Form = record!("a mode rule" {
     "mode"!!: Word, "The member's frontend name.";
     "required_optional_tensors": NAMES, "The optional tensors it needs; it forbids the others.";
     "serialized_scalars": NAMES, "The rule-controlled scalars that the packer sends.";
@@ -225,7 +225,7 @@ const MODE_RULE: Shape = record!("a mode rule" {
     })), "Limits on scalars.";
 });
 
-const SCENARIO: Shape = record!("a scenario" {
+const SCENARIO: Form = record!("a scenario" {
     "name"!!: Word, "The scenario's name.";
     "mode"!!: Word, "The member's frontend name.";
     "provided_optional_inputs": NAMES, "The optional inputs that the test passes.";
@@ -234,7 +234,7 @@ const SCENARIO: Shape = record!("a scenario" {
     "expected_scalar_values": Named(&Value), "Their values after lowering.";
 });
 
-const INFERENCE: Shape = record!("the shape rule" {
+const INFERENCE: Form = record!("the shape rule" {
     "strategy": Choice(&WRITTEN_STRATEGIES), "The rule for every output. Default stub.";
     "reference_input": Word, "The input whose dims and layout count. Default: the first.";
     "inputs": NAMES, "For broadcast and matmul: the operands. Default: the inputs in order.";
@@ -249,7 +249,7 @@ const INFERENCE: Shape = record!("the shape rule" {
     "dimension_formula": Text, "Free text, which becomes a comment.";
 });
 
-const VALIDATION: Shape = record!("the validation section" {
+const VALIDATION: Form = record!("the validation section" {
     "required_input_tensors": NAMES, "Tensors that must be set, besides the required ones.";
     "required_input_dims": NAMES, "Tensors whose dims must be set.";
     "checks": List(&Text), "Conditions that must hold, such as x.dims[1] % groups == 0.";

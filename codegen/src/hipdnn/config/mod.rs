@@ -3,9 +3,9 @@
 mod cursor;
 mod enums;
 mod fields;
+mod form;
 mod keys;
 mod modes;
-mod shape;
 mod shapes;
 mod tensors;
 

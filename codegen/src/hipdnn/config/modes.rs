@@ -100,8 +100,7 @@ impl<'a> Binder<'a> {
             if expected.iter().any(|tensor| !scenario.provided.contains(tensor)) {
                 self.broken(place, "an expected input is not provided".to_owned(), "provide it");
             } else if expected != survivors {
-                let names =
-                    crate::suggest::listed(survivors.iter().map(|&it| &op.tensors[it].name));
+                let names = crate::text::listed(survivors.iter().map(|&it| &op.tensors[it].name));
                 self.broken(place, format!("the packer keeps [{names}]"), "expect exactly those");
             }
             for (field, value, place) in self.scalar_values(op, entry, "expected_scalar_values") {

@@ -3,7 +3,7 @@
 use crate::diagnostic::Diagnostic;
 use crate::hipdnn::tree::splice::{Splice, at, spliced};
 use crate::source::Source;
-use crate::suggest::listed;
+use crate::text::listed;
 use crate::yaml::{self, Entry, Node, Style, Value};
 
 /// The collections under `operation` that have an entry for each field.

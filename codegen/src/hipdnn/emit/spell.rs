@@ -6,7 +6,7 @@ use crate::hipdnn::expr::Formula;
 use crate::hipdnn::model::*;
 use crate::hipdnn::names::{self, in_comment};
 use crate::schema::{Count, Scalar};
-use crate::suggest::listed;
+use crate::text::listed;
 
 const TENSOR: &str = "std::shared_ptr<TensorAttributes>";
 

@@ -3,7 +3,7 @@
 use super::spell::{braced, int};
 use crate::hipdnn::model::*;
 use crate::hipdnn::samples::{Sample, descriptor_samples, distinct, graph_samples};
-use crate::suggest::listed;
+use crate::text::listed;
 
 /// A member of the native struct, and its value.
 pub type Assignment = (String, String);

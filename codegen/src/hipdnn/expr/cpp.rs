@@ -3,7 +3,7 @@
 use super::{Expr, Formula, Kind, Operand, Ty};
 use crate::hipdnn::model::{Op, Type};
 use crate::hipdnn::names::{camel, in_string};
-use crate::suggest::listed;
+use crate::text::listed;
 
 impl Formula {
     pub fn cpp(&self, op: &Op) -> String {

@@ -237,7 +237,7 @@ impl Expr {
         };
         offered.iter().find(|(it, _)| *it == property).map(|(_, ty)| Ok(*ty)).unwrap_or_else(|| {
             let spell = |it: &str| format!("{name}.{it}").trim_end_matches('.').to_owned();
-            let forms = crate::suggest::quoted(offered.iter().map(|(it, _)| spell(it)));
+            let forms = crate::text::quoted(offered.iter().map(|(it, _)| spell(it)));
             self.mistake(format!("`{}` is not a value", spell(property)), format!("use {forms}"))
         })
     }
@@ -259,7 +259,7 @@ impl Expr {
             return self.mistake(format!("unknown function `{name}`"), did_you_mean(name, known));
         };
         if parameters.len() != arguments.len() {
-            let nouns = crate::suggest::listed(parameters.iter().map(|ty| ty.noun()));
+            let nouns = crate::text::listed(parameters.iter().map(|ty| ty.noun()));
             return self.mistake(
                 format!("wrong number of arguments to `{name}`"),
                 format!("it takes {nouns}"),

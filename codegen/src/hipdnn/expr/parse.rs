@@ -5,7 +5,7 @@ use std::fmt;
 use super::{Expr, Kind, Mistake};
 use crate::lex::{self, Token};
 use crate::source::Span;
-use crate::suggest::listed;
+use crate::text::listed;
 
 /// Bounds the depth of every later walk over the tree.
 const MAX_TOKENS: usize = 512;

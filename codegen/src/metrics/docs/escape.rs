@@ -1,6 +1,7 @@
 //! Text from a config, made safe for each markup language. Every result is one line.
 
 use crate::metrics::rst::{Piece, pieces};
+use crate::text::one_line;
 
 /// How one language writes the parts of a reference.
 pub struct Markup {
@@ -68,18 +69,6 @@ fn backslashed(text: &str, special: &str) -> String {
         .chars()
         .flat_map(|c| special.contains(c).then_some('\\').into_iter().chain([c]))
         .collect()
-}
-
-/// Each run of white space becomes one space.
-fn one_line(text: &str) -> String {
-    let mut line = String::with_capacity(text.len());
-    for character in text.chars().map(|c| if c.is_whitespace() || c.is_control() { ' ' } else { c })
-    {
-        if character != ' ' || !line.ends_with(' ') {
-            line.push(character);
-        }
-    }
-    line
 }
 
 fn address(url: &str) -> String {

@@ -5,7 +5,8 @@ use crate::diagnostic::Rule;
 use crate::files::TOO_LARGE;
 use crate::metrics::rules::{ARITY, FORMULA_SYNTAX, UNKNOWN_FUNCTION};
 use crate::source::Span;
-use crate::suggest::{counted, did_you_mean};
+use crate::suggest::did_you_mean;
+use crate::text::counted;
 
 const MAX_NESTING: usize = 100;
 /// Bounds the tree's height, and so the recursion of everything that walks it.

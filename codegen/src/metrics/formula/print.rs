@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 
 use super::{Channel, Expr, Kind};
-use crate::suggest::listed;
+use crate::text::listed;
 
 impl Expr {
     pub fn precedence(&self) -> u8 {

@@ -7,7 +7,7 @@ use crate::metrics::catalogue::Catalogue;
 use crate::metrics::formula::nearly_equal;
 use crate::metrics::model::{Arch, Architecture, Cell, Content, Row};
 use crate::metrics::rules::DRIFT;
-use crate::suggest::listed;
+use crate::text::listed;
 
 /// With fewer, there is no majority to stray from.
 const MIN_ARCHITECTURES: usize = 3;

@@ -12,7 +12,8 @@ use super::model::{Arch, Cell, Panel, Row};
 use super::rules::{NO_DESCRIPTION, UNUSED_DESCRIPTION};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::source::Span;
-use crate::suggest::{counted, nearest, quoted};
+use crate::suggest::nearest;
+use crate::text::{counted, quoted};
 
 /// What a panel is checked against.
 pub struct Setting<'a> {

@@ -7,7 +7,8 @@ use crate::metrics::formula::{DISPATCH_COLUMNS, Kind, LEGACY_NAMES, Variable, va
 use crate::metrics::model::Row;
 use crate::metrics::rules::{FOREIGN_COUNTER, UNKNOWN_COUNTER, UNKNOWN_VARIABLE};
 use crate::source::{Place, Span};
-use crate::suggest::{listed, nearest};
+use crate::suggest::nearest;
+use crate::text::listed;
 
 pub fn variables(row: Row, setting: &Setting, found: &mut Diagnostics) {
     let declared = || setting.variables.iter().map(String::as_str);

@@ -3,7 +3,8 @@
 use crate::metrics::formula;
 use crate::metrics::model::{Cell, Column, Content, Metric, MetricId, Table, subject};
 use crate::metrics::rules::{CELL_KEY, CELLS_MISMATCH};
-use crate::suggest::{did_you_mean, quoted};
+use crate::suggest::did_you_mean;
+use crate::text::quoted;
 use crate::yaml::{Entry, Node, Reader};
 
 const LEVEL: &str = "coll_level";

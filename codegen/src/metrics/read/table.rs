@@ -1,7 +1,7 @@
 //! One item of a panel's `data source`.
 
 use super::{METRIC_TABLE, cells};
-use crate::metrics::model::{Channels, Column, Description, MetricId, Table};
+use crate::metrics::model::{Channels, Column, Description, MAX_CHANNELS, MetricId, Table};
 use crate::metrics::rules::{PLACEHOLDER, UNEVALUATED_LABEL, UNKNOWN_TABLE_KIND, WRONG_ID};
 use crate::suggest::{did_you_mean, nearest};
 use crate::yaml::{Entry, MISSING_KEY, Node, Reader};
@@ -20,7 +20,6 @@ pub const KEYS: [&str; 10] = [
     "style",
 ];
 const PLACEHOLDER_RANGE: &str = "placeholder_range";
-const MAX_CHANNELS: i64 = 4096;
 
 /// Keys whose cells are formulas by convention.
 const FORMULA_KEYS: [&str; 11] = [
@@ -172,7 +171,8 @@ fn channels(reader: &mut Reader, range: &Entry, rows: &[&Entry]) -> Option<Chann
             (&second.key, "a table with a `placeholder_range` keeps only one row".to_owned())
         }
         ([entry], _) if !entry.name().is_empty() => {
-            let count = entry.value.as_int().filter(|count| (1..=MAX_CHANNELS).contains(count));
+            let count =
+                entry.value.as_int().filter(|count| (1..=MAX_CHANNELS.into()).contains(count));
             if count.is_some()
                 || matches!(entry.value.text(), Some("$total_l2_chan" | "$totalL2Banks"))
             {

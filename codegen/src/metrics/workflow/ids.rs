@@ -10,7 +10,7 @@ use crate::json;
 use crate::metrics::Metrics;
 use crate::metrics::model::{Arch, MetricId};
 use crate::metrics::rules::RENUMBERED;
-use crate::suggest::{counted, listed};
+use crate::text::{counted, listed};
 
 const VERSION: u32 = 1;
 const EXAMPLES: usize = 4;

@@ -17,7 +17,7 @@ use crate::check::check;
 use crate::diagnostic::{Diagnostic, Diagnostics, Severity};
 use crate::files::Files;
 use crate::project::Project;
-use crate::suggest::counted;
+use crate::text::counted;
 use crate::workflow::Derived;
 
 /// What [`prepare`] found and did, for the person who confirms it.

@@ -10,7 +10,7 @@ use crate::metrics::hashes::{Changes, Database};
 use crate::metrics::model::{Arch, Architecture};
 use crate::metrics::rules::BAD_DELTA;
 use crate::source::Source;
-use crate::suggest::counted;
+use crate::text::counted;
 
 /// True if there were any. A request is used up: `derive` removes or regenerates its file.
 pub fn apply(

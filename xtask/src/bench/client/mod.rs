@@ -8,6 +8,7 @@ pub mod hip;
 mod host;
 pub mod ini;
 mod numbers;
+mod process;
 mod reference;
 mod results;
 mod session;

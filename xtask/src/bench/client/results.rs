@@ -218,6 +218,6 @@ impl fmt::Display for Variant {
             self.factor_dim.filter(|&it| it == 1).map(|_| "along N".to_owned()),
             self.cache_flush.then(|| "flushed".to_owned()),
         ];
-        f.write_str(&rocsmith_codegen::suggest::listed(parts.into_iter().flatten()))
+        f.write_str(&rocsmith_codegen::text::listed(parts.into_iter().flatten()))
     }
 }

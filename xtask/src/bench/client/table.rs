@@ -1,6 +1,6 @@
 //! The results as Tensile's CSV, whose cells are parted by a comma and a space.
 
-use rocsmith_codegen::suggest::listed;
+use rocsmith_codegen::text::listed;
 use rocsmith_codegen::tuning::arguments::Launch;
 use rocsmith_codegen::tuning::config::sizes::Size;
 

@@ -5,7 +5,7 @@ use std::io::{self, BufRead as _};
 use std::path::PathBuf;
 
 use anyhow::{Context as _, Result, anyhow};
-use rocsmith_codegen::suggest::listed;
+use rocsmith_codegen::text::listed;
 use rocsmith_codegen::tuning::arguments::Launch;
 use rocsmith_codegen::tuning::config::sizes::Size;
 use rocsmith_codegen::tuning::problem::ProblemType;

@@ -1,6 +1,6 @@
 //! A study as the rows of the page's tables.
 
-use rocsmith_codegen::suggest::counted;
+use rocsmith_codegen::text::counted;
 use rocsmith_codegen::tuning::parameters::Parameter;
 use rocsmith_codegen::tuning::record::Record;
 use serde_json::Value;

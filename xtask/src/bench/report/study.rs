@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::Result;
-use rocsmith_codegen::suggest::counted;
+use rocsmith_codegen::text::counted;
 use rocsmith_codegen::tuning::logic::{self, MARK};
 use rocsmith_codegen::tuning::problem::ProblemType;
 use rocsmith_codegen::tuning::record::Record;

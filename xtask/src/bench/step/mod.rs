@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
 use rocsmith_codegen::diagnostic::Diagnostics;
-use rocsmith_codegen::suggest::counted;
+use rocsmith_codegen::text::counted;
 use rocsmith_codegen::tuning::NO_SOLUTION;
 use rocsmith_codegen::tuning::census::{self, Census};
 use rocsmith_codegen::tuning::config::Group;

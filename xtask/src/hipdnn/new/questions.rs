@@ -4,7 +4,8 @@ use anyhow::Result;
 use rocsmith_codegen::hipdnn::STRATEGIES;
 use rocsmith_codegen::hipdnn::draft::{self, Cudnn, Draft};
 use rocsmith_codegen::schema::Definition;
-use rocsmith_codegen::suggest::{did_you_mean, listed};
+use rocsmith_codegen::suggest::did_you_mean;
+use rocsmith_codegen::text::listed;
 
 use super::{Args, Subject};
 use crate::output::{self, Usage};

@@ -9,7 +9,8 @@ use rocsmith_codegen::hipdnn::draft::{self, Cudnn, Outline, op_name};
 use rocsmith_codegen::hipdnn::model::Op;
 use rocsmith_codegen::hipdnn::{self, rules, tree};
 use rocsmith_codegen::schema::{Definition, Kind, Schemas};
-use rocsmith_codegen::suggest::{did_you_mean, listed, nearest};
+use rocsmith_codegen::suggest::{did_you_mean, nearest};
+use rocsmith_codegen::text::listed;
 
 use super::Args;
 use crate::hipdnn::input::Surroundings;

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use anyhow::Result;
-use rocsmith_codegen::suggest::{counted, listed};
+use rocsmith_codegen::text::{counted, listed};
 use serde_json::json;
 
 use super::{OneKernel, printable};

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use rocsmith_codegen::suggest::{counted, listed};
+use rocsmith_codegen::text::{counted, listed};
 
 use super::{conclude, known, printable};
 use crate::context::{Context, Format};

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use rocsmith_codegen::suggest::counted;
+use rocsmith_codegen::text::counted;
 use serde::Serialize;
 
 use super::{conclude, known, printable};
@@ -216,7 +216,7 @@ fn details(kernel: &KernelFacts) -> String {
             "{:>6} +{:<3} {}",
             argument.offset,
             argument.size,
-            rocsmith_codegen::suggest::listed(traits)
+            rocsmith_codegen::text::listed(traits)
         ))
     }));
     lines.join("\n  ")

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail, ensure};
 use rayon::prelude::*;
-use rocsmith_codegen::suggest::listed;
+use rocsmith_codegen::text::listed;
 
 use super::code_object::CodeObject;
 use crate::output;

@@ -103,7 +103,7 @@ impl Counts {
 impl fmt::Display for Counts {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let present = Category::value_variants().iter().filter(|&&category| self.get(category) > 0);
-        f.write_str(&rocsmith_codegen::suggest::listed(
+        f.write_str(&rocsmith_codegen::text::listed(
             present.map(|&category| format!("{} {category}", self.get(category))),
         ))
     }

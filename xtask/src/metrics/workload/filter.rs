@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
-use rocsmith_codegen::suggest::quoted;
+use rocsmith_codegen::text::quoted;
 
 use super::sheet::Sheet;
 

@@ -6,7 +6,8 @@ use askama::Template;
 
 use crate::hipdnn::names::{SDK, snake};
 use crate::lex::is_identifier;
-use crate::suggest::{did_you_mean, listed};
+use crate::suggest::did_you_mean;
+use crate::text::listed;
 
 #[derive(Default, Template)]
 #[template(path = "hipdnn/schema.fbs", escape = "none")]

@@ -1,7 +1,10 @@
+use rocsmith_codegen::diagnostic::Diagnostic;
 use rocsmith_codegen::diagnostic::Diagnostics;
+use rocsmith_codegen::source::Source;
 use rocsmith_codegen::tuning::config::{self, Group, Options};
 
 use super::*;
+use crate::bench::library::Library;
 
 const CONFIG: &str = "
 GlobalParameters: {NumWarmups: 3, DataInitTypeAB: 12, DataInitTypeB: 1}

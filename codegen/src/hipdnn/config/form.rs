@@ -11,12 +11,12 @@ const MAX_ITEMS: usize = 1024;
 
 pub struct Key {
     pub name: &'static str,
-    pub shape: Shape,
+    pub shape: Form,
     pub required: bool,
     pub doc: &'static str,
 }
 
-pub enum Shape {
+pub enum Form {
     /// Any text. It is escaped wherever it lands.
     Text,
     /// A C++ identifier that is no keyword.
@@ -35,18 +35,18 @@ pub enum Shape {
     /// A scalar or a list, which is checked once its field's type is known.
     Value,
     Choice(&'static [&'static str]),
-    List(&'static Shape),
+    List(&'static Form),
     /// A mapping from names of the user's choosing.
-    Named(&'static Shape),
+    Named(&'static Form),
     /// A noun for messages, and the keys.
     Record(&'static str, &'static [Key]),
     /// A record, or its `name` alone.
-    NameOr(&'static Shape),
+    NameOr(&'static Form),
     /// A key that upstream no longer accepts. The key's doc says what replaces it.
     Removed,
 }
 
-impl Shape {
+impl Form {
     pub fn check(&self, node: &Node, reader: &mut Reader<'_>) {
         match self {
             Self::Text => drop(reader.text(node)),
@@ -156,11 +156,11 @@ pub fn is_absent(node: &Node) -> bool {
 
 fn check_record(what: &str, keys: &[Key], node: &Node, reader: &mut Reader<'_>) {
     let Some(entries) = reader.map(node) else { return };
-    let live = || keys.iter().filter(|key| !matches!(key.shape, Shape::Removed));
+    let live = || keys.iter().filter(|key| !matches!(key.shape, Form::Removed));
     for entry in entries {
         let (name, place) = (entry.name(), reader.place(&entry.key));
         match keys.iter().find(|key| key.name == name) {
-            Some(Key { shape: Shape::Removed, doc, .. }) => reader.report(
+            Some(Key { shape: Form::Removed, doc, .. }) => reader.report(
                 REMOVED_KEY.at(place, format!("`{name}` is no longer accepted")).with_help(*doc),
             ),
             Some(key) if key.required || !is_absent(&entry.value) => {
