@@ -58,6 +58,45 @@ fn value(key: &str) -> Value {
     }
 }
 
+fn meaning(key: &str) -> &'static str {
+    match key {
+        PANEL => "The panel",
+        TABLES => "The panel's tables, in order",
+        DESCRIPTIONS | "metric_descriptions" => "Each metric's description, by its name",
+        METRIC_TABLE => "A table of metrics that formulas compute",
+        "Metric Description" => "In old panels: texts that the `tips` cells refer to",
+        "raw_csv_table" => "A table that shows one of the workload's CSV files",
+        "pc_sampling_table" => "A table of program-counter samples",
+        "None" => "A placeholder that shows nothing",
+        "id" => "A panel's is a multiple of 100, and its tables count up from there",
+        "title" => "The heading that users see",
+        "alias" => "A short name for the panel",
+        "description" => "What the panel is about",
+        "experimental" => "Whether the panel is left out of the template",
+        "header" => "Each column's key and heading",
+        "metric" => "Each metric's cells, by its name. Its position is the last part of its id",
+        "source" => "The file that the table shows",
+        "columnwise" => "Whether rows and columns are swapped",
+        "comparable" => "Whether several workloads can stand side by side",
+        "cli_style" | "tui_style" | "style" => "The chart that is drawn in place of the table",
+        "plain" => "The description as plain text",
+        "rst" => "The description as reStructuredText; the plain text by default",
+        "unit" => "The unit that the manual gives",
+        "Addition" => "What the delta adds",
+        "Deletion" => "What the delta removes",
+        "Modification" => "What the delta changes",
+        "metric_tables" => "The tables that the entry is about",
+        "metrics" => "The metrics that the entry is about",
+        "metric_order" => "The names of the table's metrics, in their new order",
+        "whole_panel" => "`{file, content}` to add a panel, or `true` to delete it",
+        "paths" => "Changes that no other key can say",
+        "path" => "The panel's keys down to the target, with a table's id for its position",
+        "value" => "The target's new value",
+        "order" => "The target's keys, in their new order",
+        _ => "",
+    }
+}
+
 fn document(title: &str, mut schema: Value) -> Value {
     schema["$schema"] = "http://json-schema.org/draft-07/schema#".into();
     schema["title"] = title.into();
@@ -65,8 +104,12 @@ fn document(title: &str, mut schema: Value) -> Value {
 }
 
 fn object(keys: &[&str], required: &[&str], value: impl Fn(&str) -> Value) -> Value {
-    let properties: serde_json::Map<_, _> =
-        keys.iter().map(|&key| (key.to_owned(), value(key))).collect();
+    let property = |&key: &&str| {
+        let mut schema = value(key);
+        schema["description"] = meaning(key).into();
+        (key.to_owned(), schema)
+    };
+    let properties: serde_json::Map<_, _> = keys.iter().map(property).collect();
     json!({ "type": "object", "properties": properties, "required": required, "additionalProperties": false })
 }
 
@@ -77,4 +120,14 @@ fn list(items: Value) -> Value {
 
 fn map(values: Value) -> Value {
     json!({ "type": ["object", "null"], "additionalProperties": values })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_key_is_described() {
+        for schema in [super::panel(), super::delta()] {
+            assert!(!schema.to_string().contains(r#""description":"""#));
+        }
+    }
 }
