@@ -13,15 +13,8 @@ fn with_program_in(folder: &Path, project: &Sandbox, line: &str) -> Run {
     Run::of(project.command("sh").args(["-ec", line]).env("PATH", path))
 }
 
-fn shell(project: &Sandbox, line: &str) -> Run {
+pub fn shell(project: &Sandbox, line: &str) -> Run {
     with_program_in(Path::new(PROGRAM).parent().unwrap(), project, line)
-}
-
-fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
-    page.split(&format!("```{language}\n"))
-        .skip(1)
-        .map(|rest| rest.split_once("```").unwrap().0)
-        .collect()
 }
 
 #[test]
@@ -46,48 +39,12 @@ fn init_writes_a_clean_project_and_never_overwrites() {
 }
 
 #[test]
-#[ignore = "needs clang and a C++ compiler"]
-fn the_commands_in_the_manual_work() {
-    let mut ran = 0;
-    for page in
-        files_under(&checkout().join("docs")).into_iter().chain([checkout().join("README.md")])
-    {
-        let (project, text) = (Sandbox::starter(), std::fs::read_to_string(&page).unwrap());
-        for block in blocks(&text, "sh") {
-            // These two would run this test again, or time it.
-            let lines = block
-                .lines()
-                .filter(|line| !line.contains("xtask test") && !line.contains("xtask perf"));
-            let run = shell(
-                &project,
-                &lines.collect::<Vec<_>>().join("\n").replace("cargo xtask", "rocsmith"),
-            );
-            assert_eq!(run.code, Some(0), "{}:\n{block}\n{}", page.display(), run.stderr);
-            ran += 1;
-        }
-    }
-    assert!(ran > 15);
-}
-
-#[test]
 fn doctor_looks_for_llvm_where_the_jobs_do() {
     let folder = Sandbox::empty();
     folder.write("llvm/clang-19", "");
     let mut doctor = folder.command(PROGRAM);
     let run = Run::of(doctor.arg("doctor").env("ROCSMITH_LLVM", "llvm")).exits(0);
     assert!(!run.says("llvm/clang-19").says("lld-22").stdout.contains("clang-22"));
-}
-
-#[test]
-fn the_readme_shows_a_real_diagnostic() {
-    let project = Sandbox::starter();
-    project.replace(
-        "configs/analysis/gfx90a/1700_l2_cache.yaml",
-        "AVG(TCC_EA_RDREQ_sum",
-        "AVG(TCC_EA0_RDREQ_sum",
-    );
-    let readme = std::fs::read_to_string(checkout().join("README.md")).unwrap();
-    project.run("check").exits(1).says(blocks(&readme, "text")[0]);
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod bench;
 mod cli;
 mod hipdnn;
 mod inspect;
+mod manual;
 mod metrics;
 mod stored;
 mod support;

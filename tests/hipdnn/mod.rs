@@ -7,7 +7,7 @@ mod corpus;
 mod generate;
 mod integrate;
 mod new;
-mod stand_in;
+pub mod stand_in;
 
 use crate::support::Sandbox;
 
