@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use crate::manual::blocks;
 use crate::support::{PROGRAM, Run, Sandbox, checkout, corpus, files_under, python};
 
 const PANEL: &str = "configs/analysis/gfx942/1700_l2_cache.yaml";

@@ -15,7 +15,7 @@ const BINARIES: &str = "ln -s /usr/lib/x86_64-linux-gnu/librocrand.so.1 librocra
 const HISTORY: &str = "git init -q; git add .; git -c user.name=a -c user.email=a@b commit -qm a
     git update-ref refs/remotes/origin/develop HEAD";
 
-fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
+pub fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
     page.split(&format!("```{language}\n"))
         .skip(1)
         .map(|rest| rest.split_once("```").unwrap().0)

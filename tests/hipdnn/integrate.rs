@@ -255,7 +255,7 @@ fn a_sentinel_that_the_trees_converters_map_is_no_member() {
         (
             "backend/src/descriptors/DataTypeConversion.cpp",
             "case HIPDNN_POOL_MAX",
-            "case HIPDNN_POOL_NONE: return PoolMode::NOT_SET;",
+            "case HIPDNN_POOL_NONE: return PoolMode::UNSET;",
         ),
         (
             "frontend/include/hipdnn_frontend/Types.hpp",
@@ -271,10 +271,7 @@ fn a_sentinel_that_the_trees_converters_map_is_no_member() {
         )
         .exits(0)
         .says("DataTypeConversion.cpp");
-    assert_eq!(
-        project.read("configs/hipdnn/unpool.yaml").matches("{ name: \"NOT_SET\"").count(),
-        1
-    );
+    assert_eq!(project.read("configs/hipdnn/unpool.yaml").matches("\"UNSET\"").count(), 1);
 }
 
 #[test]

@@ -144,7 +144,7 @@ fn hash(source: &Source, known: Option<&str>) -> String {
     let exact = md5(source.text());
     let Some(known) = known.filter(|known| *known != exact) else { return exact };
     let unix = source.body().replace(source.newline(), "\n");
-    let is_known = |text: &str| md5(text) == known || md5(&format!("\u{feff}{text}")) == known;
+    let is_known = |text: &str| md5(text) == known || md5(format!("\u{feff}{text}")) == known;
     if is_known(&unix) || is_known(&unix.replace('\n', "\r\n")) { known.to_owned() } else { exact }
 }
 
