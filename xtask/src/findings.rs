@@ -45,21 +45,13 @@ pub fn report(found: &[Diagnostic], waived: Waived, root: &Path, format: Format)
 
 /// Reports the error that ended a command.
 pub fn failure(error: &anyhow::Error, context: &Context) -> ExitCode {
-    let found = error
-        .downcast_ref::<Diagnostics>()
-        .map(|all| &all[..])
-        .or_else(|| error.downcast_ref().map(std::slice::from_ref));
-    let written = match (found, context.format) {
+    let written = match (output::findings_in(error), context.format) {
         (Some(found), Format::Json) => output::json(&json!({ "diagnostics": found })),
         (Some(found), format @ (Format::Github | Format::Sarif)) => {
             let root = context.project_root().unwrap_or_else(|_| ".".into());
             report(found, Waived::Counted(0), &root, format)
         }
-        (Some(found), _) => {
-            output::diagnostics(found);
-            Ok(())
-        }
-        (None, _) => {
+        _ => {
             output::error(error);
             Ok(())
         }

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use anstyle::AnsiColor;
 use comfy_table::Table;
-use rocsmith_codegen::diagnostic::Diagnostic;
+use rocsmith_codegen::diagnostic::{Diagnostic, Diagnostics};
 use serde::Serialize;
 
 /// A mistake on the command line, for exit status 2.
@@ -44,7 +44,15 @@ pub fn warning(text: impl Display) {
     status(format_args!("{style}warning{style:#}: {text}"));
 }
 
+pub fn findings_in(error: &anyhow::Error) -> Option<&[Diagnostic]> {
+    let several = error.downcast_ref::<Diagnostics>().map(|all| &all[..]);
+    several.or_else(|| error.downcast_ref().map(std::slice::from_ref))
+}
+
 pub fn error(error: &anyhow::Error) {
+    if let Some(found) = findings_in(error) {
+        return diagnostics(found);
+    }
     let style = AnsiColor::BrightRed.on_default().bold();
     status(format_args!("{style}error{style:#}: {error:#}"));
 }

@@ -139,7 +139,7 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
         let mut summary = step.summary();
         if let Err(error) = step.run(&mut summary) {
             summary.error = Some(format!("{error:#}"));
-            output::failure(&error, Format::Human);
+            output::error(&error);
         }
         finished.extend(summary.results.is_some().then(|| step.progress()));
         let is_elsewhere =

@@ -1,4 +1,5 @@
-use rocsmith_codegen::diagnostic::Diagnostic;
+use std::path::Path;
+
 use rocsmith_codegen::diagnostic::Diagnostics;
 use rocsmith_codegen::source::Source;
 use rocsmith_codegen::tuning::config::{self, Group, Options};
