@@ -5,6 +5,7 @@ use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use walkdir::WalkDir;
 
@@ -132,6 +133,17 @@ impl Sandbox {
         let mut command = Command::new(program);
         command.current_dir(self.root());
         command
+    }
+
+    /// The real `cargo build` on this project. The builds share their output, so they take turns.
+    pub fn cargo_build(&self) -> (Command, MutexGuard<'static, ()>) {
+        static TURN: Mutex<()> = Mutex::new(());
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo.current_dir(checkout()).env("ROCSMITH_ROOT", self.root());
+        cargo.args(["build", "--offline", "--workspace", "--lib"]);
+        // A profile of its own keeps this from replacing the `generated` that other tests link.
+        cargo.args(["--config", "profile.dev.package.rocsmith-generated.debug=1"]);
+        (cargo, TURN.lock().unwrap_or_else(PoisonError::into_inner))
     }
 
     /// Runs `rocsmith` with arguments split at spaces.

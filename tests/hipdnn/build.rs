@@ -1,23 +1,16 @@
 //! Schemas through the real build script, planus and rustc.
 
 use std::path::Path;
-use std::process::Command;
 
 use rocsmith_codegen::files::Files;
 use rocsmith_codegen::hipdnn::Catalog;
 
-use crate::support::{Run, Sandbox, checkout, corpus};
+use crate::support::{Run, Sandbox, corpus};
 
 /// The Rust that the project compiled to, without white space.
 fn built(project: &Sandbox) -> String {
-    static ONE_AT_A_TIME: std::sync::Mutex<()> = std::sync::Mutex::new(());
-    let _turn = ONE_AT_A_TIME.lock();
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo.current_dir(checkout()).env("ROCSMITH_ROOT", project.root());
-    cargo.args(["build", "--offline", "--package", "rocsmith-generated", "--message-format=json"]);
-    // A profile of its own keeps this from replacing the `generated` that other tests link.
-    cargo.args(["--config", "profile.dev.package.rocsmith-generated.debug='line-directives-only'"]);
-    let run = Run::of(&mut cargo).exits(0);
+    let (mut cargo, _turn) = project.cargo_build();
+    let run = Run::of(cargo.arg("--message-format=json")).exits(0);
     let mut messages = run.stdout.lines().map(|it| serde_json::from_str(it).unwrap());
     let is_ours = |it: &serde_json::Value| {
         it["out_dir"].as_str().is_some_and(|folder| folder.contains("rocsmith-generated-"))

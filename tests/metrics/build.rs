@@ -11,20 +11,8 @@ use super::diagnostics::assert_snapshot;
 use super::{cache_panel, corpus_copy, starter};
 use crate::support::{Run, Sandbox, checkout};
 
-/// A profile of its own keeps this from replacing the `generated` that other tests link.
 fn cargo_build(project: &Sandbox) -> Run {
-    static ONE_AT_A_TIME: std::sync::Mutex<()> = std::sync::Mutex::new(());
-    let _turn = ONE_AT_A_TIME.lock();
-    let arguments = [
-        "build",
-        "--offline",
-        "--workspace",
-        "--lib",
-        "--config",
-        "profile.dev.package.rocsmith-generated.debug=1",
-    ];
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo.current_dir(checkout()).args(arguments).env("ROCSMITH_ROOT", project.root());
+    let (mut cargo, _turn) = project.cargo_build();
     let first = Run::of(&mut cargo);
     if first.code == Some(0) {
         project.write("unrelated.txt", "");
