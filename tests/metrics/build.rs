@@ -1,7 +1,6 @@
 //! The real build script, and the compiled formulas against the evaluator.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::process::Command;
 
 use rocsmith_codegen::metrics::Metrics;
 use rocsmith_codegen::metrics::formula::{DISPATCH_COLUMNS, variable_names};
