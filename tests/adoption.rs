@@ -120,9 +120,7 @@ for name in sys.argv[1:]:
     data = tomllib.load(open(name, 'rb')) if name.endswith('.toml') else yaml.load(open(name), yaml.CSafeLoader)
     for error in judge(schema).iter_errors(data): print(name, error.message[:200])";
     assert!(!files.is_empty());
-    Run::of(python("jsonschema, yaml").current_dir(folder.root()).args(["-c", script]).args(files))
-        .exits(0)
-        .stdout
+    Run::of(python().current_dir(folder.root()).args(["-c", script]).args(files)).exits(0).stdout
 }
 
 fn yaml_under(folder: &Path, is_wanted: fn(&str) -> bool) -> Vec<PathBuf> {

@@ -140,7 +140,8 @@ impl Sandbox {
         static TURN: Mutex<()> = Mutex::new(());
         let mut cargo = Command::new(env!("CARGO"));
         cargo.current_dir(checkout()).env("ROCSMITH_ROOT", self.root());
-        cargo.args(["build", "--offline", "--workspace", "--lib"]);
+        // Naming this test selects the features that are already built.
+        cargo.args(["build", "--offline", "--workspace", "--lib", "--test", "end_to_end"]);
         // A profile of its own keeps this from replacing the `generated` that other tests link.
         cargo.args(["--config", "profile.dev.package.rocsmith-generated.debug=1"]);
         (cargo, TURN.lock().unwrap_or_else(PoisonError::into_inner))
@@ -162,15 +163,12 @@ pub fn files_under(path: &Path) -> Vec<PathBuf> {
     entries.filter(|entry| !entry.file_type().is_dir()).map(walkdir::DirEntry::into_path).collect()
 }
 
-/// The first Python that has `module`.
-pub fn python(module: &str) -> Command {
-    let has_it = |name: &&str| {
-        Command::new(name)
-            .args(["-c", &format!("import {module}")])
-            .output()
-            .is_ok_and(|run| run.status.success())
-    };
-    Command::new(
-        ["/usr/bin/python3", "python3"].into_iter().find(has_it).expect("a Python with the module"),
-    )
+/// The Python whose modules `cargo xtask test` looks for and installs.
+pub fn python() -> Command {
+    Command::new(which::which("/usr/bin/python3").unwrap_or_else(|_| "python3".into()))
+}
+
+/// Whether this is `cargo xtask test --full`.
+pub fn is_full() -> bool {
+    std::env::var_os("ROCSMITH_FULL").is_some()
 }

@@ -14,7 +14,7 @@ use rocsmith_codegen::tuning::types::Dialect;
 use serde_json::json;
 
 use super::*;
-use crate::support::corpus;
+use crate::support::{corpus, python};
 
 fn lines(path: PathBuf) -> Vec<Value> {
     std::fs::read_to_string(path)
@@ -206,7 +206,7 @@ fn the_schema_takes_every_config_and_refuses_a_wrong_one() {
         jsonschema.Draft7Validator.check_schema(schema)\n\
         for path in sys.argv[1:]: jsonschema.Draft7Validator(schema).validate(yaml.safe_load(open(path)))";
     let validate = |paths: Vec<PathBuf>| {
-        Run::of(folder.command("/usr/bin/python3").args(["-c", script]).args(paths))
+        Run::of(python().current_dir(folder.root()).args(["-c", script]).args(paths))
     };
     let folders = [
         corpus("tensile/configs"),

@@ -14,7 +14,7 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
-use crate::support::{Run, Sandbox, files_under};
+use crate::support::{Run, Sandbox, files_under, is_full};
 
 const SGEMM: &str = "DataType: S, TransposeA: false, TransposeB: false";
 const SMALL_TILE: &str = "MatrixInstruction: [[16, 16, 4, 1, 1, 1, 1, 2, 1]]";
@@ -92,8 +92,4 @@ fn assert_all_pass(run: Run) {
             run.stderr
         );
     }
-}
-
-fn is_full() -> bool {
-    std::env::var_os("ROCSMITH_FULL").is_some()
 }

@@ -50,8 +50,7 @@ fn a_target_compiles_the_generated_descriptor() {
            rocsmith_hipdnn_generate(TARGET ops MODE backend CONFIGS ../configs/hipdnn/gemm.yaml)\n";
     project.write("tree/CMakeLists.txt", lists);
     let options = [&format!("-DROCSMITH_EXECUTABLE={PROGRAM}"), "-DCMAKE_UNITY_BUILD=OFF"];
-    let build =
-        super::stand_in::Build::configure(&project.path("tree"), project.path("build"), &options);
+    let build = super::configure(&project.path("tree"), project.path("build"), &options);
     Run::of(project.command("ninja").arg("-C").arg(&build.folder).arg("ops"))
         .exits(0)
         .says("rocsmith/gemm/backend/src/descriptors/GemmOperationDescriptor.cpp.o");

@@ -7,9 +7,8 @@ use rocsmith_codegen::files::{Files, file_name};
 use rocsmith_codegen::hipdnn::model::Op;
 use rocsmith_codegen::hipdnn::{self, Catalog};
 
-use super::stand_in::{self, Build};
-use super::{findings, is_full_run};
-use crate::support::{Sandbox, corpus};
+use super::{configure, findings, stand_in};
+use crate::support::{Sandbox, corpus, is_full};
 
 fn copy() -> Sandbox {
     let project = Sandbox::empty();
@@ -169,7 +168,7 @@ fn upstreams_ops_compile_and_round_trip() {
         "Softmax",
         "LayernormBackward",
     ];
-    let is_chosen = |name: &str| is_full_run() || sample.contains(&name);
+    let is_chosen = |name: &str| is_full() || sample.contains(&name);
 
     let catalog = catalog();
     let upstream: Vec<&Op> = catalog.ops.iter().filter(|op| is_chosen(&op.name)).collect();
@@ -196,7 +195,7 @@ fn upstreams_ops_compile_and_round_trip() {
             names.push(name);
         }
     }
-    Build::configure(&project.path("tree"), project.path("build"), &[]).passes(&names);
+    configure(&project.path("tree"), project.path("build"), &[]).passes(&names);
 }
 
 #[test]

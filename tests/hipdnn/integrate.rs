@@ -1,7 +1,6 @@
 //! `hipdnn integrate` and `hipdnn verify`, on the stand-in.
 
-use super::stand_in::Build;
-use super::starter_with_tree;
+use super::{configure, starter_with_tree};
 use crate::support::{Run, Sandbox, files_under};
 
 const NAMES: &str = "tree/backend/include/HipdnnBackendAttributeName.h";
@@ -299,7 +298,7 @@ fn the_rarer_settings_compile_too() {
     // Only the plumbing of pool's enum is needed, so its other half stays out.
     integrate(&project, "pool", "--mode backend --yes").exits(0);
     integrate(&project, "rare", "--yes").exits(0);
-    Build::configure(&project.path("tree"), project.path("build"), &[]).passes(&["Rare"]);
+    configure(&project.path("tree"), project.path("build"), &[]).passes(&["Rare"]);
 }
 
 #[test]
@@ -326,7 +325,7 @@ fn two_commands_take_a_schema_to_passing_tests() {
         .exits(0)
         .says("the enum Rounding is declared by backend/src/descriptors/DataTypeConversion.cpp");
     let build_folder = Sandbox::empty();
-    let build = Build::configure(project.root(), build_folder.path("unity"), &[]);
+    let build = configure(project.root(), build_folder.path("unity"), &[]);
     build.passes(&["Snap"]);
     project.run("hipdnn integrate --config spread.yaml --yes").exits(0);
     build.passes(&["Snap", "Spread"]);
@@ -338,11 +337,8 @@ fn two_commands_take_a_schema_to_passing_tests() {
     assert_eq!(project.snapshot(), before);
 
     // This compiles each file alone, so it also shows that none leans on another's includes.
-    let separate = Build::configure(
-        project.root(),
-        build_folder.path("separate"),
-        &["-DCMAKE_UNITY_BUILD=OFF"],
-    );
+    let separate =
+        configure(project.root(), build_folder.path("separate"), &["-DCMAKE_UNITY_BUILD=OFF"]);
     Run::of(project.command("ninja").arg("-C").arg(&separate.folder).arg("hipdnn_flatbuffers_sdk"))
         .exits(0);
     let verify = |mode| {

@@ -9,7 +9,9 @@ mod integrate;
 mod new;
 pub mod stand_in;
 
-use crate::support::Sandbox;
+use std::path::{Path, PathBuf};
+
+use crate::support::{Sandbox, is_full};
 
 /// The starter project, with a copy of the stand-in in `tree`.
 fn starter_with_tree() -> Sandbox {
@@ -18,8 +20,10 @@ fn starter_with_tree() -> Sandbox {
     project
 }
 
-fn is_full_run() -> bool {
-    std::env::var_os("ROCSMITH_FULL").is_some()
+/// Sanitizers double the compile time, so by default only the starter ops' proof has them.
+fn configure(tree: &Path, folder: PathBuf, options: &[&str]) -> stand_in::Build {
+    let sanitizers = format!("-DSTAND_IN_SANITIZERS={}", if is_full() { "ON" } else { "OFF" });
+    stand_in::Build::configure(tree, folder, &[options, &[&sanitizers]].concat())
 }
 
 /// The code and line of each diagnostic of this severity.

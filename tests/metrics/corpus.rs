@@ -60,7 +60,7 @@ fn deltas_are_exact_for_every_ordered_pair() {
 load = lambda folder: repr([(f.name, yaml.load(f.read_text(), yaml.CSafeLoader)) for f in sorted(pathlib.Path(folder).glob('*.yaml'))])
 print(sum(load(a) == load(b) for a, b in zip(sys.argv[1::2], sys.argv[2::2])))";
     assert_eq!(
-        Run::of(python("yaml").current_dir(tree.root()).args(["-c", same]).args(pairs))
+        Run::of(python().current_dir(tree.root()).args(["-c", same]).args(pairs))
             .exits(0)
             .stdout
             .trim(),
@@ -83,9 +83,7 @@ md5 = lambda f: hashlib.md5(f.read_bytes()).hexdigest()
 arch = lambda d: {'files': {f.name: md5(f) for f in d.glob('*.yaml')}, 'delta_hash': next(map(md5, d.glob('config_delta/*_diff.yaml')), None)}
 sys.stdout.write(json.dumps({'archs': {d.name: arch(d) for d in pathlib.Path(sys.argv[1]).glob('gfx*')}}, indent=2, sort_keys=True))";
     let run_python = |script: &str, argument: &str| {
-        Run::of(python("yaml").current_dir(tree.root()).args(["-c", script, argument]))
-            .exits(0)
-            .stdout
+        Run::of(python().current_dir(tree.root()).args(["-c", script, argument])).exits(0).stdout
     };
     assert_eq!(
         tree.read("tools/config_management/.config_hashes.json"),
@@ -204,7 +202,7 @@ fn the_rst_reference_builds_in_sphinx_without_a_warning() {
     let tree = corpus_copy();
     tree.run("metrics docs --format rst --arch gfx90a,gfx950 --output site").exits(0);
     Run::of(
-        python("sphinx")
+        python()
             .current_dir(tree.root())
             .args(["-m", "sphinx", "-W", "-q", "-C", "-b", "text", "site", "built"]),
     )

@@ -21,7 +21,7 @@ pub enum Probe {
     Executable(&'static [&'static str]),
     /// The first of these files that exists.
     File(&'static [&'static str]),
-    /// A Python that can import this module.
+    /// The system's Python can import this module.
     PythonModule(&'static str),
 }
 
@@ -192,16 +192,10 @@ pub fn packages_for<'a>(missing: impl Iterator<Item = &'a Program>) -> Vec<&'sta
     Vec::from_iter(missing.map(|program| program.debian_package).collect::<BTreeSet<_>>())
 }
 
-/// Debian's packages serve only Debian's Python, which need not be the first on PATH.
+/// The system's Python, if it can import `modules`. Debian's packages serve only that one, and
+/// modules that are spread over several Pythons cannot be used together.
 pub fn python_with(modules: &str) -> Option<PathBuf> {
-    let imports = |python: &PathBuf| {
-        Command::new(python)
-            .args(["-c", &format!("import {modules}")])
-            .output()
-            .is_ok_and(|output| output.status.success())
-    };
-    ["/usr/bin/python3", "python3"]
-        .into_iter()
-        .filter_map(|name| which::which(name).ok())
-        .find(imports)
+    let python = which::which("/usr/bin/python3").or_else(|_| which::which("python3")).ok()?;
+    let output = Command::new(&python).args(["-c", &format!("import {modules}")]).output().ok()?;
+    output.status.success().then_some(python)
 }
