@@ -22,6 +22,7 @@ fn check(panel: &str) -> String {
     );
     project.write("configs/analysis/gfx942/0900_widgets.yaml", panel);
     let text = project.run("check").stderr;
+    let text = text.trim_start_matches("Checking 1 panel, 0 hipDNN ops, 0 tuning configs\n");
     text.split_inclusive("\n\n").filter(|finding| !finding.starts_with("note[M041]")).collect()
 }
 

@@ -277,6 +277,8 @@ fn families_have_a_template_each_and_no_deltas_without_a_latest() {
         project.path("configs/analysis/gfx9_config_template.yaml"),
     )
     .unwrap();
+    project.run("check").exits(1).says("template.yaml does not exist");
+    project.replace("configs/rocsmith.toml", "/template.yaml", "/gfx9_config_template.yaml");
     project.replace("configs/analysis/gfx9_config_template.yaml", "latest_arch: gfx950\n", "");
     project
         .run("metrics template --arch gfx115x --yes")

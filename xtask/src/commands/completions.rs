@@ -12,6 +12,7 @@ use crate::output;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  rocsmith completions bash")]
 pub struct Args {
+    /// The shell to complete for
     shell: clap_complete::Shell,
 }
 
