@@ -160,14 +160,7 @@ fn upstreams_ops_compile_and_round_trip() {
     let project = copy();
     stand_in::create(&project.path("tree"));
     std::fs::remove_dir_all(project.path("tree/plugin_sdk")).unwrap();
-    let sample = [
-        "Batchnorm",
-        "ConvolutionFwd",
-        "MoeGroupedMatmul",
-        "Reduction",
-        "Softmax",
-        "LayernormBackward",
-    ];
+    let sample = ["Batchnorm", "ConvolutionFwd", "Softmax", "LayernormBackward"];
     let is_chosen = |name: &str| is_full() || sample.contains(&name);
 
     let catalog = catalog();

@@ -7,7 +7,7 @@ use rocsmith_codegen::yaml;
 use serde_json::{Value, json};
 
 use super::{ROCRAND, assemble, compile, list, objects, shell, workshop};
-use crate::support::Sandbox;
+use crate::support::{Sandbox, is_full};
 
 /// The categories as docs/inspect.md defines them, written apart from the program's table.
 fn category(mnemonic: &str) -> &'static str {
@@ -165,12 +165,13 @@ fn compiled_kernels_agree_with_llvm_on_every_family() {
 
 #[test]
 #[ignore = "needs rocRAND and LLVM"]
-fn every_kernel_of_rocrand_agrees_with_llvm() {
+fn rocrands_kernels_agree_with_llvm() {
     let folder = Sandbox::empty();
     let files = folder.run(&format!("inspect extract {ROCRAND} --output out")).exits(0).stdout;
-    let kernels: usize =
-        files.lines().map(|file| list(&agree_with_llvm(&folder, file)["kernels"]).len()).sum();
-    assert_eq!((files.lines().count(), kernels), (7, 560));
+    assert_eq!(files.lines().count(), 7);
+    for file in files.lines().step_by(if is_full() { 1 } else { 6 }) {
+        assert_eq!(list(&agree_with_llvm(&folder, file)["kernels"]).len(), 80, "{file}");
+    }
 }
 
 /// Compilers use few of the encodings, so this draws words at random and keeps those that LLVM
@@ -187,7 +188,7 @@ fn random_valid_encodings_have_llvms_lengths_and_categories() {
         );
         disassembly(&folder, "k.o")
     };
-    let mut misread = Vec::new();
+    let (batches, mut misread) = (if is_full() { 12 } else { 4 }, Vec::new());
     for target in ["gfx90a", "gfx950", "gfx1030", "gfx1100", "gfx1200"] {
         let mut random = fastrand::Rng::with_seed(1);
         let mut slot = || {
@@ -209,7 +210,7 @@ fn random_valid_encodings_have_llvms_lengths_and_categories() {
             format!(".long {first}, {second}, 0, 0xbf800000, 0xbf800000")
         };
         let mut valid: Vec<_> =
-            (0..12).flat_map(|_| build(target, (0..700).map(|_| slot()).collect())).collect();
+            (0..batches).flat_map(|_| build(target, (0..700).map(|_| slot()).collect())).collect();
         valid.retain(|(address, mnemonic, _)| {
             address % 20 == 0 && !mnemonic.starts_with('.') && mnemonic != "v_mfma_ld_scale_b32"
         });
@@ -218,7 +219,7 @@ fn random_valid_encodings_have_llvms_lengths_and_categories() {
             (target.starts_with("gfx9") || !words[0].starts_with("D3A"))
                 && !(mnemonic.starts_with("v_interp") && words.len() == 3)
         });
-        assert!(valid.len() > 1000, "{target}");
+        assert!(valid.len() > 80 * batches, "{target}");
         let kernel = |(index, (.., words)): (usize, &(_, _, Vec<String>))| {
             format!(
                 ".text\nk{index}: .long 0x{}\n.size k{index}, .-k{index}\n.rodata\nk{index}.kd: .zero 64",

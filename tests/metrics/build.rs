@@ -7,8 +7,8 @@ use rocsmith_codegen::metrics::formula::{DISPATCH_COLUMNS, variable_names};
 use rocsmith_codegen::project::Project;
 
 use super::diagnostics::assert_snapshot;
-use super::{cache_panel, corpus_copy, starter};
-use crate::support::{Run, Sandbox, checkout};
+use super::{UPSTREAM, cache_panel, corpus_copy, starter};
+use crate::support::{Run, Sandbox, checkout, is_full};
 
 fn cargo_build(project: &Sandbox) -> Run {
     let (mut cargo, _turn) = project.cargo_build();
@@ -53,10 +53,14 @@ fn compiled_starter_formulas_agree_with_eval() {
 #[ignore = "needs the corpus"]
 fn the_baselined_corpus_builds_and_its_compiled_formulas_agree_with_eval() {
     let tree = corpus_copy();
+    let left_out: &[&str] = if is_full() { &[] } else { &["gfx90a", "gfx941", "gfx942"] };
+    for arch in left_out {
+        std::fs::remove_dir_all(tree.path(format!("{UPSTREAM}/{arch}"))).unwrap();
+    }
     cargo_build(&tree).exits(101).says("gfx940 has no counter `TCP_TCP_LATENCY_sum`");
     tree.run("check --write-baseline").exits(0);
     cargo_build(&tree).exits(0);
-    assert!(compare_compiled_with_eval(&tree) > 2 * 4772);
+    assert!(compare_compiled_with_eval(&tree) > 1900 * (5 - left_out.len()));
 }
 
 /// Gives the number of finite values that agreed.

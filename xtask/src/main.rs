@@ -88,11 +88,12 @@ mod tests {
 
     #[test]
     fn every_command_explains_its_arguments_and_shows_examples_that_parse() {
-        let mut pending = vec![Cli::command()];
+        let (mut pending, mut unexplained) = (vec![Cli::command()], Vec::new());
         while let Some(command) = pending.pop() {
-            for argument in command.get_arguments().filter(|argument| !argument.is_hide_set()) {
-                assert!(argument.get_help().is_some(), "`{command}`: {}", argument.get_id());
-            }
+            let bare = command.get_arguments().filter(|it| it.get_help().is_none());
+            unexplained.extend(
+                bare.filter(|it| !it.is_hide_set()).map(|it| format!("{command} {}", it.get_id())),
+            );
             let help = command
                 .get_after_help()
                 .map(ToString::to_string)
@@ -113,5 +114,6 @@ mod tests {
             }
             pending.extend(command.get_subcommands().cloned());
         }
+        assert!(unexplained.is_empty(), "no help for {unexplained:?}");
     }
 }

@@ -13,6 +13,7 @@ use crate::output;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  rocsmith schema panel")]
 pub struct Args {
+    /// The kind of file to describe
     kind: Kind,
 }
 

@@ -1,6 +1,6 @@
 //! The starter ops as Rust constants, and the bytes that their C++ writes as planus types.
 
-#[path = "../../tests/hipdnn/stand_in.rs"]
+#[path = "../../../tests/hipdnn/stand_in.rs"]
 mod stand_in;
 
 use std::fs;
