@@ -219,7 +219,7 @@ fn random_valid_encodings_have_llvms_lengths_and_categories() {
             (target.starts_with("gfx9") || !words[0].starts_with("D3A"))
                 && !(mnemonic.starts_with("v_interp") && words.len() == 3)
         });
-        assert!(valid.len() > 80 * batches, "{target}");
+        assert!(12 * valid.len() > 1000 * batches, "{target}");
         let kernel = |(index, (.., words)): (usize, &(_, _, Vec<String>))| {
             format!(
                 ".text\nk{index}: .long 0x{}\n.size k{index}, .-k{index}\n.rodata\nk{index}.kd: .zero 64",

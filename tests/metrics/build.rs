@@ -60,7 +60,7 @@ fn the_baselined_corpus_builds_and_its_compiled_formulas_agree_with_eval() {
     cargo_build(&tree).exits(101).says("gfx940 has no counter `TCP_TCP_LATENCY_sum`");
     tree.run("check --write-baseline").exits(0);
     cargo_build(&tree).exits(0);
-    assert!(compare_compiled_with_eval(&tree) > 1900 * (5 - left_out.len()));
+    assert!(5 * compare_compiled_with_eval(&tree) > 2 * 4772 * (5 - left_out.len()));
 }
 
 /// Gives the number of finite values that agreed.
