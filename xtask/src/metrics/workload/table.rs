@@ -105,26 +105,35 @@ impl Pivot {
         while sheet.advance()? {
             identity.clear();
             identifying.iter().for_each(|&index| identity.extend([&*sheet.text(index), "\0"]));
-            if !self.positions.contains_key(&identity) {
-                let position = sieve.admits(sheet)?.then_some(self.dispatches);
-                self.positions.insert(identity.clone(), position);
-                if let Some(position) = position {
-                    self.dispatches += 1;
-                    for (index, name) in &own_columns {
-                        self.record(name, position, sheet.number(*index)?);
+            let position = match self.positions.get(&identity) {
+                Some(&known) => known,
+                None => {
+                    let position = sieve.admits(sheet)?.then_some(self.dispatches);
+                    self.positions.insert(identity.clone(), position);
+                    if let Some(position) = position {
+                        self.dispatches += 1;
+                        for (index, name) in &own_columns {
+                            self.record(name, position, sheet.number(*index)?);
+                        }
                     }
+                    position
                 }
-            }
+            };
             let counter = sheet.text(name);
-            if let Some(position) = self.positions[&identity].filter(|_| wanted.has(&counter)) {
+            if let Some(position) = position.filter(|_| wanted.has(&counter)) {
                 self.record(&counter, position, sheet.number(value)?);
             }
         }
         Ok(())
     }
 
+    /// Runs for every row, so the name is copied only when it is new.
     fn record(&mut self, name: &str, position: usize, value: f64) {
-        self.readings.entry(name.to_owned()).or_default().push((position, value));
+        if let Some(readings) = self.readings.get_mut(name) {
+            readings.push((position, value));
+        } else {
+            self.readings.insert(name.to_owned(), vec![(position, value)]);
+        }
     }
 
     fn into_table(self) -> Table {
