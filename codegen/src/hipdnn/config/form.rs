@@ -11,7 +11,7 @@ const MAX_ITEMS: usize = 1024;
 
 pub struct Key {
     pub name: &'static str,
-    pub shape: Form,
+    pub form: Form,
     pub required: bool,
     pub doc: &'static str,
 }
@@ -133,7 +133,7 @@ impl Form {
             Self::NameOr(record) => json!({ "oneOf": [matching(NAME), record.json_schema()] }),
             Self::Record(_, keys) => {
                 let property = |key: &Key| {
-                    let mut schema = key.shape.json_schema();
+                    let mut schema = key.form.json_schema();
                     schema["description"] = key.doc.into();
                     (key.name.to_owned(), schema)
                 };
@@ -156,15 +156,15 @@ pub fn is_absent(node: &Node) -> bool {
 
 fn check_record(what: &str, keys: &[Key], node: &Node, reader: &mut Reader<'_>) {
     let Some(entries) = reader.map(node) else { return };
-    let live = || keys.iter().filter(|key| !matches!(key.shape, Form::Removed));
+    let live = || keys.iter().filter(|key| !matches!(key.form, Form::Removed));
     for entry in entries {
         let (name, place) = (entry.name(), reader.place(&entry.key));
         match keys.iter().find(|key| key.name == name) {
-            Some(Key { shape: Form::Removed, doc, .. }) => reader.report(
+            Some(Key { form: Form::Removed, doc, .. }) => reader.report(
                 REMOVED_KEY.at(place, format!("`{name}` is no longer accepted")).with_help(*doc),
             ),
             Some(key) if key.required || !is_absent(&entry.value) => {
-                key.shape.check(&entry.value, reader);
+                key.form.check(&entry.value, reader);
             }
             Some(_) => {}
             None => reader.report(

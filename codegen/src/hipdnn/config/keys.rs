@@ -4,10 +4,10 @@ use super::form::Form::*;
 use super::form::{Form, Key};
 
 macro_rules! record {
-    ($what:literal { $($name:literal $(! $required:tt)? : $shape:expr, $doc:expr;)* }) => {
+    ($what:literal { $($name:literal $(! $required:tt)? : $form:expr, $doc:expr;)* }) => {
         Record($what, &[$(Key {
             name: $name,
-            shape: $shape,
+            form: $form,
             required: record!(@required $($required)?),
             doc: $doc,
         }),*])

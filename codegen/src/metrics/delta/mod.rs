@@ -23,8 +23,7 @@ use super::rules::BAD_TREE;
 use super::{Layout, Metrics};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::files::{Files, file_name};
-use crate::source::Place;
-use crate::source::Source;
+use crate::source::{Place, Source};
 use crate::yaml::Node;
 
 const VERSION: u32 = 1;
@@ -150,9 +149,6 @@ fn parts(path: &[String]) -> Vec<&str> {
     path.iter().map(String::as_str).collect()
 }
 
-#[cfg(test)]
-mod tests;
-
 /// What stands before the version mark, and what follows it.
 fn at_version_mark(source: &Source) -> Option<(&str, &str)> {
     let is_comment = |line: &str| line.trim().is_empty() || line.starts_with('#');
@@ -163,3 +159,6 @@ fn at_version_mark(source: &Source) -> Option<(&str, &str)> {
 pub fn preamble(source: &Source) -> &str {
     at_version_mark(source).map_or("", |(above, _)| above)
 }
+
+#[cfg(test)]
+mod tests;
