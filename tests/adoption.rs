@@ -180,7 +180,7 @@ fn corpus_files_validate() {
 
 /// It builds everything twice more, unoptimised, so only `cargo xtask test --full` runs it.
 #[test]
-#[ignore = "needs git, clang and several minutes"]
+#[ignore = "needs git, clang and --full"]
 fn full_installs_from_packages_and_from_git_work_outside_the_checkout() {
     let (folder, version) = (Sandbox::empty(), env!("CARGO_PKG_VERSION"));
     let cargo = |arguments: &str| {

@@ -46,7 +46,7 @@ fn at_a_terminal(project: &Sandbox, arguments: &str, answers: &str) -> Run {
 }
 
 #[test]
-#[ignore = "needs util-linux's script"]
+#[ignore = "needs script"]
 fn at_a_terminal_only_a_yes_changes_files() {
     let project = Sandbox::starter();
     project.run("workflow").exits(0);

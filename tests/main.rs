@@ -1,7 +1,7 @@
 //! End-to-end tests: the `rocsmith` program, run as a user runs it.
 //!
-//! A test that needs more than Rust is `#[ignore = "needs …"]`, and one that needs the corpus has
-//! `corpus` in its path, which is how `cargo xtask test` leaves it out.
+//! A test that needs more than Rust says so with `#[ignore = "needs …"]`, which is how
+//! `cargo xtask test` chooses those that it can run.
 
 mod adoption;
 mod bench;
@@ -10,5 +10,8 @@ mod hipdnn;
 mod inspect;
 mod manual;
 mod metrics;
+mod released;
 mod stored;
 mod support;
+mod writes;
+mod yaml;

@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
-use std::fs;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use walkdir::WalkDir;
 
@@ -16,8 +15,11 @@ pub fn checkout() -> &'static Path {
 }
 
 pub fn corpus(path: &str) -> PathBuf {
-    Path::new(&std::env::var_os("ROCSMITH_CORPUS").expect("set ROCSMITH_CORPUS to the corpus"))
-        .join(path)
+    Path::new(
+        &std::env::var_os("ROCSMITH_CORPUS")
+            .expect("declare `needs the corpus`, and set ROCSMITH_CORPUS"),
+    )
+    .join(path)
 }
 
 /// A finished process.
@@ -107,6 +109,11 @@ impl Sandbox {
         fs::read_to_string(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
     }
 
+    /// A file that need not be text.
+    pub fn read_lossy(&self, path: impl AsRef<Path>) -> String {
+        String::from_utf8_lossy(&fs::read(self.path(path)).unwrap()).into_owned()
+    }
+
     pub fn write(&self, path: impl AsRef<Path>, content: impl AsRef<[u8]>) {
         let path = self.path(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
@@ -136,15 +143,14 @@ impl Sandbox {
     }
 
     /// The real `cargo build` on this project. The builds share their output, so they take turns.
-    pub fn cargo_build(&self) -> (Command, MutexGuard<'static, ()>) {
-        static TURN: Mutex<()> = Mutex::new(());
+    pub fn cargo_build(&self) -> (Command, File) {
         let mut cargo = Command::new(env!("CARGO"));
         cargo.current_dir(checkout()).env("ROCSMITH_ROOT", self.root());
         // Naming this test selects the features that are already built.
         cargo.args(["build", "--offline", "--workspace", "--lib", "--test", "end_to_end"]);
         // A profile of its own keeps this from replacing the `generated` that other tests link.
         cargo.args(["--config", "profile.dev.package.rocsmith-generated.debug=1"]);
-        (cargo, TURN.lock().unwrap_or_else(PoisonError::into_inner))
+        (cargo, take_turn("cargo-build"))
     }
 
     /// Runs `rocsmith` with arguments split at spaces.
@@ -155,6 +161,14 @@ impl Sandbox {
     pub fn run_with(&self, arguments: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Run {
         Run::of(self.command(PROGRAM).args(arguments))
     }
+}
+
+/// Waits until no other test has a turn at `what`. The turn ends when the file is dropped.
+pub fn take_turn(what: &str) -> File {
+    let file =
+        File::create(Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{what}.lock"))).unwrap();
+    file.lock().unwrap();
+    file
 }
 
 /// In name order.

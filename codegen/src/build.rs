@@ -1,8 +1,10 @@
 //! A project as Rust source, for build scripts.
 
 use std::collections::BTreeSet;
+use std::fs::File;
 use std::path::{Path, PathBuf};
-use std::thread;
+use std::time::SystemTime;
+use std::{fs, io, thread};
 
 use proc_macro2::TokenStream;
 use quote::quote;
@@ -55,7 +57,7 @@ fn compile_here(root: &Path, scratch: &Path) -> Compiled {
     found.extend(interrupted(&project));
     let items =
         if found.has_errors() { TokenStream::new() } else { emit(&checked, scratch, &mut found) };
-    finish(items, &found, watched(&project))
+    finish(items, &found, watched(&project, scratch))
 }
 
 fn emit(checked: &Checked, scratch: &Path, found: &mut Diagnostics) -> TokenStream {
@@ -64,16 +66,50 @@ fn emit(checked: &Checked, scratch: &Path, found: &mut Diagnostics) -> TokenStre
     quote! { #hipdnn #metrics }
 }
 
-/// Cargo reruns a script for ever if it watches a missing path, so its folder stands in for it.
-/// The root never does, since it may hold cargo's own output.
-fn watched(project: &Project) -> Vec<String> {
-    let watchable = |path: PathBuf| {
-        let existing = path.ancestors().take(2).find(|path| path.exists())?;
-        (existing != project.root()).then(|| existing.to_owned())
-    };
-    let inputs: BTreeSet<PathBuf> =
-        project.files.inputs().into_iter().filter_map(watchable).collect();
-    inputs.iter().map(|path| format!("rerun-if-changed={}", path.display())).collect()
+/// The directives that rerun the script when an input changes, or when a missing one appears.
+///
+/// Cargo reruns a script for ever if it watches a missing path, so the path's folder stands in for
+/// it. The root may hold cargo's own output, and is then never watched.
+fn watched(project: &Project, scratch: &Path) -> Vec<String> {
+    let root = project.root();
+    let resolved = |path: &Path| path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    let holds_output = |folder: &Path| resolved(scratch).starts_with(resolved(folder));
+    let (mut paths, mut awaited) = (BTreeSet::new(), Vec::new());
+    for input in project.files.inputs() {
+        match input.parent() {
+            _ if input.is_dir() && holds_output(&input) => {}
+            _ if input.exists() => _ = paths.insert(input),
+            Some(folder) if folder.exists() && folder != root && !holds_output(folder) => {
+                paths.insert(folder.to_owned());
+            }
+            _ => awaited.push(input),
+        }
+    }
+    let links = scratch.join("rocsmith-awaited");
+    let mut directives = Vec::new();
+    match link_to(&awaited, &links) {
+        Ok(()) => _ = paths.insert(links),
+        Err(error) => directives.push(format!(
+            "warning=a new file in {} will not rerun this build script: {error}",
+            root.display()
+        )),
+    }
+    directives.extend(paths.iter().map(|path| format!("rerun-if-changed={}", path.display())));
+    directives
+}
+
+/// Fills `folder` with links to paths that do not exist. Cargo passes over a link that leads
+/// nowhere, and sees a change in the folder once one leads somewhere.
+fn link_to(missing: &[PathBuf], folder: &Path) -> io::Result<()> {
+    if folder.exists() {
+        fs::remove_dir_all(folder)?;
+    }
+    fs::create_dir_all(folder)?;
+    for (number, path) in missing.iter().enumerate() {
+        std::os::unix::fs::symlink(path, folder.join(number.to_string()))?;
+    }
+    // Filling the folder is itself no change.
+    File::open(folder)?.set_modified(SystemTime::UNIX_EPOCH)
 }
 
 fn finish(items: TokenStream, found: &Diagnostics, mut directives: Vec<String>) -> Compiled {

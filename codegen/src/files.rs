@@ -3,7 +3,7 @@
 //! Every job reads through [`Files`] and "writes" into it. That gives one record of what was
 //! read, lets a plan be checked before it touches the disk, and makes the plan [`Files::edits`].
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io::{self, Read as _};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -37,6 +37,8 @@ pub struct Edit {
     pub path: PathBuf,
     pub before: Option<String>,
     pub after: Option<String>,
+    /// Whether `before` is provably what rocsmith wrote, so that replacing it loses nothing.
+    pub was_generated: bool,
 }
 
 /// A clone shares what was read from disk, and has its own edits.
@@ -45,20 +47,45 @@ pub struct Files {
     root: PathBuf,
     disk: Arc<Mutex<Seen>>,
     pending: BTreeMap<PathBuf, Option<Source>>,
+    generated: BTreeSet<PathBuf>,
 }
 
 /// Each file is read once, so that a run sees one version of it.
 #[derive(Debug, Default)]
 struct Seen {
     files: BTreeMap<PathBuf, Option<Source>>,
-    folders: BTreeSet<PathBuf>,
-    /// Faultless YAML trees, by the length of their text.
-    trees: BTreeMap<usize, Vec<(Source, Arc<Node>)>>,
+    /// The folders that were listed, and the paths that were only looked for.
+    probed: BTreeSet<PathBuf>,
+    /// Faultless YAML trees, by their text.
+    trees: HashMap<Text, Arc<Node>>,
+}
+
+/// A source, compared by its text alone.
+#[derive(Debug)]
+struct Text(Source);
+
+impl PartialEq for Text {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.text() == other.0.text()
+    }
+}
+
+impl Eq for Text {}
+
+impl std::hash::Hash for Text {
+    fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
+        self.0.text().hash(hasher);
+    }
 }
 
 impl Files {
     pub fn new(root: impl Into<PathBuf>) -> Self {
-        Self { root: root.into(), disk: Arc::default(), pending: BTreeMap::new() }
+        Self {
+            root: root.into(),
+            disk: Arc::default(),
+            pending: BTreeMap::new(),
+            generated: BTreeSet::new(),
+        }
     }
 
     pub fn root(&self) -> &Path {
@@ -82,25 +109,14 @@ impl Files {
     /// A file's YAML tree, which it shares with any other of the same text. Many of one
     /// architecture's panels are copies of another's, and the workflow reads each several times.
     pub fn parse_yaml(&self, source: &Source, found: &mut Diagnostics) -> Option<Arc<Node>> {
-        let text = source.text();
-        if let Some((_, tree)) = self
-            .seen()
-            .trees
-            .get(&text.len())
-            .into_iter()
-            .flatten()
-            .find(|(known, _)| known.text() == text)
-        {
+        let text = Text(source.clone());
+        if let Some(tree) = self.seen().trees.get(&text) {
             return Some(Arc::clone(tree));
         }
         let document = found.keep(crate::yaml::parse(source))?;
         let tree = Arc::new(document.root);
         if document.duplicates.is_empty() {
-            self.seen()
-                .trees
-                .entry(text.len())
-                .or_default()
-                .push((source.clone(), Arc::clone(&tree)));
+            self.seen().trees.insert(text, Arc::clone(&tree));
         }
         found.extend(document.duplicates);
         Some(tree)
@@ -108,11 +124,13 @@ impl Files {
 
     pub fn is_file(&self, path: impl AsRef<Path>) -> bool {
         let path = self.key(path.as_ref());
+        self.seen().probed.insert(path.clone());
         self.pending.get(&path).map_or_else(|| self.root.join(&path).is_file(), Option::is_some)
     }
 
     pub fn is_folder(&self, path: impl AsRef<Path>) -> bool {
         let path = self.key(path.as_ref());
+        self.seen().probed.insert(path.clone());
         let holds = |file: &PathBuf| file.starts_with(&path) && *file != path;
         self.root.join(&path).is_dir()
             || self.pending.iter().any(|(file, text)| text.is_some() && holds(file))
@@ -121,7 +139,7 @@ impl Files {
     /// The entries of a folder in name order, less hidden ones. A missing folder has none.
     pub fn list(&self, folder: impl AsRef<Path>) -> Result<Vec<PathBuf>, Diagnostic> {
         let folder = self.key(folder.as_ref());
-        self.seen().folders.insert(folder.clone());
+        self.seen().probed.insert(folder.clone());
         let mut paths = BTreeSet::new();
         match std::fs::read_dir(self.root.join(&folder)) {
             Ok(entries) => {
@@ -133,7 +151,8 @@ impl Files {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {}
             Err(error) => return Err(unreadable(&folder, &error)),
         }
-        for (path, text) in &self.pending {
+        let inside = self.pending.range(folder.clone()..);
+        for (path, text) in inside.take_while(|(path, _)| path.starts_with(&folder)) {
             let child = path.strip_prefix(&folder).ok().and_then(|rest| rest.iter().next());
             match (child, text) {
                 (Some(child), Some(_)) => paths.insert(folder.join(child)),
@@ -174,6 +193,11 @@ impl Files {
         self.write(path, text);
     }
 
+    /// Records that the file on disk is provably what rocsmith wrote.
+    pub fn mark_generated(&mut self, path: impl AsRef<Path>) {
+        self.generated.insert(self.key(path.as_ref()));
+    }
+
     pub fn remove(&mut self, path: impl AsRef<Path>) {
         self.pending.insert(self.key(path.as_ref()), None);
     }
@@ -185,7 +209,12 @@ impl Files {
         for (path, after) in &self.pending {
             let before = self.on_disk(path)?;
             if before != *after {
-                edits.push(Edit { path: path.clone(), before: text(&before), after: text(after) });
+                edits.push(Edit {
+                    path: path.clone(),
+                    before: text(&before),
+                    after: text(after),
+                    was_generated: self.generated.contains(path),
+                });
             }
         }
         Ok(edits)
@@ -194,7 +223,7 @@ impl Files {
     /// Every file and folder that was asked for, whether or not it exists.
     pub fn inputs(&self) -> Vec<PathBuf> {
         let seen = self.seen();
-        seen.files.keys().chain(&seen.folders).map(|path| self.root.join(path)).collect()
+        seen.files.keys().chain(&seen.probed).map(|path| self.root.join(path)).collect()
     }
 
     fn seen(&self) -> MutexGuard<'_, Seen> {
@@ -237,7 +266,16 @@ pub fn read_source(path: &Path, max_bytes: u64) -> Result<Source, Diagnostic> {
     read_text(path, path, max_bytes)?.ok_or_else(|| missing(path))
 }
 
+/// Like [`read_source`], for a file that may not be UTF-8.
+pub fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>, Diagnostic> {
+    read_file(path, path, max_bytes)?.ok_or_else(|| missing(path))
+}
+
 fn read_text(path: &Path, shown: &Path, max_bytes: u64) -> Result<Option<Source>, Diagnostic> {
+    read_file(path, shown, max_bytes)?.map(|bytes| decode(shown, bytes)).transpose()
+}
+
+fn read_file(path: &Path, shown: &Path, max_bytes: u64) -> Result<Option<Vec<u8>>, Diagnostic> {
     // Opening a FIFO would block, so the kind of file is checked first.
     let metadata = match path.metadata() {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
@@ -258,17 +296,11 @@ fn read_text(path: &Path, shown: &Path, max_bytes: u64) -> Result<Option<Source>
     std::fs::File::open(path)
         .and_then(|file| file.take(max_bytes).read_to_end(&mut bytes))
         .map_err(|error| unreadable(shown, &error))?;
-    decode(shown, bytes).map(Some)
+    Ok(Some(bytes))
 }
 
 fn decode(path: &Path, bytes: Vec<u8>) -> Result<Source, Diagnostic> {
-    let help = "save the file as UTF-8";
-    if matches!(
-        bytes[..],
-        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [_, 0, _, 0, ..] | [0, _, 0, _, ..]
-    ) {
-        return Err(NOT_UTF8.in_file(path, "the file is UTF-16, not UTF-8").with_help(help));
-    }
+    let help = "save the file as UTF-8, not as UTF-16 or in a Windows code page";
     String::from_utf8(bytes).map(|text| Source::new(path, text)).map_err(|error| {
         let at = error.utf8_error().valid_up_to();
         let place = Source::new(path, String::from_utf8_lossy(error.as_bytes())).at(at..at);

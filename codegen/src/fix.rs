@@ -15,16 +15,17 @@ pub fn apply(files: &mut Files, found: &[Diagnostic]) -> usize {
     }
     let mut applied = 0;
     for (path, mut fixes) in by_file {
-        fixes.sort_by_key(|(place, _)| std::cmp::Reverse(place.span));
-        let mut text = fixes[0].0.source.text().to_owned();
-        let mut untouched = text.len();
+        fixes.sort_by_key(|(place, _)| place.span);
+        let old = fixes[0].0.source.text();
+        let (mut text, mut copied) = (String::new(), 0);
         for (place, fix) in fixes {
-            if place.span.end <= untouched {
-                text.replace_range(place.span.range(), fix);
-                untouched = place.span.start;
+            if place.span.start >= copied {
+                text.extend([&old[copied..place.span.start], fix]);
+                copied = place.span.end;
                 applied += 1;
             }
         }
+        text += &old[copied..];
         files.write(path, text);
     }
     applied

@@ -35,6 +35,8 @@ pub mod project;
 #[doc(hidden)]
 pub mod schema;
 #[doc(hidden)]
+pub mod sheet;
+#[doc(hidden)]
 pub mod source;
 #[doc(hidden)]
 pub mod suggest;

@@ -41,7 +41,7 @@ pub struct Settings {
     pub backups: Option<PathBuf>,
     pub hipdnn: crate::hipdnn::Settings,
     pub metrics: crate::metrics::Settings,
-    pub tuning: Option<crate::tuning::Settings>,
+    pub tuning: crate::tuning::Settings,
 }
 
 #[derive(Clone, Debug)]

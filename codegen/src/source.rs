@@ -3,7 +3,7 @@
 use std::fmt;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// A range of bytes in a [`Source`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -34,21 +34,43 @@ impl From<Range<usize>> for Span {
 }
 
 /// A file exactly as stored, byte-order mark and line endings included. Cheap to clone.
-#[derive(Clone, PartialEq, Eq)]
-pub struct Source(Arc<(PathBuf, String)>);
+#[derive(Clone)]
+pub struct Source(Arc<File>);
+
+struct File {
+    path: PathBuf,
+    text: String,
+    newline: &'static str,
+    /// The offset of each line break, found when a line is first looked up.
+    breaks: OnceLock<Vec<usize>>,
+}
+
+impl PartialEq for Source {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.path() == other.path() && self.text() == other.text()
+    }
+}
+
+impl Eq for Source {}
 
 impl Source {
     /// `path` is what messages show, so it is relative to the project where possible.
     pub fn new(path: impl Into<PathBuf>, text: impl Into<String>) -> Self {
-        Self(Arc::new((path.into(), text.into())))
+        let text = text.into();
+        let newline = match text.split_once('\n') {
+            Some((first, _)) if first.ends_with('\r') => "\r\n",
+            None if text.contains('\r') => "\r",
+            _ => "\n",
+        };
+        Self(Arc::new(File { path: path.into(), text, newline, breaks: OnceLock::new() }))
     }
 
     pub fn path(&self) -> &Path {
-        &self.0.0
+        &self.0.path
     }
 
     pub fn text(&self) -> &str {
-        &self.0.1
+        &self.0.text
     }
 
     /// Where the content begins: after the byte-order mark, if there is one.
@@ -62,35 +84,38 @@ impl Source {
 
     /// The line ending that text added to this file should use.
     pub fn newline(&self) -> &'static str {
-        match self.text().split_once('\n') {
-            Some((first, _)) if first.ends_with('\r') => "\r\n",
-            None if self.text().contains('\r') => "\r",
-            _ => "\n",
-        }
+        self.0.newline
     }
 
-    fn line_break(&self) -> char {
-        if self.newline() == "\r" { '\r' } else { '\n' }
+    /// The line breaks before `offset`, and the others.
+    fn breaks_around(&self, offset: usize) -> (&[usize], &[usize]) {
+        let line_break = if self.newline() == "\r" { '\r' } else { '\n' };
+        let find = || self.text().match_indices(line_break).map(|(at, _)| at).collect();
+        let breaks = self.0.breaks.get_or_init(find);
+        breaks.split_at(breaks.partition_point(|&at| at < offset))
     }
 
     /// The offset at which the line holding `offset` begins.
     pub fn line_start(&self, offset: usize) -> usize {
-        let before = &self.text()[..self.text().floor_char_boundary(offset)];
-        before.rfind(self.line_break()).map_or(self.body_start().min(before.len()), |at| at + 1)
+        let first = self.body_start().min(self.text().floor_char_boundary(offset));
+        self.breaks_around(offset).0.last().map_or(first, |at| at + 1)
     }
 
     /// The offset just past the line ending of the line holding `offset`.
     pub fn line_end(&self, offset: usize) -> usize {
-        let (text, offset) = (self.text(), self.text().floor_char_boundary(offset));
-        text[offset..].find(self.line_break()).map_or(text.len(), |at| offset + at + 1)
+        self.breaks_around(offset).1.first().map_or(self.text().len(), |at| at + 1)
     }
 
     /// Line and column, both from 1. Columns count characters.
     pub fn line_column(&self, offset: usize) -> (usize, usize) {
         let offset = self.text().floor_char_boundary(offset);
-        let start = self.line_start(offset);
-        let line = self.text()[..start].matches(self.line_break()).count();
-        (line + 1, self.text()[start..offset].chars().count() + 1)
+        let column = self.text()[self.line_start(offset)..offset].chars().count();
+        (self.breaks_around(offset).0.len() + 1, column + 1)
+    }
+
+    /// The first line of a span: enough to find it, without underlining a whole block.
+    pub fn first_line_of(&self, span: Span) -> Place {
+        self.at(span.start..span.end.min(self.line_end(span.start)))
     }
 
     pub fn at(&self, span: impl Into<Span>) -> Place {

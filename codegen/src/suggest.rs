@@ -4,6 +4,10 @@ use std::cmp::Reverse;
 
 use crate::text::quoted;
 
+/// How many findings of a kind get a suggestion, where the candidates grow with the input too.
+/// Searching them for every finding would take quadratic time.
+pub const SUGGESTIONS: usize = 100;
+
 /// The candidate closest to `name`, if one is close enough to be a slip of the hand.
 pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let wanted = name.to_lowercase();

@@ -14,7 +14,7 @@ use crate::{hipdnn, metrics};
 pub struct Derived {
     /// One line per kind of output, saying where it is.
     pub outputs: Vec<String>,
-    /// Folders of build output, which the project does not keep and nobody edits.
+    /// Folders of build output, in which what rocsmith wrote may be replaced unasked.
     pub disposable: Vec<PathBuf>,
     /// Whether to leave those folders out, as they cannot be stale.
     pub kept_only: bool,

@@ -197,7 +197,7 @@ fn upstreams_custom_kernels_are_matched_by_problem_type() {
 }
 
 #[test]
-#[ignore = "needs the corpus and Python's jsonschema"]
+#[ignore = "needs the corpus and jsonschema"]
 fn the_schema_takes_every_config_and_refuses_a_wrong_one() {
     let folder = sgemm("", "DepthU: [5000]");
     folder.write("schema.json", rocsmith_codegen::tuning::json_schema().to_string());

@@ -2,26 +2,27 @@
 
 use std::collections::BTreeSet;
 use std::process::Command;
-use std::sync::OnceLock;
 
 use super::*;
-use crate::support::{PROGRAM, checkout};
+use crate::support::{PROGRAM, checkout, take_turn};
 
 /// `rocsmith` with the stand-in as its HIP runtime.
 pub fn with_gpu(folder: &Sandbox, arguments: &str) -> Command {
-    static HOME: OnceLock<PathBuf> = OnceLock::new();
-    let home = HOME.get_or_init(|| {
-        let home = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("hip-stand-in");
+    let source = checkout().join("tests/bench/hip_stand_in.cpp");
+    let home = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("hip-stand-in");
+    let library = home.join("libamdhip64.so.7");
+    let modified = |path: &PathBuf| path.metadata().and_then(|it| it.modified()).ok();
+    let _turn = take_turn("hip-stand-in");
+    if modified(&library) < modified(&source) {
         std::fs::create_dir_all(&home).unwrap();
-        let mut compiler = Command::new("g++");
-        compiler
-            .args(["-std=c++17", "-O1", "-shared", "-fPIC", "-o"])
-            .arg(home.join("libamdhip64.so.7"));
-        Run::of(compiler.arg(checkout().join("tests/bench/hip_stand_in.cpp"))).exits(0);
-        home
-    });
+        let flags = ["-std=c++17", "-O1", "-shared", "-fPIC", "-o"];
+        Run::of(Command::new("g++").args(flags).args([&library, &source])).exits(0);
+    }
     let mut command = folder.command(PROGRAM);
-    command.env("LD_LIBRARY_PATH", home).env("STAND_IN_LOG", folder.path("calls.log"));
+    command
+        .env_remove("ROCM_PATH")
+        .env("LD_LIBRARY_PATH", home)
+        .env("STAND_IN_LOG", folder.path("calls.log"));
     command.args(arguments.split_whitespace());
     command
 }
@@ -132,7 +133,7 @@ fn concurrent_shards_merge_to_what_one_run_gives() {
 }
 
 #[test]
-#[ignore = "needs clang, libamdhip64-5 and no GPU"]
+#[ignore = "needs clang, HIP and no GPU"]
 fn a_real_runtime_with_no_device_leaves_the_host_as_the_default() {
     let folder = sgemm("", "DepthU: [16]");
     folder

@@ -1,6 +1,7 @@
 //! `bench`.
 
 mod cache;
+mod check;
 mod corpus;
 mod custom;
 mod hip;
@@ -75,7 +76,7 @@ fn table(folder: &Sandbox) -> Vec<Vec<String>> {
     text.lines().map(|line| line.split(", ").map(str::to_owned).collect()).collect()
 }
 
-fn yaml(text: &str) -> Value {
+pub fn yaml(text: &str) -> Value {
     let source = rocsmith_codegen::source::Source::new("test.yaml", text);
     rocsmith_codegen::yaml::deserialize(&source).unwrap()
 }

@@ -54,7 +54,7 @@ fn tensiles_results_give_logic_in_its_form_and_a_cut_table_loses_nothing() {
 
     folder.replace(&files(&folder, "t", ".csv")[1], ", 1458, 6, 2\n", ", 14");
     for command in ["logic", "report"] {
-        folder.run(&format!("bench {command} t")).exits(1).says("_01.csv:3").says("10 cells");
+        folder.run(&format!("bench {command} t")).exits(1).says("_01.csv:3").says("10 values");
     }
     assert_eq!(folder.read(path), text);
 }

@@ -3,7 +3,7 @@
 use crate::support::{PROGRAM, Run, Sandbox};
 
 #[test]
-#[ignore = "needs cmake and ninja"]
+#[ignore = "needs CMake and g++"]
 fn an_edit_regenerates_only_what_it_touches_and_a_mistake_fails_the_build() {
     let project = Sandbox::starter();
     project.write("RocsmithHipdnn.cmake", project.run("hipdnn cmake").exits(0).stdout);
@@ -38,7 +38,7 @@ fn an_edit_regenerates_only_what_it_touches_and_a_mistake_fails_the_build() {
 }
 
 #[test]
-#[ignore = "needs cmake, ninja, g++ and flatc"]
+#[ignore = "needs CMake, g++ and flatc"]
 fn a_target_compiles_the_generated_descriptor() {
     let project = super::starter_with_tree();
     project.run("hipdnn integrate --config configs/hipdnn/gemm.yaml --tree tree --yes").exits(0);

@@ -155,7 +155,7 @@ fn integrate_upstream(project: &Sandbox, op: &Op) {
 }
 
 #[test]
-#[ignore = "needs the corpus, cmake, ninja, g++, flatc and GoogleTest"]
+#[ignore = "needs the corpus, CMake, g++, flatc and GoogleTest"]
 fn upstreams_ops_compile_and_round_trip() {
     let project = copy();
     stand_in::create(&project.path("tree"));

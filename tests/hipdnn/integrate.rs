@@ -290,7 +290,7 @@ fn a_windows_checkout_keeps_its_line_endings_and_marks() {
 }
 
 #[test]
-#[ignore = "needs cmake, ninja, g++, flatc and GoogleTest"]
+#[ignore = "needs CMake, g++, flatc and GoogleTest"]
 fn the_rarer_settings_compile_too() {
     let project = starter_with_tree();
     project.write("schemas/rare_attributes.fbs", include_str!("rare/rare_attributes.fbs"));
@@ -302,7 +302,7 @@ fn the_rarer_settings_compile_too() {
 }
 
 #[test]
-#[ignore = "needs cmake, ninja, g++, flatc and GoogleTest"]
+#[ignore = "needs CMake, g++, flatc and GoogleTest"]
 fn two_commands_take_a_schema_to_passing_tests() {
     let project = Sandbox::empty();
     super::stand_in::create(project.root());

@@ -6,7 +6,7 @@ use super::{assemble, compile, fake_objdump, list, objects, shell, workshop};
 use crate::support::{PROGRAM, Run};
 
 #[test]
-#[ignore = "needs clang and LLVM"]
+#[ignore = "needs LLVM 22"]
 fn isa_pages_cover_the_kernel_once_in_llvms_words() {
     let folder = workshop();
     compile(&folder, "--offload-arch=gfx942 -DLIVE=80", "k.co");
@@ -49,7 +49,7 @@ fn isa_pages_cover_the_kernel_once_in_llvms_words() {
 }
 
 #[test]
-#[ignore = "needs clang"]
+#[ignore = "needs LLVM 22"]
 fn each_way_that_llvm_fails_is_told_apart() {
     let folder = workshop();
     compile(&folder, "--offload-arch=gfx950", "k.co");
@@ -79,7 +79,7 @@ fn each_way_that_llvm_fails_is_told_apart() {
 }
 
 #[test]
-#[ignore = "needs clang"]
+#[ignore = "needs LLVM 22"]
 fn diff_reports_changes_and_each_gate_can_pass_and_fail() {
     let folder = workshop();
     compile(&folder, "--offload-arch=gfx942", "light.co");
@@ -108,7 +108,7 @@ fn diff_reports_changes_and_each_gate_can_pass_and_fail() {
 }
 
 #[test]
-#[ignore = "needs clang"]
+#[ignore = "needs LLVM 22"]
 fn cfg_finds_nested_loops_and_accounts_for_every_instruction() {
     let folder = workshop();
     for target in ["gfx803", "gfx942", "gfx1200"] {

@@ -50,7 +50,7 @@ fn kernels(object: &Value) -> Vec<Value> {
 }
 
 #[test]
-#[ignore = "needs clang and LLVM"]
+#[ignore = "needs LLVM 22"]
 fn every_container_gives_the_same_kernels() {
     let folder = packed();
     for suffix in 0..2 {
@@ -101,7 +101,7 @@ fn every_container_gives_the_same_kernels() {
 }
 
 #[test]
-#[ignore = "needs clang and LLVM"]
+#[ignore = "needs LLVM 22"]
 fn objects_kept_as_data_are_found_whole() {
     let folder = packed();
     let read = |file: &str| std::fs::read(folder.path(file)).unwrap();
@@ -122,7 +122,7 @@ fn objects_kept_as_data_are_found_whole() {
 }
 
 #[test]
-#[ignore = "needs clang"]
+#[ignore = "needs LLVM 22"]
 fn bitcode_is_named_as_such() {
     let folder = workshop();
     for flags in ["-c", "-c --offload-new-driver", "-c --offload-device-only"] {
@@ -154,7 +154,7 @@ fn what_is_no_regular_binary_is_refused_at_once() {
 }
 
 #[test]
-#[ignore = "needs clang and LLVM"]
+#[ignore = "needs LLVM 22"]
 fn seeded_damage_gives_facts_or_an_error_within_bounded_memory() {
     let folder = packed();
     let mut random = fastrand::Rng::with_seed(1);

@@ -117,7 +117,7 @@ fn agree_with_llvm(folder: &Sandbox, file: &str) -> Value {
 }
 
 #[test]
-#[ignore = "needs clang and LLVM"]
+#[ignore = "needs LLVM 22"]
 fn compiled_kernels_agree_with_llvm_on_every_family() {
     let folder = workshop();
     let plain =
@@ -164,7 +164,7 @@ fn compiled_kernels_agree_with_llvm_on_every_family() {
 }
 
 #[test]
-#[ignore = "needs rocRAND and LLVM"]
+#[ignore = "needs rocRAND and LLVM 22"]
 fn rocrands_kernels_agree_with_llvm() {
     let folder = Sandbox::empty();
     let files = folder.run(&format!("inspect extract {ROCRAND} --output out")).exits(0).stdout;
@@ -177,7 +177,7 @@ fn rocrands_kernels_agree_with_llvm() {
 /// Compilers use few of the encodings, so this draws words at random and keeps those that LLVM
 /// can decode. Each lies in a slot of four words, in which `s_nop`s bring both decoders back in step.
 #[test]
-#[ignore = "needs clang and LLVM"]
+#[ignore = "needs LLVM 22"]
 fn random_valid_encodings_have_llvms_lengths_and_categories() {
     let folder = Sandbox::empty();
     let build = |target: &str, lines: Vec<String>| {
@@ -242,7 +242,7 @@ fn random_valid_encodings_have_llvms_lengths_and_categories() {
 }
 
 #[test]
-#[ignore = "needs clang and LLVM"]
+#[ignore = "needs LLVM 22"]
 fn hand_written_kernels_have_their_true_extent_and_unknowns() {
     let folder = workshop();
     assemble(&folder, "", "k.co");

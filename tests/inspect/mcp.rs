@@ -56,7 +56,7 @@ async fn eventually(what: &str, is_so: impl Fn() -> bool) {
 }
 
 #[tokio::test]
-#[ignore = "needs clang and LLVM"]
+#[ignore = "needs LLVM 22"]
 async fn replies_are_paged_and_follow_a_changed_file() {
     let folder = workshop();
     compile(&folder, "--offload-arch=gfx942", "k.co");
@@ -104,7 +104,7 @@ async fn replies_are_paged_and_follow_a_changed_file() {
 }
 
 #[tokio::test]
-#[ignore = "needs clang"]
+#[ignore = "needs LLVM 22"]
 async fn files_outside_the_allowed_folder_or_too_large_are_refused() {
     let folder = workshop();
     compile(&folder, "--offload-arch=gfx942", "k.co");
@@ -135,7 +135,7 @@ async fn files_outside_the_allowed_folder_or_too_large_are_refused() {
 }
 
 #[tokio::test]
-#[ignore = "needs clang and LLVM"]
+#[ignore = "needs LLVM 22"]
 async fn pages_share_one_run_of_llvm_and_cancelling_kills_it() {
     let folder = workshop();
     compile(&folder, "--offload-arch=gfx942", "k.co");

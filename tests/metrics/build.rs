@@ -32,6 +32,22 @@ fn a_config_that_breaks_fails_cargo_build_at_its_line() {
         .says("avg: AVG(TCC_EA0_RDREQ_sum / $denom)");
 }
 
+#[test]
+fn a_new_file_that_changes_the_result_reruns_the_build_script() {
+    let project = starter();
+    let catalogue = "configs/profile_configs/counter_defs.yaml";
+    let counters = project.read(catalogue);
+    std::fs::remove_dir_all(project.path("configs/profile_configs")).unwrap();
+    project.replace(cache_panel("gfx90a"), "AVG(TCC_EA_RDREQ_sum", "AVG(TCC_EA0_RDREQ_sum");
+    cargo_build(&project).exits(0);
+    project.write("config_workflow.yaml", "behaviour: {}");
+    cargo_build(&project).exits(101).says("config_workflow.yaml:1:1");
+    std::fs::remove_file(project.path("config_workflow.yaml")).unwrap();
+    cargo_build(&project).exits(0);
+    project.write(catalogue, counters);
+    cargo_build(&project).exits(101).says("gfx90a has no counter");
+}
+
 /// trybuild proves, in `generated`, that this source does not compile.
 #[test]
 fn a_broken_config_compiles_to_the_trybuild_case() {

@@ -61,7 +61,7 @@ fn a_row_per_counter_reads_as_a_row_per_dispatch_does() {
     project.run(EVAL).exits(0).says("some dispatches lack some counters");
     let packed = std::fs::read(project.path(file("results_pmc_perf_1.csv.gz"))).unwrap();
     project.write(file("results_pmc_perf_1.csv.gz"), &packed[..packed.len() - 20]);
-    project.run(EVAL).exits(1).says("results_pmc_perf_1.csv.gz; if it is cut short");
+    project.run(EVAL).exits(1).says("results_pmc_perf_1.csv.gz, row").says("if it is cut short");
     project.write(MAIN, plain);
     project.run(&format!("{EVAL} --format json")).exits(0).says("\"dispatches\": 3");
 }

@@ -7,6 +7,7 @@ mod eval;
 mod faults;
 mod tools;
 mod workflow;
+mod workloads;
 
 use std::io::Write as _;
 

@@ -11,6 +11,7 @@ mod metrics;
 mod output;
 mod perf;
 mod programs;
+mod system;
 mod transaction;
 
 use std::process::ExitCode;

@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use anstyle::AnsiColor;
 use comfy_table::Table;
 use rocsmith_codegen::diagnostic::{Diagnostic, Diagnostics};
+use rocsmith_codegen::text::inert;
 use serde::Serialize;
 
 /// A mistake on the command line, for exit status 2.
@@ -23,6 +24,11 @@ impl std::error::Error for Usage {}
 
 /// Writes a result and a newline. Unlike `println!`, it survives a closed pipe.
 pub fn print(text: impl Display) -> io::Result<()> {
+    print_styled(inert(&text.to_string()))
+}
+
+/// Writes a result that has colours of ours, and whose other text is already [`inert`].
+pub fn print_styled(text: impl Display) -> io::Result<()> {
     match anstream::stdout().write_all(format!("{text}\n").as_bytes()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         other => other,
@@ -35,13 +41,18 @@ pub fn json(value: &impl Serialize) -> io::Result<()> {
 
 /// Writes progress, or a remark that is no part of the result.
 pub fn status(text: impl Display) {
+    status_styled(inert(&text.to_string()));
+}
+
+/// Writes a remark that has colours of ours, and whose other text is already [`inert`].
+pub fn status_styled(text: impl Display) {
     // With stderr gone there is nowhere left to complain.
     let _ = anstream::stderr().write_all(format!("{text}\n").as_bytes());
 }
 
 pub fn warning(text: impl Display) {
     let style = AnsiColor::Yellow.on_default().bold();
-    status(format_args!("{style}warning{style:#}: {text}"));
+    status_styled(format_args!("{style}warning{style:#}: {}", inert(&text.to_string())));
 }
 
 pub fn findings_in(error: &anyhow::Error) -> Option<&[Diagnostic]> {
@@ -54,12 +65,12 @@ pub fn error(error: &anyhow::Error) {
         return diagnostics(found);
     }
     let style = AnsiColor::BrightRed.on_default().bold();
-    status(format_args!("{style}error{style:#}: {error:#}"));
+    status_styled(format_args!("{style}error{style:#}: {}", inert(&format!("{error:#}"))));
 }
 
 pub fn diagnostics(found: &[Diagnostic]) {
     for diagnostic in found {
-        status(format_args!("{}\n", diagnostic.styled()));
+        status_styled(format_args!("{}\n", diagnostic.styled()));
     }
 }
 
@@ -71,8 +82,10 @@ pub fn table<H: Display>(
     let mut table = Table::new();
     table
         .load_style(comfy_table::presets::NOTHING)
-        .set_header(heading.into_iter().map(|title| title.to_string()));
-    table.add_rows(rows);
+        .set_header(heading.into_iter().map(|title| inert(&title.to_string()).into_owned()));
+    for row in rows {
+        table.add_row(row.iter().map(|cell| inert(cell)));
+    }
     for column in table.column_iter_mut() {
         column.set_padding((0, 2));
     }
@@ -84,7 +97,7 @@ pub fn ask(question: &str) -> io::Result<Option<String>> {
     if !io::stdin().is_terminal() {
         return Ok(None);
     }
-    write!(io::stderr(), "{question} ")?;
+    write!(io::stderr(), "{} ", inert(question))?;
     let mut answer = String::new();
     io::stdin().read_line(&mut answer)?;
     Ok(Some(answer.trim().to_owned()))

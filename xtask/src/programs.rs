@@ -17,6 +17,8 @@ pub struct Program {
 pub enum Probe {
     /// Wherever the jobs look for it.
     Llvm(Tool),
+    /// Wherever `bench` looks for the HIP runtime.
+    Hip,
     /// The first of these that is on PATH, or at its absolute path.
     Executable(&'static [&'static str]),
     /// The first of these files that exists.
@@ -54,10 +56,7 @@ pub const FOR_JOBS: &[Program] = &[
     },
     Program {
         name: "HIP runtime",
-        probe: Probe::File(&[
-            "/opt/rocm/lib/libamdhip64.so",
-            "/usr/lib/x86_64-linux-gnu/libamdhip64.so.5",
-        ]),
+        probe: Probe::Hip,
         debian_package: "libamdhip64-5",
         needed_for: "`bench run --client hip`",
     },
@@ -100,6 +99,12 @@ pub const FOR_TESTS: &[Program] = &[
         probe: Probe::Executable(&["script"]),
         debian_package: "bsdutils",
         needed_for: "tests of the prompts",
+    },
+    Program {
+        name: "strace",
+        probe: Probe::Executable(&["strace"]),
+        debian_package: "strace",
+        needed_for: "tests of interrupted writes",
     },
     Program {
         name: "jsonschema",
@@ -179,6 +184,7 @@ impl Program {
     pub fn find(&self) -> Option<PathBuf> {
         match self.probe {
             Probe::Llvm(tool) => llvm::find(tool, None).ok().map(|found| found.path),
+            Probe::Hip => crate::bench::hip_runtime_path(),
             Probe::Executable(names) => names.iter().find_map(|name| which::which(name).ok()),
             Probe::File(paths) => {
                 paths.iter().map(Path::new).find(|path| path.exists()).map(Path::to_owned)

@@ -1,12 +1,14 @@
 //! Diagnostics as text in the manner of rustc, and as JSON.
 
 use std::fmt;
+use std::path::Path;
 
 use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use serde::{Serialize, Serializer};
 
 use super::{Diagnostic, Diagnostics, Severity};
 use crate::source::Place;
+use crate::text::inert;
 
 impl Diagnostic {
     /// The same text as `Display` gives, with terminal colours.
@@ -20,20 +22,25 @@ impl Diagnostic {
             Severity::Warning => Level::WARNING,
             Severity::Note => Level::NOTE,
         };
-        let mut group = Group::with_title(level.primary_title(&self.message).id(self.rule.code));
+        let mut group =
+            Group::with_title(level.primary_title(inert(&self.message)).id(self.rule.code));
         group = match &self.place {
             Some(place) => group.element(snippet(place, AnnotationKind::Primary, None)),
-            None => group.element(Origin::path(self.file.to_string_lossy())),
+            None => group.element(Origin::path(shown(&self.file))),
         };
         let related = self.related.iter();
         let group = group
             .elements(
                 related.map(|(place, label)| snippet(place, AnnotationKind::Context, Some(label))),
             )
-            .elements(self.notes.iter().map(|note| Level::NOTE.message(note)))
-            .elements(self.help.iter().map(|help| Level::HELP.message(help)));
+            .elements(self.notes.iter().map(|note| Level::NOTE.message(inert(note))))
+            .elements(self.help.iter().map(|help| Level::HELP.message(inert(help))));
         renderer.render(&[group])
     }
+}
+
+fn shown(path: &Path) -> String {
+    inert(&path.to_string_lossy()).into_owned()
 }
 
 /// Only the lines that the span touches go to the renderer, which would scan the whole file.
@@ -51,9 +58,9 @@ fn snippet<'a>(
     let lines = text[first..source.line_end(end)].trim_end_matches(['\r', '\n']);
     let within = |offset: usize| (offset - first).min(lines.len());
     Snippet::source(lines)
-        .path(source.path().to_string_lossy())
+        .path(shown(source.path()))
         .line_start(source.line_column(start).0)
-        .annotation(kind.span(within(start)..within(end)).label(label))
+        .annotation(kind.span(within(start)..within(end)).label(label.map(inert)))
 }
 
 impl fmt::Display for Diagnostic {

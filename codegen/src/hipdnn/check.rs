@@ -1,6 +1,6 @@
 //! Checks on the finished model: clashing names, test data, and collisions between ops.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::model::{Access, Op, Type};
 use super::names::{camel, is_base_member, is_frontend_type, is_keyword, pascal};
@@ -19,11 +19,13 @@ fn claim<'a>(claims: &mut Claims, what: &'static str, names: impl IntoIterator<I
 /// Each later claim, with the first one that it repeats.
 fn repeats(claims: &Claims) -> Vec<(&'static str, &Name, &Name)> {
     let mut seen = HashMap::new();
-    let mut repeats: Vec<(_, &Name, &Name)> = Vec::new();
+    let (mut repeats, mut reported) = (Vec::new(), HashSet::new());
     for (what, name) in claims {
         let first = *seen.entry((what, &name.text)).or_insert(name);
         // One slip, such as a repeated tensor, repeats every name that follows from it.
-        if !std::ptr::eq(first, name) && repeats.iter().all(|(_, it, _)| it.place != name.place) {
+        if !std::ptr::eq(first, name)
+            && reported.insert((name.place.source.path(), name.place.span))
+        {
             repeats.push((*what, name, first));
         }
     }

@@ -82,7 +82,9 @@ impl Manifest {
             return;
         }
         let known = self.stored.files.insert(output.path.clone(), record).map(|it| it.sha256);
-        if old.is_some() && old != known && self.overwrite == Overwrite::OnlyOurs {
+        if old == known {
+            files.mark_generated(&path);
+        } else if old.is_some() && self.overwrite == Overwrite::OnlyOurs {
             let why = if known.is_some() { "was edited by hand" } else { "is not rocsmith's" };
             let finding = NOT_OURS.in_file(&path, format!("{} {why}", path.display()));
             self.refused
@@ -106,6 +108,7 @@ impl Manifest {
                 && is_inside
                 && files.read(&path).is_ok_and(|it| digest(it.body()) == written.sha256)
             {
+                files.mark_generated(&path);
                 files.remove(path);
             }
             is_kept
@@ -132,6 +135,7 @@ impl Manifest {
     pub fn write(mut self, files: &mut Files) -> Result<(), Diagnostics> {
         self.refused.into_result()?;
         self.stored.version = VERSION;
+        files.mark_generated(self.folder.join(MANIFEST));
         files.regenerate(self.folder.join(MANIFEST), &crate::json::pretty(&self.stored));
         Ok(())
     }

@@ -14,6 +14,7 @@ mod rust;
 mod samples;
 pub mod tree;
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
@@ -121,13 +122,13 @@ impl Catalog {
         let roots = found.keep(files.list_with(folder, &["fbs"])).unwrap_or_default();
         let mut mistakes = Diagnostics::default();
         let schemas = Schemas::load(files, folder, &roots, &mut mistakes);
+        let broken: HashSet<&Path> = mistakes.iter().map(|mistake| &*mistake.file).collect();
         let read = |path: &PathBuf| {
             let config = Config::parse(&found.keep(files.read(path))?, found)?;
             let schema = schema_of(&config, files, folder, found)?;
             // A broken schema has its own error, and the config would seem wrong as well.
             let closure = schemas.closure(schemas.position(&schema)?)?;
-            let is_sound =
-                closure.iter().all(|it| mistakes.iter().all(|bad| bad.file != it.source.path()));
+            let is_sound = closure.iter().all(|it| !broken.contains(it.source.path()));
             is_sound.then(|| config.bind(&schemas, &schema, found))?
         };
         let ops = paths.iter().filter_map(read).collect();
@@ -249,6 +250,7 @@ pub fn derive(project: &mut Project, catalog: &Catalog, found: &mut Diagnostics)
             && let Ok(mut manifest) = Manifest::read(files, &folder, Overwrite::OnlyOurs)
         {
             manifest.prune(files, |_, _| false);
+            files.mark_generated(folder.join(MANIFEST));
             files.remove(folder.join(MANIFEST));
         }
     }

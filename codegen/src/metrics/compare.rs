@@ -1,5 +1,7 @@
 //! The difference between two architectures by meaning, not by text.
 
+use std::collections::HashMap;
+
 use serde::Serialize;
 
 use super::model::{Architecture, Content, Row};
@@ -37,19 +39,22 @@ pub fn compare<'a>(
     let rows = |side: Option<&'a Architecture>| side.into_iter().flat_map(Architecture::rows);
     let twin =
         |side: Option<&'a Architecture>, row: &Row| side?.row(row.table.id, &row.metric.name);
-    let mut unmatched: Vec<Row> = rows(old).filter(|row| twin(new, row).is_none()).collect();
+    let mut unmatched: Vec<Option<Row>> =
+        rows(old).filter(|row| twin(new, row).is_none()).map(Some).collect();
+    let mut by_mark: HashMap<Mark, Vec<usize>> = HashMap::new();
+    for (index, row) in unmatched.iter().enumerate().rev() {
+        for mark in row.iter().flat_map(|&row| Mark::all_of(row)) {
+            by_mark.entry(mark).or_default().push(index);
+        }
+    }
+    let mut take_unmatched = |mark: Mark<'a>| {
+        let candidates = by_mark.get_mut(&mark)?;
+        std::iter::from_fn(|| candidates.pop()).find_map(|index| unmatched[index].take())
+    };
     let mut differences = Vec::new();
     for row in rows(new) {
-        // Renamed in its table with the same formulas, or moved to another under the same name.
-        let is_same = |old: &Row| {
-            if old.table.id == row.table.id {
-                same_formulas(*old, row)
-            } else {
-                old.metric.name == row.metric.name && same_formulas(*old, row)
-            }
-        };
-        let before = twin(old, &row)
-            .or_else(|| unmatched.iter().position(is_same).map(|index| unmatched.remove(index)));
+        let before =
+            twin(old, &row).or_else(|| Mark::all_of(row).into_iter().find_map(&mut take_unmatched));
         let difference =
             Difference { old: before, new: Some(row), fields: fields(before, Some(row)) };
         if before.is_none()
@@ -60,7 +65,7 @@ pub fn compare<'a>(
             differences.push(difference);
         }
     }
-    differences.extend(unmatched.into_iter().map(|row| Difference {
+    differences.extend(unmatched.into_iter().flatten().map(|row| Difference {
         old: Some(row),
         new: None,
         fields: fields(Some(row), None),
@@ -93,12 +98,24 @@ pub fn compare_tables(old: &Architecture, new: &Architecture) -> Vec<Field> {
     changed(outline(old), outline(new))
 }
 
-fn same_formulas(old: Row, new: Row) -> bool {
-    old.formulas().next().is_some()
-        && old
-            .formulas()
-            .map(|(.., formula)| formula)
-            .eq(new.formulas().map(|(.., formula)| formula))
+/// What a metric keeps, with its formulas, when it is no longer found under its table and name.
+#[derive(PartialEq, Eq, Hash)]
+enum Mark<'a> {
+    Renamed { table: u32, formulas: Vec<String> },
+    Moved { name: &'a str, formulas: Vec<String> },
+}
+
+impl<'a> Mark<'a> {
+    fn all_of(row: Row<'a>) -> Vec<Self> {
+        let formulas: Vec<_> = row.formulas().map(|(.., formula)| formula.to_string()).collect();
+        if formulas.is_empty() {
+            return Vec::new();
+        }
+        vec![
+            Self::Renamed { table: row.table.id, formulas: formulas.clone() },
+            Self::Moved { name: &row.metric.name, formulas },
+        ]
+    }
 }
 
 /// Formulas are compared as printed, which two trees share only if they are equal.

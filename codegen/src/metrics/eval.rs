@@ -1,17 +1,37 @@
 //! Computes metrics from a workload's readings.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
+
 use super::formula::{Channel, Comparison, Expr, Function, Kind, Operator, Variable, denominator};
 use super::model::{Content, MAX_CHANNELS, Row};
-use super::runtime::{Normalisation, Value};
+use super::runtime::{Normalisation, Value, quantile};
 
 /// The quantiles that a cell with a value per dispatch is shown as.
 const QUARTILES: [(&str, f64); 5] =
     [("Min", 0.0), ("Q1", 0.25), ("Median", 0.5), ("Q3", 0.75), ("Max", 1.0)];
 
+/// A workload, whose dispatches come in blocks so that few numbers are unpacked at a time.
 pub trait Readings {
-    /// A column, with a value per dispatch. `level` is the metric's `coll_level`.
-    fn counter(&self, level: Option<&str>, name: &str) -> Option<Vec<f64>>;
+    fn blocks(&self) -> usize;
+    /// A column's value for each dispatch of a block. `level` is the metric's `coll_level`.
+    fn counter(
+        &self,
+        level: Option<&str>,
+        name: &str,
+        block: usize,
+        epoch: Epoch,
+    ) -> Option<Vec<f64>>;
     fn variable(&self, name: &str) -> Option<f64>;
+}
+
+/// What timestamps count from.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Epoch {
+    AsRecorded,
+    /// Some moment of the run. An `f64` rounds a timestamp above 2^53, but not its distance from
+    /// another, so differences are taken this way.
+    Nearby,
 }
 
 /// One line of a table: a metric, or one channel of it.
@@ -33,6 +53,9 @@ pub fn evaluate<'a>(
         denominator,
         level: row.metric.level.as_ref().map(|(level, _)| &**level),
         channel: None,
+        block: 0,
+        epoch: Epoch::AsRecorded,
+        aggregates: &RefCell::default(),
     };
     let line = |name: String, scope: Scope| Line { name, cells: scope.cells(row) };
     let Some(channels) = &row.table.channels else {
@@ -63,10 +86,15 @@ struct Scope<'a> {
     denominator: &'a Expr,
     level: Option<&'a str>,
     channel: Option<u32>,
+    block: usize,
+    epoch: Epoch,
+    /// The aggregates that are already computed, since every block may need the same one.
+    aggregates: &'a RefCell<HashMap<*const Expr, Value>>,
 }
 
 impl Scope<'_> {
     fn cells<'r>(self, row: Row<'r>) -> Vec<(&'r str, Value)> {
+        self.aggregates.borrow_mut().clear();
         let named = |keys: &[&str]| {
             keys.iter()
                 .find_map(|key| row.formula(key))
@@ -75,24 +103,37 @@ impl Scope<'_> {
         let mut cells = Vec::new();
         for (column, cell) in row.cells().filter(|(column, _)| column.holds_formulas) {
             let value = match &cell.content {
-                Content::Formula(formula) => self.value(formula),
+                Content::Formula(formula) => self.over_all_blocks(formula),
                 Content::Flag(true) => {
                     Value::Scalar(100.0) * named(&["value", "avg"]) / named(&["peak"])
                 }
                 _ => Value::Scalar(f64::NAN),
             };
             match value {
-                _ if column.is_distribution() => {
-                    cells.extend(QUARTILES.map(|(label, fraction)| {
-                        (label, value.clone().quantile(Value::Scalar(fraction)))
-                    }))
-                }
+                _ if column.is_distribution() => cells.extend(quartiles(value)),
                 // Only a formula that the checker refuses gives one, and it has no single value.
                 Value::Vector(_) => cells.push((&column.label, Value::Scalar(f64::NAN))),
                 _ => cells.push((&column.label, value)),
             }
         }
         cells
+    }
+
+    /// The value of `expr`, with every dispatch in it if it is a vector.
+    fn over_all_blocks(self, expr: &Expr) -> Value {
+        let mut numbers = Vec::new();
+        for block in 0..self.readings.blocks() {
+            match (Self { block, ..self }).value(expr) {
+                Value::Vector(more) => {
+                    if block == 0 {
+                        numbers.reserve_exact(more.len() * self.readings.blocks());
+                    }
+                    numbers.extend(more);
+                }
+                other => return other,
+            }
+        }
+        Value::Vector(numbers)
     }
 
     fn value(self, expr: &Expr) -> Value {
@@ -121,7 +162,9 @@ impl Scope<'_> {
             },
             Kind::Negate(operand) => -self.value(operand),
             Kind::Binary(operator, operands) => {
-                let (left, right) = (self.value(&operands[0]), self.value(&operands[1]));
+                let is_duration = *operator == Operator::Subtract && operands.iter().all(is_moment);
+                let scope = if is_duration { Self { epoch: Epoch::Nearby, ..self } } else { self };
+                let (left, right) = (scope.value(&operands[0]), scope.value(&operands[1]));
                 match operator {
                     Operator::Add => left + right,
                     Operator::Subtract => left - right,
@@ -141,22 +184,36 @@ impl Scope<'_> {
                 };
                 value.when(left, test, right, otherwise)
             }
+            Kind::Call(function, arguments) if function.aggregates(arguments.len()) => {
+                let known = self.aggregates.borrow().get(&std::ptr::from_ref(expr)).cloned();
+                known.unwrap_or_else(|| {
+                    let value = self.call(*function, arguments);
+                    self.aggregates.borrow_mut().insert(expr, value.clone());
+                    value
+                })
+            }
             Kind::Call(function, arguments) => self.call(*function, arguments),
         }
     }
 
     fn counter(self, name: &str) -> Value {
         self.readings
-            .counter(self.level, name)
+            .counter(self.level, name, self.block, self.epoch)
             .map_or_else(|| Value::Missing(name.to_owned()), Value::Vector)
     }
 
     fn call(self, function: Function, arguments: &[Expr]) -> Value {
-        let unary = |apply: fn(Value) -> Value| apply(self.value(&arguments[0]));
+        let first = || {
+            let is_aggregate = function.aggregates(arguments.len());
+            if is_aggregate {
+                self.over_all_blocks(&arguments[0])
+            } else {
+                self.value(&arguments[0])
+            }
+        };
+        let unary = |apply: fn(Value) -> Value| apply(first());
         let folded = |apply: fn(Value, Value) -> Value| {
-            arguments[1..]
-                .iter()
-                .fold(self.value(&arguments[0]), |so_far, next| apply(so_far, self.value(next)))
+            arguments[1..].iter().fold(first(), |so_far, next| apply(so_far, self.value(next)))
         };
         match function {
             Function::Avg => unary(Value::avg),
@@ -175,6 +232,27 @@ impl Scope<'_> {
             Function::NoiseClamp => folded(Value::noise_clamp),
             Function::WeightedAvg => Value::Missing(UNSETTLED_AVERAGE.to_owned()),
         }
+    }
+}
+
+fn quartiles(value: Value) -> [(&'static str, Value); 5] {
+    let Value::Vector(mut numbers) = value else {
+        return QUARTILES.map(|(label, _)| (label, value.clone()));
+    };
+    numbers.retain(|number| !number.is_nan());
+    QUARTILES.map(|(label, fraction)| {
+        let number = if numbers.is_empty() { f64::NAN } else { quantile(&mut numbers, fraction) };
+        (label, Value::Scalar(number))
+    })
+}
+
+/// Whether `expr` is a point in time, which moves with the epoch.
+fn is_moment(expr: &Expr) -> bool {
+    use Function::{Avg, Max, Median, Min};
+    match &expr.kind {
+        Kind::Counter(name, None) => matches!(&**name, "Start_Timestamp" | "End_Timestamp"),
+        Kind::Call(Min | Max | Avg | Median, arguments) => arguments.iter().all(is_moment),
+        _ => false,
     }
 }
 

@@ -1,10 +1,12 @@
 //! Architectures, panels, tables and metrics.
 
 use std::cmp::Ordering;
+use std::collections::HashMap;
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 
 use super::formula::Expr;
@@ -100,11 +102,22 @@ impl Architecture {
 
     pub fn row(&self, table: u32, name: &str) -> Option<Row<'_>> {
         let (panel, table) = self.table(table)?;
-        table.metrics.iter().find(|metric| metric.name == name).map(|metric| Row {
-            panel,
-            table,
-            metric,
-        })
+        Some(Row { panel, table, metric: table.metric(name)? })
+    }
+
+    /// The metric of this name in each table that has one.
+    pub fn rows_named(&self, name: &str) -> impl Iterator<Item = Row<'_>> {
+        let tables = self.panels.iter().flat_map(|panel| &panel.tables);
+        tables.filter_map(move |table| self.row(table.id, name))
+    }
+
+    /// The metric with an id such as `17.2.4`.
+    pub fn row_with_id(&self, id: &str) -> Option<Row<'_>> {
+        let parts: Vec<u16> = id.split('.').map(|part| part.parse().ok()).collect::<Option<_>>()?;
+        let [panel, table, position] = parts[..] else { return None };
+        let (panel, table) = self.table(u32::from(panel) * 100 + u32::from(table))?;
+        let metric = table.metrics.get(usize::from(position))?;
+        Some(Row { panel, table, metric }).filter(|_| metric.id.to_string() == id)
     }
 
     pub fn table(&self, id: u32) -> Option<(&Panel, &Table)> {
@@ -127,7 +140,8 @@ pub struct Panel {
     pub is_experimental: bool,
     /// From before `metrics_description`, when some variables had other names.
     pub is_legacy: bool,
-    pub descriptions: Vec<Description>,
+    /// By their metrics' names.
+    pub descriptions: IndexMap<String, Description>,
     pub tables: Vec<Table>,
 }
 
@@ -139,7 +153,7 @@ impl Panel {
     }
 
     pub fn description(&self, metric: &str) -> Option<&Description> {
-        self.descriptions.iter().find(|description| description.metric == metric)
+        self.descriptions.get(metric)
     }
 }
 
@@ -162,10 +176,16 @@ pub struct Table {
     /// The header, without the column of metric names.
     pub columns: Vec<Column>,
     pub metrics: Vec<Metric>,
+    /// Each metric's position, by its name.
+    pub(super) positions: HashMap<String, usize>,
     pub channels: Option<Channels>,
 }
 
 impl Table {
+    pub fn metric(&self, name: &str) -> Option<&Metric> {
+        Some(&self.metrics[*self.positions.get(name)?])
+    }
+
     /// Puts a metric's cells in the header's order, and other keys after them.
     pub fn order(&self, cells: &mut Node) {
         cells.entries_mut().sort_by_key(|cell| {

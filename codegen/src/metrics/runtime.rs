@@ -96,15 +96,7 @@ impl Value {
     /// Interpolates linearly between the two nearest dispatches.
     pub fn quantile(self, fraction: Self) -> Self {
         let fraction = fraction.number().filter(|fraction| (0.0..=1.0).contains(fraction));
-        self.aggregate(|numbers| {
-            let Some(rank) = fraction.map(|fraction| fraction * (numbers.len() - 1) as f64) else {
-                return f64::NAN;
-            };
-            let (_, &mut low, above) =
-                numbers.select_nth_unstable_by(rank as usize, f64::total_cmp);
-            let high = above.iter().copied().fold(f64::INFINITY, f64::min);
-            if rank.fract() == 0.0 || high == low { low } else { low + (high - low) * rank.fract() }
-        })
+        self.aggregate(|numbers| fraction.map_or(f64::NAN, |fraction| quantile(numbers, fraction)))
     }
 
     pub fn lesser(self, other: Self) -> Self {
@@ -160,6 +152,14 @@ impl Value {
         let kept = self.zip(holds.clone(), |value, holds| if holds == 1.0 { value } else { -0.0 });
         kept + otherwise.zip(holds, |value, holds| if holds == 1.0 { -0.0 } else { value })
     }
+}
+
+/// `numbers` must not be empty.
+pub(crate) fn quantile(numbers: &mut [f64], fraction: f64) -> f64 {
+    let rank = fraction * (numbers.len() - 1) as f64;
+    let (_, &mut low, above) = numbers.select_nth_unstable_by(rank as usize, f64::total_cmp);
+    let high = above.iter().copied().fold(f64::INFINITY, f64::min);
+    if rank.fract() == 0.0 || high == low { low } else { low + (high - low) * rank.fract() }
 }
 
 fn mean(numbers: &[f64]) -> f64 {

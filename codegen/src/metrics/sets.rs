@@ -58,7 +58,7 @@ pub fn update(
 
 fn check_member(reader: &mut Reader, architecture: &Architecture, entry: &Entry) {
     let (id, Some(name)) = (entry.name(), reader.text(&entry.value)) else { return };
-    let mut named: Vec<Row> = architecture.rows().filter(|row| row.metric.name == name).collect();
+    let mut named: Vec<Row> = architecture.rows_named(name).collect();
     if named.iter().any(|row| row.metric.id.is_in(id) && id.matches('.').count() == 2)
         || !architecture.is_complete
     {
@@ -67,7 +67,7 @@ fn check_member(reader: &mut Reader, architecture: &Architecture, entry: &Entry)
     let table = id.rsplit_once('.').map_or(id, |(table, _)| table);
     let in_same_table = named.iter().any(|row| row.metric.id.is_in(table));
     named.retain(|row| !in_same_table || row.metric.id.is_in(table));
-    let message = match architecture.rows().find(|row| row.metric.id.to_string() == id) {
+    let message = match architecture.row_with_id(id) {
         Some(row) => {
             format!("{id} is `{}` on {}, not `{name}`", row.metric.name, architecture.name)
         }

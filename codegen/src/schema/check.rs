@@ -1,14 +1,18 @@
 //! What flatc would refuse, found without it.
 
+use fixedbitset::FixedBitSet;
+
+use std::cell::Cell;
 use std::collections::HashMap;
 
+use super::includes::visible_from_each;
 use super::{
     Attributes, BAD_VALUE, Count, Definition, Field, File, Kind, NOT_ALLOWED, REPEATED, Scalar,
-    Schemas, UNDECLARED, resolve,
+    Schemas, UNDECLARED,
 };
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::lex::{Name, integer};
-use crate::suggest::{did_you_mean, nearest};
+use crate::suggest::{SUGGESTIONS, did_you_mean, nearest};
 
 const BUILT_IN_ATTRIBUTES: &str = "bit_flags cpp_ptr_type cpp_ptr_type_get cpp_str_flex_ctor \
     cpp_str_type cpp_type csharp_partial deprecated flexbuffer force_align hash id idempotent key \
@@ -18,10 +22,17 @@ const BUILT_IN_TYPES: &str = "bool byte ubyte short ushort int uint long ulong f
 
 pub fn check(schemas: &Schemas, found: &mut Diagnostics) {
     repeats(schemas.definitions().map(|item| (item.full_name(), &item.name)), "type", found);
-    for (index, file) in schemas.files.iter().enumerate() {
+    let mut declarers: HashMap<&str, Vec<usize>> = HashMap::new();
+    for (position, file) in schemas.files.iter().enumerate() {
+        for attribute in &file.attributes {
+            declarers.entry(attribute).or_default().push(position);
+        }
+    }
+    let suggestions = Cell::new(0);
+    for (file, visible) in schemas.files.iter().zip(visible_from_each(&schemas.included)) {
         // With an include unread, every name from it would be reported as well.
-        let Some(visible) = schemas.closure(index) else { continue };
-        let scope = Scope { schemas, visible };
+        let Some(visible) = visible else { continue };
+        let scope = Scope { schemas, visible, declarers: &declarers, suggestions: &suggestions };
         for definition in &file.definitions {
             scope.definition(definition, found);
         }
@@ -49,7 +60,12 @@ fn repeats<'a>(
 
 struct Scope<'a> {
     schemas: &'a Schemas,
-    visible: Vec<&'a File>,
+    /// The positions of the files that this one can see.
+    visible: FixedBitSet,
+    /// The files that declare each attribute.
+    declarers: &'a HashMap<&'a str, Vec<usize>>,
+    /// How many have been made, in all files.
+    suggestions: &'a Cell<usize>,
 }
 
 impl Scope<'_> {
@@ -132,27 +148,45 @@ impl Scope<'_> {
         Err(BAD_VALUE.at(default.unwrap_or(&field.name).at(), message).with_help(help))
     }
 
+    fn files(&self) -> impl Iterator<Item = &File> {
+        self.visible.ones().map(|position| &self.schemas.files[position])
+    }
+
+    fn may_suggest(&self) -> bool {
+        self.suggestions.replace(self.suggestions.get() + 1) < SUGGESTIONS
+    }
+
     fn lookup(&self, namespace: &str, name: &Name) -> Result<&Definition, Diagnostic> {
-        resolve(self.visible.iter().copied(), namespace, name).ok_or_else(|| {
-            let declared = self.visible.iter().flat_map(|file| &file.definitions);
-            let known = declared.map(|it| &*it.name).chain(BUILT_IN_TYPES.split(' '));
-            let help = match self.schemas.resolve(namespace, name) {
-                Some(elsewhere) => {
-                    let file = crate::files::file_name(elsewhere.name.place.source.path());
-                    format!("add `include \"{file}\";`")
-                }
-                None => did_you_mean(name, known),
-            };
-            UNDECLARED.at(name.at(), format!("unknown type `{name}`")).with_help(help)
-        })
+        self.schemas.resolve_among(|file| self.visible.contains(file), namespace, name).ok_or_else(
+            || {
+                let declared = self.files().flat_map(|file| &file.definitions);
+                let known = declared.map(|it| &*it.name).chain(BUILT_IN_TYPES.split(' '));
+                let help = match self.schemas.resolve(namespace, name) {
+                    Some(elsewhere) => {
+                        let file = crate::files::file_name(elsewhere.name.place.source.path());
+                        format!("add `include \"{file}\";`")
+                    }
+                    None if self.may_suggest() => did_you_mean(name, known),
+                    None => "declare it, or correct the name".to_owned(),
+                };
+                UNDECLARED.at(name.at(), format!("unknown type `{name}`")).with_help(help)
+            },
+        )
     }
 
     fn attributes(&self, attributes: &Attributes, found: &mut Diagnostics) {
-        let declared = self.visible.iter().flat_map(|file| &file.attributes).map(|name| &**name);
-        let known = declared.chain(BUILT_IN_ATTRIBUTES.split(' '));
+        let built_in = || BUILT_IN_ATTRIBUTES.split(' ');
         for (name, _) in &attributes.0 {
-            if known.clone().all(|other| other != name.text) {
-                let help = match nearest(name, known.clone()) {
+            let mut declarers = self.declarers.get(&**name).into_iter().flatten();
+            if !declarers.any(|&file| self.visible.contains(file))
+                && built_in().all(|it| it != name.text)
+            {
+                let declared = self.files().flat_map(|file| &file.attributes).map(|name| &**name);
+                let help = match self
+                    .may_suggest()
+                    .then(|| nearest(name, declared.chain(built_in())))
+                    .flatten()
+                {
                     Some(near) => format!("did you mean `{near}`?"),
                     None => format!("declare it with `attribute \"{name}\";`"),
                 };

@@ -1,20 +1,23 @@
 //! FlatBuffers schemas: one model with includes, attributes, defaults, comments and positions.
 
 mod check;
+mod includes;
 mod parse;
 mod print;
 #[cfg(feature = "planus")]
 mod rust;
 
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 pub use self::parse::parse;
 #[cfg(feature = "planus")]
 pub use self::rust::rust_module;
-use crate::diagnostic::Diagnostics;
-use crate::files::Files;
+use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::files::{Files, file_name};
 use crate::lex::Name;
 use crate::source::Source;
+use crate::suggest::{SUGGESTIONS, did_you_mean};
 
 crate::rules! {
     /// A schema is not valid FlatBuffers syntax.
@@ -42,10 +45,7 @@ crate::rules! {
 
 /// Without the feature `planus`, schemas are checked but get no Rust types.
 #[cfg(not(feature = "planus"))]
-pub fn rust_module(
-    _: &Schemas,
-    _: &Path,
-) -> Result<proc_macro2::TokenStream, crate::diagnostic::Diagnostic> {
+pub fn rust_module(_: &Schemas, _: &Path) -> Result<proc_macro2::TokenStream, Diagnostic> {
     Ok(proc_macro2::TokenStream::new())
 }
 
@@ -199,6 +199,9 @@ pub struct Schemas {
     pub files: Vec<File>,
     /// For each file, the positions of those it includes; `None` for one that could not be read.
     included: Vec<Vec<Option<usize>>>,
+    positions: HashMap<PathBuf, usize>,
+    /// For each full name, the files that define it and its position in each.
+    by_name: HashMap<String, Vec<(usize, usize)>>,
 }
 
 impl Schemas {
@@ -206,6 +209,7 @@ impl Schemas {
     pub fn load(files: &Files, folder: &Path, roots: &[PathBuf], found: &mut Diagnostics) -> Self {
         let mut queue: Vec<Source> =
             roots.iter().filter_map(|root| found.keep(files.read(root))).collect();
+        let mut queued: HashSet<PathBuf> = queue.iter().map(|it| it.path().to_owned()).collect();
         let (mut schemas, mut wanted, mut next) = (Self::default(), Vec::new(), 0);
         while let Some(source) = queue.get(next).cloned() {
             next += 1;
@@ -216,21 +220,14 @@ impl Schemas {
                 let places = [beside, folder].map(|base| base.join(&include.text));
                 let path = places.iter().find(|path| files.is_file(path));
                 if path.is_none() {
-                    let known = files.list_with(beside, &["fbs"]).unwrap_or_default();
-                    let names = known.iter().map(|path| crate::files::file_name(path));
-                    found.push(
-                        MISSING_INCLUDE
-                            .at(include.at(), format!("there is no schema `{include}`"))
-                            .with_help(crate::suggest::did_you_mean(include, names)),
-                    );
+                    found.push(missing_include(files, beside, include, found.len() < SUGGESTIONS));
                 }
                 let other = path.and_then(|path| found.keep(files.read(path)));
                 paths.push(other.as_ref().map(|other| other.path().to_owned()));
-                let is_new = |other: &Source| queue.iter().all(|seen| seen.path() != other.path());
-                queue.extend(other.filter(is_new));
+                queue.extend(other.filter(|other| queued.insert(other.path().to_owned())));
             }
             wanted.push(paths);
-            schemas.files.push(file);
+            schemas.add(file);
         }
         let position = |path: &Option<PathBuf>| schemas.position(path.as_ref()?);
         schemas.included =
@@ -239,18 +236,28 @@ impl Schemas {
         schemas
     }
 
+    fn add(&mut self, file: File) {
+        let position = self.files.len();
+        self.positions.insert(file.source.path().to_owned(), position);
+        for (index, definition) in file.definitions.iter().enumerate() {
+            self.by_name.entry(definition.full_name()).or_default().push((position, index));
+        }
+        self.files.push(file);
+    }
+
     pub fn position(&self, path: &Path) -> Option<usize> {
-        self.files.iter().position(|file| file.source.path() == path)
+        self.positions.get(path).copied()
     }
 
     /// A file and all that it includes, or `None` if one of them could not be read.
     pub fn closure(&self, file: usize) -> Option<Vec<&File>> {
         let (mut reached, mut next) = (vec![file], 0);
+        let mut seen = HashSet::from([file]);
         while let Some(&current) = reached.get(next) {
             next += 1;
             for other in &self.included[current] {
                 let other = (*other)?;
-                if !reached.contains(&other) {
+                if seen.insert(other) {
                     reached.push(other);
                 }
             }
@@ -264,20 +271,29 @@ impl Schemas {
 
     /// The definition that `name` means inside `namespace`.
     pub fn resolve(&self, namespace: &str, name: &str) -> Option<&Definition> {
-        resolve(&self.files, namespace, name)
+        self.resolve_among(|_| true, namespace, name)
+    }
+
+    /// Like [`Self::resolve`], among the files whose positions are visible.
+    fn resolve_among(
+        &self,
+        is_visible: impl Fn(usize) -> bool,
+        namespace: &str,
+        name: &str,
+    ) -> Option<&Definition> {
+        let outer = |scope: &&'_ str| scope.rfind('.').or((!scope.is_empty()).then_some(0));
+        let scopes = std::iter::successors(Some(namespace), |scope| Some(&scope[..outer(scope)?]));
+        let mut places = scopes.filter_map(|it| self.by_name.get(&qualified(it, name))).flatten();
+        let &(file, index) = places.find(|(file, _)| is_visible(*file))?;
+        Some(&self.files[file].definitions[index])
     }
 }
 
-fn resolve<'a>(
-    files: impl IntoIterator<Item = &'a File>,
-    namespace: &str,
-    name: &str,
-) -> Option<&'a Definition> {
-    let outer = |scope: &&'_ str| scope.rfind('.').or((!scope.is_empty()).then_some(0));
-    let scopes = std::iter::successors(Some(namespace), |scope| Some(&scope[..outer(scope)?]));
-    let definitions = files.into_iter().flat_map(|file| &file.definitions);
-    let namesakes: Vec<_> = definitions.filter(|found| name.ends_with(&*found.name)).collect();
-    scopes.map(|scope| qualified(scope, name)).find_map(|wanted| {
-        namesakes.iter().copied().find(|definition| definition.full_name() == wanted)
-    })
+fn missing_include(files: &Files, folder: &Path, include: &Name, suggests: bool) -> Diagnostic {
+    let finding = MISSING_INCLUDE.at(include.at(), format!("there is no schema `{include}`"));
+    if !suggests {
+        return finding.with_help("correct its name, or add the file");
+    }
+    let known = files.list_with(folder, &["fbs"]).unwrap_or_default();
+    finding.with_help(did_you_mean(include, known.iter().map(|path| file_name(path))))
 }

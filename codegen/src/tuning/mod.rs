@@ -5,8 +5,10 @@
 
 pub mod arguments;
 pub mod census;
+mod check;
 pub mod config;
 pub mod custom;
+mod feasibility;
 pub mod geometry;
 pub mod instruction;
 pub mod kernel;
@@ -22,18 +24,12 @@ pub mod source;
 pub mod space;
 pub mod types;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::Deserialize;
 
-use self::census::Census;
-use self::config::{Config, Options};
-use self::kernel::Generator;
+pub use self::check::check;
 pub use self::schema::json_schema;
-use self::space::Space;
-use crate::diagnostic::{Diagnostics, Severity};
-use crate::files::Files;
-use crate::project::Project;
 
 crate::rules! {
     /// A tuning config has a name that means nothing in its position.
@@ -62,7 +58,8 @@ crate::rules! {
     /// rocsmith reads it, and Tensile 4 would refuse it. The dialect is 4 when
     /// MinimumRequiredVersion starts with 4, or under `--dialect 4`.
     NEWER_NAME = Warning "T008";
-    /// No permutation of a group is valid on the target that the config's `ISA` names.
+    /// No permutation of a group is valid on a target that the config's `ISA` names or, if it names
+    /// none, on any target.
     ///
     /// `rocsmith bench plan` shows why each is rejected.
     NO_SOLUTION = Error "T009";
@@ -78,69 +75,25 @@ crate::rules! {
     DAMAGED = Error "T012";
     /// A kernel that CustomKernels names has no file.
     ///
-    /// The files are looked for in `--custom-kernels DIR`, or in CustomKernels beside the config.
+    /// The files are looked for in CustomKernels beside the config. `custom_kernels` under `[tuning]`
+    /// in rocsmith.toml names another folder for `check`, and `--custom-kernels DIR` for `bench`.
     NO_KERNEL = Error "T013";
+    /// Part of a tuning config went unchecked.
+    ///
+    /// It names no target, asks for kernels that only Tensile can build, or lies in a subfolder. It
+    /// is a warning when a group is too large to settle and no permutation that was tried is valid.
+    UNCHECKED = Note "T014";
 }
-
-/// `cargo build` looks for a valid permutation only in groups up to this size.
-const CHECKED_PERMUTATIONS: u128 = 20_000;
 
 /// The `[tuning]` table of rocsmith.toml.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 #[cfg_attr(feature = "schemars", derive(schemars::JsonSchema), schemars(rename = "Tuning"))]
 pub struct Settings {
-    /// A folder of configs. Its subfolders are not read.
-    pub configs: PathBuf,
-}
-
-/// Checks each of the project's tuning configs, and gives their number.
-pub fn check(project: &Project, found: &mut Diagnostics) -> usize {
-    let Some(Settings { configs }) = &project.settings.tuning else { return 0 };
-    if !project.files.is_folder(configs) {
-        let message = format!("the folder of tuning configs, {}, is missing", configs.display());
-        let help = "create it, or correct `tuning.configs` in rocsmith.toml";
-        found.push(crate::files::UNREADABLE.in_file(configs, message).with_help(help));
-    }
-    let paths = found.keep(project.files.list_with(configs, &["yaml", "yml"])).unwrap_or_default();
-    for path in &paths {
-        let source = found.keep(project.files.read(path));
-        if let Some(config) = source.and_then(|it| config::load(&it, &Options::default(), found)) {
-            check_solutions(&config, found);
-            check_custom_kernels(&project.files, &configs.join(custom::FOLDER), &config, found);
-        }
-    }
-    paths.len()
-}
-
-fn check_custom_kernels(files: &Files, folder: &Path, config: &Config, found: &mut Diagnostics) {
-    let Some(&processor) = config.targets.first() else { return };
-    for group in config.groups.iter().filter(|group| !group.custom_kernels.is_empty()) {
-        let generator = Generator::new(config, group, processor);
-        let kernels = custom::of_group(files, folder, group, &generator);
-        // With no such folder, they are kept where `--custom-kernels` will say.
-        let severity = if files.is_folder(folder) { Severity::Error } else { Severity::Note };
-        let mistakes = kernels.into_iter().filter_map(Result::err).flatten();
-        found.extend(mistakes.filter(|it| it.is_error()).map(|it| it.with_severity(severity)));
-    }
-}
-
-fn check_solutions(config: &Config, found: &mut Diagnostics) {
-    let Some(&processor) = config.targets.first() else { return };
-    for group in config.groups.iter().filter(|group| group.custom_kernels.is_empty()) {
-        let generator = Generator::new(config, group, processor);
-        let space = Space::new(&group.forks, config.dialect);
-        let is_valid = |index| generator.kernel(&space.choice(index)).is_ok();
-        if space.count() > CHECKED_PERMUTATIONS || (0..space.count()).any(is_valid) {
-            continue;
-        }
-        let message = format!("{}: no permutation is valid on {processor}", group.path());
-        let mut finding = NO_SOLUTION.at(group.place.clone(), message);
-        for rejected in Census::take(&space, &generator).rejected.values() {
-            finding = finding.with_note(rejected.example.to_string());
-        }
-        found.push(finding.with_help("run `rocsmith bench plan` on this file"));
-    }
+    /// A folder of configs, whose subfolders are not read. The default is `configs/tuning`.
+    pub configs: Option<PathBuf>,
+    /// The folder of hand-written kernels. The default is `CustomKernels`, beside the configs.
+    pub custom_kernels: Option<PathBuf>,
 }
 
 /// `text` with one word or number replaced by something else, or cut short there.

@@ -1,5 +1,7 @@
 //! A group's permutations, numbered in Tensile's order. Any one can be had without the others.
 
+use std::cell::Cell;
+use std::collections::BTreeSet;
 use std::sync::OnceLock;
 
 use serde_json::Value;
@@ -9,24 +11,38 @@ use super::parameters::{PARAMETERS, Parameter, parameter};
 use super::types::Dialect;
 
 /// A value for every parameter.
-#[derive(Clone)]
-pub struct Choice<'a>([&'a Value; PARAMETERS.len()]);
+pub struct Choice<'a> {
+    values: Values<'a>,
+    /// Which parameters have been asked for, and so may have had a part in a result.
+    read: [Cell<bool>; PARAMETERS.len()],
+}
+
+type Values<'a> = [&'a Value; PARAMETERS.len()];
 
 impl<'a> Choice<'a> {
     pub fn new(overrides: &'a Overrides, dialect: Dialect) -> Self {
-        let mut choice = Self(std::array::from_fn(|index| Parameter(index).default(dialect)));
+        let mut choice = Self::of(std::array::from_fn(|index| Parameter(index).default(dialect)));
         choice.apply(overrides);
         choice
     }
 
+    fn of(values: Values<'a>) -> Self {
+        Self { values, read: [const { Cell::new(false) }; _] }
+    }
+
+    pub(super) fn was_read(&self, parameter: Parameter) -> bool {
+        self.read[parameter.0].get()
+    }
+
     fn apply(&mut self, overrides: &'a Overrides) {
         for (parameter, value) in overrides {
-            self.0[parameter.0] = value;
+            self.values[parameter.0] = value;
         }
     }
 
     pub fn get(&self, parameter: Parameter) -> &'a Value {
-        self.0[parameter.0]
+        self.read[parameter.0].set(true);
+        self.values[parameter.0]
     }
 
     pub fn int(&self, parameter: Parameter) -> i32 {
@@ -66,7 +82,7 @@ impl<'a> Choice<'a> {
 
 pub struct Space<'a> {
     pub forks: &'a Forks,
-    base: Choice<'a>,
+    base: Values<'a>,
     blocks: Vec<Block<'a>>,
     count: u128,
     varying: OnceLock<Vec<Parameter>>,
@@ -83,6 +99,8 @@ struct Block<'a> {
 pub struct Gene {
     pub name: String,
     pub values: usize,
+    /// The parameters that it sets.
+    pub parameters: Vec<Parameter>,
 }
 
 impl<'a> Space<'a> {
@@ -109,7 +127,7 @@ impl<'a> Space<'a> {
         }
         Self {
             forks,
-            base: Choice::new(&forks.constants, dialect),
+            base: Choice::new(&forks.constants, dialect).values,
             blocks,
             count,
             varying: OnceLock::new(),
@@ -123,10 +141,10 @@ impl<'a> Space<'a> {
     /// Permutation `index`, which is below [`Self::count`].
     pub fn choice(&self, index: u128) -> Choice<'a> {
         let block = &self.blocks[self.blocks.partition_point(|block| block.first <= index) - 1];
-        let mut choice = self.base.clone();
+        let mut choice = Choice::of(self.base);
         let mut rest = index - block.first;
         for (parameter, values) in &block.axes {
-            choice.0[parameter.0] = &values[(rest % values.len() as u128) as usize];
+            choice.values[parameter.0] = &values[(rest % values.len() as u128) as usize];
             rest /= values.len() as u128;
         }
         block.entries.iter().for_each(|entry| choice.apply(entry));
@@ -167,18 +185,25 @@ impl<'a> Space<'a> {
 
     /// The axes, and then the groups.
     pub fn genes(&self) -> Vec<Gene> {
-        let axes = self.forks.axes.iter().map(|(it, values)| (it.name().to_owned(), values.len()));
-        let groups = self.forks.groups.iter().enumerate();
-        let groups = groups.map(|(index, group)| (format!("group_{index}"), group.len()));
-        axes.chain(groups).map(|(name, values)| Gene { name, values }).collect()
+        let mut genes = Vec::new();
+        for (parameter, values) in &self.forks.axes {
+            let name = parameter.name().to_owned();
+            genes.push(Gene { name, values: values.len(), parameters: vec![*parameter] });
+        }
+        for (index, entries) in self.forks.groups.iter().enumerate() {
+            let parameters: BTreeSet<_> = entries.iter().flatten().map(|(it, _)| *it).collect();
+            let (name, values) = (format!("group_{index}"), entries.len());
+            genes.push(Gene { name, values, parameters: parameters.into_iter().collect() });
+        }
+        genes
     }
 
     /// The permutation with value `genome[i]` of gene `i`.
     pub fn express(&self, genome: &[usize]) -> Choice<'a> {
-        let mut choice = self.base.clone();
+        let mut choice = Choice::of(self.base);
         let (of_axes, of_groups) = genome.split_at(self.forks.axes.len());
         for ((parameter, values), &value) in self.forks.axes.iter().zip(of_axes) {
-            choice.0[parameter.0] = &values[value];
+            choice.values[parameter.0] = &values[value];
         }
         for (group, &entry) in self.forks.groups.iter().zip(of_groups) {
             choice.apply(&group[entry]);

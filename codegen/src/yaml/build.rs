@@ -1,11 +1,11 @@
 //! Making and changing trees, for [`super::emit`] and [`super::splice`] to write.
 
-use super::{Entry, Node, Scalar, Style, Value};
+use super::{Entry, Map, Node, Scalar, Style, Value};
 use crate::source::Span;
 
 impl Node {
     fn made(value: Value, style: Style) -> Self {
-        Self { value, span: Span::default(), style }
+        Self { value, span: Span::default(), style, is_anchored: false }
     }
 
     /// Text that stays text, even if it looks like a number.
@@ -28,20 +28,41 @@ impl Node {
 
     pub fn map<K: Into<String>>(entries: impl IntoIterator<Item = (K, Node)>) -> Self {
         let entry = |(key, value)| Entry { key: Node::string(key), value };
-        Self::made(Value::Map(entries.into_iter().map(entry).collect()), Style::Block)
+        Self::made(Value::Map(Vec::from_iter(entries.into_iter().map(entry)).into()), Style::Block)
     }
 
     pub fn empty_map() -> Self {
-        Self::made(Value::Map(Vec::new()), Style::Block)
+        Self::made(Value::Map(Map::default()), Style::Block)
+    }
+
+    /// Data from serde as a tree.
+    pub(super) fn of_data(data: serde_yaml::Value) -> Self {
+        use serde_yaml::Value as Data;
+        match data {
+            Data::Null => Self::null(),
+            Data::Bool(value) => Self::plain(value),
+            Data::Number(number) => Self::plain(with_point_and_sign(number.to_string())),
+            Data::String(text) => Self::string(text),
+            Data::Sequence(items) => Self::list(items.into_iter().map(Self::of_data)),
+            Data::Mapping(entries) => {
+                let entry =
+                    |(key, value)| Entry { key: Self::of_data(key), value: Self::of_data(value) };
+                Self::made(
+                    Value::Map(Vec::from_iter(entries.into_iter().map(entry)).into()),
+                    Style::Block,
+                )
+            }
+            Data::Tagged(variant) => {
+                let name = variant.tag.to_string();
+                Self::map([(name.trim_start_matches('!'), Self::of_data(variant.value))])
+            }
+        }
     }
 
     pub fn get_mut(&mut self, key: &str) -> Option<&mut Node> {
-        match &mut self.value {
-            Value::Map(entries) => {
-                entries.iter_mut().find(|entry| entry.name() == key).map(|entry| &mut entry.value)
-            }
-            _ => None,
-        }
+        let Value::Map(map) = &mut self.value else { return None };
+        let position = map.position(key)?;
+        Some(&mut map.entry_mut(position).value)
     }
 
     pub fn items_mut(&mut self) -> &mut Vec<Node> {
@@ -53,22 +74,26 @@ impl Node {
     }
 
     /// Anything but a mapping, such as null, first becomes an empty one.
-    pub fn entries_mut(&mut self) -> &mut Vec<Entry> {
+    fn map_mut(&mut self) -> &mut Map {
         if self.as_map().is_none() {
             *self = Self::empty_map();
         }
-        let Value::Map(entries) = &mut self.value else { unreachable!("made a mapping above") };
-        entries
+        let Value::Map(map) = &mut self.value else { unreachable!("made a mapping above") };
+        map
+    }
+
+    pub fn entries_mut(&mut self) -> &mut Vec<Entry> {
+        self.map_mut().entries_mut()
     }
 
     /// The value at `key`, which is appended as null if absent.
     pub fn slot(&mut self, key: &str) -> &mut Node {
-        let entries = self.entries_mut();
-        let index = entries.iter().position(|entry| entry.name() == key).unwrap_or(entries.len());
-        if index == entries.len() {
-            entries.push(Entry { key: Node::string(key), value: Node::null() });
+        let map = self.map_mut();
+        let position = map.position(key).unwrap_or(map.len());
+        if position == map.len() {
+            map.push(Entry { key: Node::string(key), value: Node::null() });
         }
-        &mut entries[index].value
+        &mut map.entry_mut(position).value
     }
 
     pub fn remove(&mut self, key: &str) -> Option<Node> {
@@ -102,4 +127,12 @@ impl Node {
             },
         }
     }
+}
+
+/// PyYAML reads `1e-5` and `1.5e3` as text, and `1.0e-5` and `1.5e+3` as numbers.
+fn with_point_and_sign(number: String) -> String {
+    let Some((mantissa, exponent)) = number.split_once('e') else { return number };
+    let point = if mantissa.contains('.') { "" } else { ".0" };
+    let sign = if exponent.starts_with(['-', '+']) { "" } else { "+" };
+    format!("{mantissa}{point}e{sign}{exponent}")
 }

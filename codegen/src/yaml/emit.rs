@@ -87,10 +87,10 @@ pub(super) fn inline(node: &Node, in_brackets: bool) -> String {
 }
 
 fn can_be_plain(text: &str, in_brackets: bool) -> bool {
-    // PyYAML also reads `12:30` as a number and `2025-01-31` as a date.
-    let is_time = text.starts_with(|first: char| first.is_ascii_digit())
-        && (text.chars().all(|c| c.is_ascii_digit() || ":._".contains(c)) && text.contains(':')
-            || text.get(4..5) == Some("-"));
+    // PyYAML also reads `2025-01-31` as a date, and a run of digits as a number however long it is.
+    let is_typed = text.starts_with(|first: char| first.is_ascii_digit() || first == '+')
+        && (text.get(4..5) == Some("-")
+            || text.chars().all(|c| c.is_ascii_hexdigit() || "+x:_".contains(c)));
     let is_structure = text.starts_with(|first| "-?:,[]{}#&*!|>'\"%@`=<.".contains(first))
         || text.ends_with(':')
         || text.contains(": ")
@@ -98,7 +98,7 @@ fn can_be_plain(text: &str, in_brackets: bool) -> bool {
         || in_brackets && text.contains(|c| ",[]{}:?".contains(c));
     matches!(Scalar::of_plain(text), Scalar::Text(_))
         && text.trim() == text
-        && !(is_time || is_structure || text.chars().any(needs_escape))
+        && !(is_typed || is_structure || text.chars().any(needs_escape))
 }
 
 fn needs_escape(character: char) -> bool {

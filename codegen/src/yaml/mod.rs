@@ -2,10 +2,13 @@
 //! collecting every mistake, [`splice`] to edit a file in place, and serde for small files that mirror a struct.
 
 mod build;
+mod de;
 mod emit;
+mod map;
 mod node;
 mod parse;
 mod reader;
+mod scalar;
 mod splice;
 
 use std::path::Path;
@@ -13,10 +16,13 @@ use std::path::Path;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+pub use de::from_node;
 pub use emit::emit;
-pub use node::{Entry, Node, Scalar, Style, Value};
-pub use parse::{Document, Prune, parse, parse_all, parse_pruned};
+use map::Map;
+pub use node::{Entry, Node, Style, Value};
+pub use parse::{Document, Prune, parse, parse_pruned};
 pub use reader::{Fields, Reader};
+pub use scalar::Scalar;
 pub use splice::splice;
 
 use crate::diagnostic::Diagnostic;
@@ -51,21 +57,23 @@ crate::rules! {
 
 /// Reads a file into a struct. It stops at the first mistake, so it suits small files.
 pub fn deserialize<T: DeserializeOwned>(source: &Source) -> Result<T, Diagnostic> {
-    // serde_yaml applies none of our limits, and words syntax errors less well.
-    if let Some(duplicate) = parse(source)?.duplicates.into_iter().next() {
+    let Document { mut root, duplicates } = parse(source)?;
+    if let Some(duplicate) = duplicates.into_iter().next() {
         return Err(duplicate);
     }
-    serde_yaml::from_str(source.body()).map_err(|error| {
-        let at = source.body_start() + error.location().map_or(0, |location| location.index());
-        let message = error.to_string();
-        let message = message.rsplit_once(" at line ").map_or(&*message, |(before, _)| before);
-        WRONG_TYPE.at(source.at(at..source.line_end(at)), message)
+    // An unknown key that only holds anchors would be refused, and a known one is needed.
+    from_node(source, &root).or_else(|error| {
+        if !root.entries().iter().any(|entry| entry.value.holds_only_anchors()) {
+            return Err(error);
+        }
+        root.entries_mut().retain(|entry| !entry.value.holds_only_anchors());
+        from_node(source, &root)
     })
 }
 
-/// Writes a struct in block style.
+/// Writes a struct in block style, so that PyYAML reads the same data.
 pub fn serialize(value: &impl Serialize) -> Result<String, serde_yaml::Error> {
-    serde_yaml::to_string(value)
+    Ok(emit(&Node::of_data(serde_yaml::to_value(value)?)))
 }
 
 /// Makes the file at `path` hold `tree`: in place if it exists, and afresh if not.

@@ -1,5 +1,6 @@
 //! The YAML tree. Scalars stay text until a reader asks for a type.
 
+use super::{Map, Scalar};
 use crate::source::Span;
 
 /// Nodes are equal when their data is, wherever and however they are written. Order counts.
@@ -9,13 +10,15 @@ pub struct Node {
     /// Ends at the last character of content, before any comment or blank line.
     pub span: Span,
     pub style: Style,
+    /// Whether it is written with an `&anchor`.
+    pub is_anchored: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
     Scalar(String),
     List(Vec<Node>),
-    Map(Vec<Entry>),
+    Map(Map),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,58 +48,6 @@ impl Entry {
     /// The key's text. The parser accepts only scalars as keys.
     pub fn name(&self) -> &str {
         self.key.text().unwrap_or_default()
-    }
-}
-
-/// What a scalar means to PyYAML, which upstream's tools read these files with.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Scalar<'a> {
-    Null,
-    Bool(bool),
-    Int(i64),
-    Float(f64),
-    Text(&'a str),
-}
-
-impl<'a> Scalar<'a> {
-    /// The meaning of unquoted text.
-    pub fn of_plain(text: &'a str) -> Self {
-        match text {
-            "" | "~" | "null" | "Null" | "NULL" => Self::Null,
-            "true" | "True" | "TRUE" | "yes" | "Yes" | "YES" | "on" | "On" | "ON" => {
-                Self::Bool(true)
-            }
-            "false" | "False" | "FALSE" | "no" | "No" | "NO" | "off" | "Off" | "OFF" => {
-                Self::Bool(false)
-            }
-            _ => Self::number(text).unwrap_or(Self::Text(text)),
-        }
-    }
-
-    fn number(text: &str) -> Option<Self> {
-        let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
-        if !unsigned.starts_with(|first: char| first.is_ascii_digit() || first == '.') {
-            return None;
-        }
-        let sign = if text.starts_with('-') { "-" } else { "" };
-        let digits = unsigned.replace('_', "");
-        let (radix, whole) = match digits.as_bytes() {
-            [b'0', b'x', ..] => (16, &digits[2..]),
-            [b'0', b'b', ..] => (2, &digits[2..]),
-            [b'0', _, ..] => (8, &digits[1..]),
-            _ => (10, &digits[..]),
-        };
-        if whole.chars().all(|digit| digit.is_digit(radix))
-            && let Ok(int) = i64::from_str_radix(&format!("{sign}{whole}"), radix)
-        {
-            return Some(Self::Int(int));
-        }
-        let float = match &*digits {
-            ".inf" | ".Inf" | ".INF" => "inf",
-            digits if digits.contains('.') => digits,
-            _ => return None,
-        };
-        format!("{sign}{float}").parse().ok().map(Self::Float)
     }
 }
 
@@ -178,11 +129,19 @@ impl Node {
     }
 
     pub fn entry(&self, key: &str) -> Option<&Entry> {
-        self.entries().iter().find(|entry| entry.name() == key)
+        let Value::Map(map) = &self.value else { return None };
+        Some(&map[map.position(key)?])
     }
 
     pub fn get(&self, key: &str) -> Option<&Node> {
         self.entry(key).map(|entry| &entry.value)
+    }
+
+    /// Whether it is there only to be referred to by aliases, as under a top-level `defaults:`.
+    pub fn holds_only_anchors(&self) -> bool {
+        let values = self.entries().iter().map(|entry| &entry.value);
+        let mut children = self.items().iter().chain(values).peekable();
+        self.is_anchored || children.peek().is_some() && children.all(Self::holds_only_anchors)
     }
 
     /// For "expected X, found …".

@@ -6,7 +6,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use libyaml_safer::{Encoding, Event, EventData, MappingStyle, Parser, ScalarStyle, SequenceStyle};
 
-use super::{DUPLICATE_KEY, Entry, Node, SYNTAX, Style, Value};
+use super::{DUPLICATE_KEY, Entry, Map, Node, SYNTAX, Style, Value};
 use crate::damage::cause_of;
 use crate::diagnostic::Diagnostic;
 use crate::files::TOO_LARGE;
@@ -46,14 +46,15 @@ pub fn parse_pruned(source: &Source, prune: Prune) -> Result<Document, Diagnosti
     Ok(first.unwrap_or_else(|| {
         let span = Span::new(source.body_start(), source.body_start());
         Document {
-            root: Node { value: Value::Scalar(String::new()), span, style: Style::Plain },
+            root: Node {
+                value: Value::Scalar(String::new()),
+                span,
+                style: Style::Plain,
+                is_anchored: false,
+            },
             duplicates: Vec::new(),
         }
     }))
-}
-
-pub fn parse_all(source: &Source) -> Result<Vec<Document>, Diagnostic> {
-    documents(source, |_| {})
 }
 
 fn documents(source: &Source, prune: Prune) -> Result<Vec<Document>, Diagnostic> {
@@ -65,6 +66,32 @@ fn documents(source: &Source, prune: Prune) -> Result<Vec<Document>, Diagnostic>
         );
         return Err(found.with_help("remove it; if the file is not text, it is the wrong file"));
     }
+    // libyaml-safer panics on a tag that a comma follows directly. With a space between the two,
+    // such a tag is found and refused.
+    if let Some(spaced) = with_tags_apart(source.text()) {
+        read_documents(&Source::new(source.path(), spaced), prune)?;
+    }
+    read_documents(source, prune)
+}
+
+/// The text with a space before each comma that ends what may be a tag, if there is any.
+fn with_tags_apart(text: &str) -> Option<String> {
+    let (mut spaced, mut copied, mut scanned) = (String::new(), 0, 0);
+    while let Some(start) = text[scanned..].find('!').map(|at| scanned + at) {
+        scanned = text[start..].find([',', ' ', '\n']).map_or(text.len(), |at| start + at);
+        let is_verbatim = text[start..scanned].contains("!<");
+        if is_verbatim && let Some(end) = text[start..].find(['>', ' ', '\n']) {
+            scanned = scanned.max(start + end + 1);
+        }
+        if text[scanned..].starts_with(',') {
+            spaced.extend([&text[copied..scanned], " "]);
+            copied = scanned;
+        }
+    }
+    (copied > 0).then(|| spaced + &text[copied..])
+}
+
+fn read_documents(source: &Source, prune: Prune) -> Result<Vec<Document>, Diagnostic> {
     // libyaml-safer panics on some tokens that end the input, so the input always ends a line.
     let line_end: &[u8] = if source.text().ends_with('\n') { b"" } else { b"\n" };
     let mut parser = Parser::new();
@@ -148,14 +175,14 @@ impl Builder<'_> {
         if depth > MAX_DEPTH {
             return Err(self.too_deep(span));
         }
+        let tag = self.tag_of(&event, span)?;
         let (anchor, value, style) = match event {
             EventData::Alias { anchor } => return self.alias(&anchor, span, depth),
-            EventData::Scalar { anchor, tag, mut value, style, .. } => {
+            EventData::Scalar { anchor, mut value, style, .. } => {
                 let style = match style {
                     ScalarStyle::Literal | ScalarStyle::Folded => Style::Block,
-                    ScalarStyle::Plain if tag.is_none_or(|tag| !tag.ends_with(":str")) => {
-                        Style::Plain
-                    }
+                    ScalarStyle::Plain if tag != Some("str") => Style::Plain,
+                    _ if matches!(tag, Some("int" | "float" | "bool" | "null")) => Style::Plain,
                     _ => Style::Quoted,
                 };
                 if style == Style::Block {
@@ -178,17 +205,38 @@ impl Builder<'_> {
                 let style = if style == MappingStyle::Flow { Style::Flow } else { Style::Block };
                 let children = self.children(&mut span, style, depth)?;
                 let mut entries = self.entries(children)?;
-                (self.prune)(&mut entries);
+                (self.prune)(entries.entries_mut());
                 (anchor, Value::Map(entries), style)
             }
             _ => return Err(SYNTAX.at(self.source.at(span), "expected a value")),
         };
-        let node = Node { value, span, style };
+        let node = Node { value, span, style, is_anchored: anchor.is_some() };
         if let Some(anchor) = anchor {
             self.charge(weight(&node), span)?;
             self.anchors.insert(anchor, node.clone());
         }
         Ok(node)
+    }
+
+    /// The name of a value's tag, which must be one of YAML's own, as for PyYAML's `safe_load`.
+    fn tag_of(&self, event: &EventData, span: Span) -> Result<Option<&'static str>, Diagnostic> {
+        const KNOWN: [&str; 7] = ["str", "int", "float", "bool", "null", "seq", "map"];
+        let (EventData::Scalar { tag: Some(tag), .. }
+        | EventData::SequenceStart { tag: Some(tag), .. }
+        | EventData::MappingStart { tag: Some(tag), .. }) = event
+        else {
+            return Ok(None);
+        };
+        let known =
+            KNOWN.into_iter().find(|&it| tag.strip_prefix("tag:yaml.org,2002:") == Some(it));
+        let is_bare = matches!(event, EventData::Scalar { value, style: ScalarStyle::Plain, .. } if value.is_empty())
+            && self.source.text()[span.end..].trim_start().starts_with(',');
+        if known.is_some() && !is_bare {
+            return Ok(known);
+        }
+        let message = if is_bare { "this tag has no value" } else { "this tag means nothing here" };
+        let help = "remove it, or put text that starts with `!` in quotes";
+        Err(SYNTAX.at(self.source.first_line_of(span), message).with_help(help))
     }
 
     /// Reads to the end of a collection, and stretches `span` over it.
@@ -217,9 +265,8 @@ impl Builder<'_> {
         }
     }
 
-    fn entries(&mut self, children: Vec<Node>) -> Result<Vec<Entry>, Diagnostic> {
-        let mut entries: Vec<Entry> = Vec::with_capacity(children.len() / 2);
-        let mut index = KeyIndex::default();
+    fn entries(&mut self, children: Vec<Node>) -> Result<Map, Diagnostic> {
+        let mut entries = Map::from(Vec::with_capacity(children.len() / 2));
         let mut merged = Vec::new();
         let mut children = children.into_iter();
         while let (Some(key), Some(value)) = (children.next(), children.next()) {
@@ -232,15 +279,21 @@ impl Builder<'_> {
             };
             if name == "<<" && key.style == Style::Plain {
                 let maps = value.as_list().unwrap_or(std::slice::from_ref(&value));
+                if let Some(other) = maps.iter().find(|map| map.as_map().is_none()) {
+                    let message = format!("`<<` merges mappings, not {}", other.describe());
+                    return Err(SYNTAX
+                        .at(self.source.first_line_of(other.span), message)
+                        .with_help("write `<<: *anchor`"));
+                }
                 merged.extend(maps.iter().flat_map(Node::entries).cloned());
-            } else if let Some(first) = index.find(&entries, name) {
+            } else if let Some(first) = entries.position(name) {
                 self.duplicates.push(
                     DUPLICATE_KEY
                         .at(self.source.at(key.span), format!("duplicate key `{name}`"))
                         .with_related(self.source.at(entries[first].key.span), "first given here")
                         .with_help("remove or rename one of them"),
                 );
-                entries[first].value = value;
+                entries.entry_mut(first).value = value;
             } else {
                 entries.push(Entry { key, value });
             }
@@ -249,12 +302,13 @@ impl Builder<'_> {
             return Ok(entries);
         }
         // As in PyYAML, merged keys come first, and a mapping's own values win.
-        let mut all: Vec<Entry> = Vec::new();
-        let mut index = KeyIndex::default();
+        let mut all = Map::default();
         let inherited = merged.len();
-        for (position, entry) in merged.into_iter().chain(entries).enumerate() {
-            match index.find(&all, entry.name()) {
-                Some(known) if position >= inherited => all[known] = entry,
+        for (position, entry) in
+            merged.into_iter().chain(entries.entries_mut().drain(..)).enumerate()
+        {
+            match all.position(entry.name()) {
+                Some(known) if position >= inherited => *all.entry_mut(known) = entry,
                 Some(_) => {}
                 None => all.push(entry),
             }
@@ -274,7 +328,7 @@ impl Builder<'_> {
             return Err(self.too_deep(span));
         }
         self.charge(weight(&node), span)?;
-        Ok(Node { span, ..node })
+        Ok(Node { span, is_anchored: false, ..node })
     }
 
     fn charge(&mut self, bytes: usize, span: Span) -> Result<(), Diagnostic> {
@@ -318,21 +372,6 @@ impl Builder<'_> {
             }
             _ => found,
         })
-    }
-}
-
-/// Finds a key among the entries so far: by scanning while they are few, then by hashing.
-#[derive(Default)]
-struct KeyIndex(HashMap<String, usize>);
-
-impl KeyIndex {
-    fn find(&mut self, entries: &[Entry], name: &str) -> Option<usize> {
-        if entries.len() < 32 {
-            return entries.iter().position(|entry| entry.name() == name);
-        }
-        let unindexed = entries.iter().enumerate().skip(self.0.len());
-        self.0.extend(unindexed.map(|(position, entry)| (entry.name().to_owned(), position)));
-        self.0.get(name).copied()
     }
 }
 
@@ -405,6 +444,14 @@ mod tests {
     fn aliases_and_merges_expand() {
         let tree = root("base: &b {x: 1, y: 2}\nuse: {y: 3, <<: *b}");
         assert_eq!(tree.get("use").unwrap(), &root("{x: 1, y: 3}"));
+    }
+
+    #[test]
+    fn tags_are_yaml_s_own_and_have_a_value() {
+        for text in ["a: [!x,]", "a: [!!str, b]", "{a: b!,c: !<d,e>,}", "[!,]", "a: !x 1"] {
+            assert!(error(text).message.starts_with("this tag"), "{text}");
+        }
+        assert_eq!(root("[!!int '1', !!str 2, a!,'b!,']"), root("[1, '2', 'a!', 'b!,']"));
     }
 
     #[test]

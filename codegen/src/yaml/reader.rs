@@ -2,7 +2,7 @@
 
 use super::{Entry, MISSING_KEY, Node, UNKNOWN_KEY, WRONG_TYPE};
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::source::{Place, Source, Span};
+use crate::source::{Place, Source};
 use crate::suggest::did_you_mean;
 
 /// Each method gives the value, or `None` once it has reported why not.
@@ -25,8 +25,7 @@ impl<'a> Reader<'a> {
 
     /// A node's first line: enough to find it, without underlining a whole block.
     pub fn place(&self, node: &Node) -> Place {
-        let end = node.span.end.min(self.source.line_end(node.span.start));
-        self.source.at(Span::new(node.span.start, end))
+        self.source.first_line_of(node.span)
     }
 
     pub fn report(&mut self, diagnostic: Diagnostic) {
@@ -99,7 +98,9 @@ impl<'a> Reader<'a> {
         what: &'n str,
         keys: &[&str],
     ) -> Option<Fields<'n>> {
-        for entry in self.map(node)?.iter().filter(|entry| !keys.contains(&entry.name())) {
+        let is_unknown =
+            |entry: &&Entry| !keys.contains(&entry.name()) && !entry.value.holds_only_anchors();
+        for entry in self.map(node)?.iter().filter(is_unknown) {
             let found = UNKNOWN_KEY
                 .at(self.place(&entry.key), format!("unknown key `{}` in {what}", entry.name()));
             self.report(found.with_help(did_you_mean(entry.name(), keys.iter().copied())));

@@ -1,5 +1,7 @@
 //! Rewrites a file to hold new data, leaving the bytes of everything unchanged as they are.
 
+use std::collections::{HashMap, HashSet};
+
 use super::emit::{Layout, inline};
 use super::{CANNOT_EDIT, Entry, Node, Style, Value, parse};
 use crate::diagnostic::Diagnostic;
@@ -106,8 +108,9 @@ impl Splicer<'_> {
                 self.text(line_end(index - 1), self.source.line_start(starts[index]))
             }
         };
+        let kept: HashSet<usize> = origins.iter().flatten().copied().collect();
         let orphans = |from: usize| {
-            let removed = (from..before.len()).take_while(|index| !origins.contains(&Some(*index)));
+            let removed = (from..before.len()).take_while(|index| !kept.contains(index));
             removed.map(above).filter(|lines| !lines.trim().is_empty()).collect::<String>()
         };
 
@@ -243,25 +246,31 @@ fn origins(before: &[Child], after: &[Child]) -> Vec<Option<usize>> {
     fn id(node: &Node) -> Option<&Node> {
         node.get("id").or_else(|| node.entries().first()?.value.get("id"))
     }
-    let tests: [fn(Child, Child, bool) -> bool; 4] = [
-        |old, new, _| old.key.is_some() && old.key == new.key,
+    // Children that have the same mark are paired, by the first kind of mark that pairs them.
+    let marks: [fn(Child, usize) -> Option<String>; 4] = [
+        |child, _| Some(child.key?.text()?.to_owned()),
         // An unchanged list item, or a renamed key.
-        |old, new, _| old.value == new.value,
-        |old, new, _| {
-            old.key.is_none() && id(old.value).is_some() && id(old.value) == id(new.value)
-        },
-        |old, _, same_position| old.key.is_none() && same_position,
+        |child, _| Some(inline(child.value, true)),
+        |child, _| id(child.value).filter(|_| child.key.is_none()).map(|id| inline(id, true)),
+        |child, position| child.key.is_none().then(|| position.to_string()),
     ];
     let mut origins = vec![None; after.len()];
-    let mut free: Vec<usize> = (0..before.len()).collect();
-    for test in tests {
-        for (position, origin) in
-            origins.iter_mut().enumerate().filter(|(_, origin)| origin.is_none())
-        {
-            let found = free
-                .iter()
-                .position(|&index| test(before[index], after[position], index == position));
-            *origin = found.map(|found| free.remove(found));
+    let mut is_taken = vec![false; before.len()];
+    for mark in marks {
+        let mut free: HashMap<String, Vec<usize>> = HashMap::new();
+        for index in (0..before.len()).rev().filter(|&index| !is_taken[index]) {
+            if let Some(mark) = mark(before[index], index) {
+                free.entry(mark).or_default().push(index);
+            }
+        }
+        for (position, origin) in origins.iter_mut().enumerate() {
+            if origin.is_none()
+                && let Some(mark) = mark(after[position], position)
+                && let Some(index) = free.get_mut(&mark).and_then(Vec::pop)
+            {
+                *origin = Some(index);
+                is_taken[index] = true;
+            }
         }
     }
     origins

@@ -32,7 +32,7 @@ fn configs_are_typed_constants() {
 }
 
 #[test]
-#[ignore = "needs cmake, ninja, g++, flatc and GoogleTest"]
+#[ignore = "needs CMake, g++, flatc and GoogleTest"]
 fn the_starter_ops_round_trip_and_planted_bugs_do_not() {
     let folder = tempfile::tempdir().unwrap();
     let root = folder.path().join("tree");

@@ -1,6 +1,7 @@
 //! clang, behind a cache whose key is the source, the flags and the compiler's version.
 
 use std::fs;
+use std::os::unix::fs::MetadataExt as _;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
@@ -11,8 +12,10 @@ use serde::{Deserialize, Serialize};
 use xshell::{Shell, cmd};
 
 use super::disk;
+use super::key::Key as _;
 use crate::llvm::{self, Tool};
 use crate::output;
+use crate::system::atomic::Staged;
 
 const FORMAT: u32 = 1;
 
@@ -67,7 +70,13 @@ impl Compiler {
         };
         // The version is remembered, so that a run with nothing to compile starts no compiler.
         let file = fs::metadata(&program)?;
-        let identity = format!("{:?}", (program.canonicalize()?, file.len(), file.modified()?));
+        let identity = format!(
+            "{} {} {}.{}",
+            program.canonicalize()?.display(),
+            file.len(),
+            file.mtime(),
+            file.mtime_nsec()
+        );
         let memo = cache.join(format!("{}.version", &sha256(identity)[..32]));
         let version = match fs::read_to_string(&memo) {
             Ok(version) => version,
@@ -84,7 +93,7 @@ impl Compiler {
 
     pub fn compile(&self, job: &Job<'_>) -> Result<Outcome> {
         let linked = job.linked.map(|product| sha256(&product.bytes));
-        let key = sha256(format!("{:?}\n{}", (&self.version, job.flags, linked), job.source));
+        let key = sha256(format!("{}\n{}", (&self.version, job.flags, linked).spell(), job.source));
         let path = self.cache.join(&key[..2]).join(&key[2..40]);
         let receipt = path.with_extension("json");
         if receipt.exists() {
@@ -103,14 +112,16 @@ impl Compiler {
     }
 
     fn run(&self, job: &Job<'_>, path: &Path) -> Result<Result<Product, String>> {
-        let temporary = disk::temporary(disk::folder_of(path))?.into_temp_path();
-        let (shell, program, flags, output) = (Shell::new()?, &self.program, job.flags, &temporary);
+        let staged = Staged::new(disk::folder_of(path), b"", None)
+            .with_context(|| format!("cannot write {}", path.display()))?;
+        let (shell, program, flags, output) =
+            (Shell::new()?, &self.program, job.flags, staged.path());
         let linked = job.linked.iter().flat_map(|it| ["-x".as_ref(), "none".as_ref(), &*it.path]);
         let command = cmd!(shell, "{program} {flags...} - {linked...} -o {output}");
         let ended = command.stdin(job.source).ignore_status().output()?;
         if ended.status.success() {
-            let bytes = disk::read(&temporary)?;
-            temporary.persist(path)?;
+            let bytes = disk::read(staged.path())?;
+            staged.put(path)?;
             return Ok(Ok(Product { path: path.to_owned(), bytes }));
         }
         let complaint = String::from_utf8_lossy(&ended.stderr);

@@ -1,8 +1,7 @@
 //! Files of the output folder. Each appears whole or not at all, since shards share the folder.
 
-use std::fs::{self, File, Permissions};
-use std::io::{ErrorKind, Write as _};
-use std::os::unix::fs::PermissionsExt as _;
+use std::fs::{self, File};
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
@@ -13,31 +12,14 @@ use rocsmith_codegen::source::Source;
 use rocsmith_codegen::yaml;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use tempfile::NamedTempFile;
+
+pub use crate::system::atomic::{folder_of, write};
 
 /// Of any text file that `bench` reads back.
 pub const MAX_BYTES: u64 = rocsmith_codegen::tuning::logic::MAX_BYTES;
 
-pub fn write(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
-    let content = content.as_ref();
-    if path.is_file() && fs::read(path).is_ok_and(|old| old == content) {
-        return Ok(());
-    }
-    let result = temporary(folder_of(path)).and_then(|mut file| {
-        file.write_all(content)?;
-        Ok(file.persist(path).map_err(|failure| failure.error)?)
-    });
-    result.map(drop).with_context(|| format!("cannot write {}", path.display()))
-}
-
 pub fn write_yaml(path: &Path, value: &impl Serialize) -> Result<()> {
     write(path, yaml::serialize(value)?)
-}
-
-/// A hidden file that others may read once it has its name.
-pub fn temporary(folder: &Path) -> Result<NamedTempFile> {
-    fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
-    Ok(tempfile::Builder::new().permissions(Permissions::from_mode(0o666)).tempfile_in(folder)?)
 }
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
@@ -76,10 +58,6 @@ pub fn lock(folder: &Path) -> Result<File> {
     let file = fs::create_dir_all(folder).and_then(|()| File::create(folder.join(".lock")));
     file.and_then(|file| file.lock().map(|()| file))
         .with_context(|| format!("cannot write to {}", folder.display()))
-}
-
-pub fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."))
 }
 
 /// The way from a folder to `path` that still holds after `root`, which holds the folder, moves.

@@ -19,6 +19,8 @@ use super::data::{self, Data};
 use super::disk;
 use crate::context::{Context, Format};
 use crate::output;
+use crate::system::backup::Backup;
+use crate::transaction::mention_backup;
 
 const FOLDER: &str = "3_LibraryLogic";
 const BANNER: &str = "# Written by rocsmith.";
@@ -120,7 +122,12 @@ fn write(
             None => output::warning(format_args!("{name}: no size has a winner")),
         }
     }
-    files.into_iter().map(|(path, text)| disk::write(&path, text).map(|()| path)).collect()
+    let mut backup = Backup::of(folder);
+    for (path, text) in &files {
+        backup.replace(path, text)?;
+    }
+    mention_backup(backup.folder());
+    Ok(files.into_iter().map(|(path, _)| path).collect())
 }
 
 /// Tensile writes its logic under the same names, and only the whole of it can write them again.

@@ -6,6 +6,7 @@ mod compiler;
 mod data;
 mod disk;
 mod input;
+mod key;
 mod library;
 mod logic;
 mod plan;
@@ -20,6 +21,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
+pub use self::client::hip::runtime_path as hip_runtime_path;
 use crate::context::Context;
 
 /// Tune GEMM kernels from a TensileLite config

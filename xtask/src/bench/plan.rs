@@ -164,11 +164,9 @@ fn plan(
         group: group.index,
         target: generator.processor.name,
         problem_type: generator.problem.name(generator.dialect),
-        size_count: group.sizes.all.len(),
+        size_count: group.sizes.count(),
         first_sizes: group
-            .sizes
-            .all
-            .iter()
+            .all_sizes()
             .take(SIZES_SHOWN)
             .map(|it| it.to_list(&generator.problem))
             .collect(),
@@ -225,7 +223,12 @@ impl GroupPlan {
         let sizes = listed(self.first_sizes.iter().map(|it| format!("{:?}", &it[..it.len() - 4])));
         let more = if self.size_count > SIZES_SHOWN { ", …" } else { "" };
         line(format_args!("{}: {sizes}{more}", counted(self.size_count, "size")));
-        let what = if self.pooled { "solutions of the pool" } else { "permutations" };
+        let what = match (self.pooled, permutations) {
+            (true, 1) => "solution of the pool",
+            (true, _) => "solutions of the pool",
+            (false, 1) => "permutation",
+            (false, _) => "permutations",
+        };
         match self.kernels {
             Some(kernels) => line(format_args!(
                 "{permutations} {what}, {valid} valid, {}",

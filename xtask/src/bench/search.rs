@@ -4,7 +4,6 @@ use std::fmt::Write as _;
 use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
-use rocsmith_codegen::digest::sha256;
 use rocsmith_codegen::json;
 use rocsmith_codegen::tuning::DAMAGED;
 use rocsmith_codegen::tuning::census::identity;
@@ -14,8 +13,8 @@ use serde::{Deserialize, Serialize};
 
 use super::build::Candidate;
 use super::client::Results;
-use super::disk;
 use super::step::Step;
+use super::{disk, key};
 use crate::output;
 
 const FORMAT: u32 = 1;
@@ -109,8 +108,8 @@ fn fingerprint(step: &Step<'_>, tactics: &Tactics) -> Result<String> {
     }
     let client = step.run.client.as_ref().map(|client| (client.origin, &client.device));
     let globals = &step.run.input.config.globals.client;
-    let problems = (&step.group.sizes.all, &step.group.variants);
-    Ok(sha256(format!("{:?}", (cache.key(), tactics, client, globals, problems))))
+    let problems = (Vec::from_iter(step.group.all_sizes()), &step.group.variants);
+    Ok(key::digest(&[&cache.key(), &tactics, &client, globals, &problems]))
 }
 
 fn resume(path: &Path, fingerprint: &str) -> Result<State> {

@@ -11,11 +11,10 @@ use rocsmith_codegen::project::Project;
 use rocsmith_codegen::text::counted;
 use rocsmith_codegen::workflow::staleness;
 
-use super::workflow::commit;
 use crate::context::{Context, Format};
 use crate::findings::{self, Waived};
 use crate::output;
-use crate::transaction::{Consent, Lock, Plan};
+use crate::transaction::{Consent, Lock, commit};
 
 /// A fix can uncover another, as when a corrected function name lets a formula parse.
 const MAX_FIX_PASSES: usize = 8;
@@ -102,7 +101,7 @@ fn mend(mut project: Project, lock: &Lock, args: &Args, format: Format) -> Resul
     };
     // Only a person reads a diff here; every other format keeps stdout for the findings.
     let format = if format == Format::Human { format } else { Format::Json };
-    let outcome = commit(&project, Plan::of(&project.files)?, lock, consent, format)?;
+    let outcome = commit(&project, lock, consent, format)?;
     if format == Format::Human && !outcome.changes.is_empty() {
         outcome.report(format)?;
     }

@@ -4,8 +4,9 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::CommandFactory as _;
+use serde_json::json;
 
-use crate::context::Context;
+use crate::context::{Context, Format};
 use crate::output;
 
 /// Print a shell's completion script
@@ -17,9 +18,14 @@ pub struct Args {
 }
 
 pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
-    context.format(&[])?;
+    let format = context.format(&[])?;
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut crate::Cli::command(), "rocsmith", &mut script);
-    output::print(String::from_utf8(script)?.trim_end())?;
+    let script = String::from_utf8(script)?;
+    if format == Format::Json {
+        output::json(&json!({ "shell": args.shell.to_string(), "script": script }))?;
+    } else {
+        output::print(script.trim_end())?;
+    }
     Ok(ExitCode::SUCCESS)
 }

@@ -11,7 +11,7 @@ use walkdir::WalkDir;
 
 use crate::context::{Context, Format};
 use crate::output;
-use crate::transaction::{Consent, deliver};
+use crate::transaction::{Consent, Destination};
 
 // A debug build reads these folders from the checkout, so editing a config does not recompile it.
 #[derive(Embed)]
@@ -48,12 +48,11 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     } else {
         starter(folder)?
     };
-    let outcome = deliver(
-        folder,
-        files.into_iter().map(|(path, text)| (path, Some(text))),
-        args.consent,
-        format,
-    )?;
+    let mut destination = Destination::open(folder, args.consent)?;
+    for (path, text) in files {
+        destination.files.write(path, text);
+    }
+    let outcome = destination.deliver(format)?;
     outcome.report(format)?;
     if outcome.applied && format == Format::Human {
         let folder = folder.to_string_lossy();

@@ -1,5 +1,6 @@
 //! `workflow`: finds what changed, and brings everything that follows from it up to date.
 
+use std::collections::HashSet;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -14,7 +15,7 @@ use serde::Serialize;
 use super::check::thorough_check;
 use crate::context::{Context, Format};
 use crate::output;
-use crate::transaction::{Consent, Lock, Outcome, Plan};
+use crate::transaction::{Consent, Lock, Outcome, Plan, Policy};
 
 /// Find what changed, show a plan, and bring every generated file up to date
 #[derive(clap::Args)]
@@ -65,11 +66,11 @@ pub fn carry_through(
 ) -> Result<Report> {
     let Prepared { story, mut diagnostics } = prepare(&mut project, latest)?;
     let checked = check(&project);
-    let edits = project.files.edits()?;
+    let edited: HashSet<_> = project.files.edits()?.into_iter().map(|edit| edit.path).collect();
     let is_edited = checked
         .diagnostics
         .iter()
-        .any(|finding| finding.is_error() && edits.iter().any(|edit| edit.path == finding.file));
+        .any(|finding| finding.is_error() && edited.contains(&finding.file));
     refuse_errors(&checked.diagnostics, is_edited)?;
     let derived = derive(&mut project, &checked);
     // Standing notes are for `check`; here they would bury what this edit did.
@@ -90,29 +91,10 @@ pub fn carry_through(
     if Layout::of(&project)?.is_none_or(|layout| layout.verify_after_changes) {
         plan = plan.verified_by(verify);
     }
-    let outcome = match plan.stays_within(&derived.disposable) {
-        true => plan.reproducible().carry_out(lock, consent.given(), format)?,
-        false => commit(&project, plan, lock, consent, format)?,
-    };
+    let is_build_output = plan.stays_within(&derived.disposable) && plan.is_disposable();
+    let policy = if is_build_output { Policy::DISPOSABLE } else { Policy::of(&project)? };
+    let outcome = plan.carry_out(lock, &policy, consent, format)?;
     Ok(Report { plan: story, diagnostics, outcome, outputs: derived.outputs })
-}
-
-/// Carries out a plan with the project's own choices of backup folder and confirmation.
-pub fn commit(
-    project: &Project,
-    plan: Plan,
-    lock: &Lock,
-    consent: Consent,
-    format: Format,
-) -> Result<Outcome> {
-    let layout = Layout::of(project)?;
-    let consent = if layout.as_ref().is_none_or(|layout| layout.require_confirmation) {
-        consent
-    } else {
-        consent.given()
-    };
-    plan.backed_up_in(layout.as_ref().map_or(project.backups(), |layout| &layout.backups))
-        .carry_out(lock, consent, format)
 }
 
 /// `is_edited` says that the findings are about text that is not on the disk.

@@ -2,8 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result};
-use rocsmith_codegen::files::Files;
+use anyhow::Result;
 use rocsmith_codegen::hipdnn::model::Op;
 use rocsmith_codegen::hipdnn::{self, emit};
 use serde_json::json;
@@ -11,7 +10,7 @@ use serde_json::json;
 use super::input::{Input, Mode, overwrite, with_diffs};
 use crate::context::{Context, Format};
 use crate::output;
-use crate::transaction::{Consent, Lock, Plan};
+use crate::transaction::{Consent, Destination};
 
 /// Check an op's config against its schema, and write its C++ and tests
 #[derive(clap::Args)]
@@ -55,23 +54,16 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
         }?);
     }
 
-    let lock = if args.consent.dry_run {
-        Lock::shared(folder.ancestors().find(|it| it.is_dir()).unwrap_or(&folder))?
-    } else {
-        std::fs::create_dir_all(&folder)
-            .with_context(|| format!("cannot create {}", folder.display()))?;
-        Lock::exclusive(&folder)?
-    };
-    let mut files = Files::new(&folder);
+    let mut destination = Destination::open(&folder, args.consent)?;
+    let files = &mut destination.files;
     let written =
-        hipdnn::generate(&mut files, Path::new(""), &op, args.mode.into(), overwrite(args.force))
-            .map_err(|found| with_diffs(&files, found))?;
+        hipdnn::generate(files, Path::new(""), &op, args.mode.into(), overwrite(args.force))
+            .map_err(|found| with_diffs(files, found))?;
     if let Some(depfile) = &args.depfile {
         let targets = args.depfile_target.clone().map_or(paths, |target| vec![target]);
         files.write(std::path::absolute(depfile)?, make_rule(&targets, &op)?);
     }
-    let outcome =
-        Plan::of(&files)?.reproducible().carry_out(&lock, args.consent.given(), context.format)?;
+    let outcome = destination.commit(context.format)?;
     if context.format != Format::Json {
         return outcome.report(context.format);
     }

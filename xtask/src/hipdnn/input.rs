@@ -12,6 +12,8 @@ use rocsmith_codegen::project::Project;
 
 use crate::context::{Context, Format};
 use crate::output::{self, Usage};
+use crate::system::backup;
+use crate::transaction::Policy;
 use crate::transaction::{Consent, Lock, Outcome, Plan, diff};
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -92,7 +94,12 @@ impl Surroundings {
             );
             files.write(path, edit.after.unwrap_or_default());
         }
-        Plan::of(&files)?.carry_out(&lock, consent, format)
+        let backups = match &self.project {
+            Some(project) if project.root() == root => project.backups(),
+            _ => Path::new(backup::FOLDER),
+        };
+        let policy = Policy { backups: Some(backups.to_owned()), asks: true };
+        Plan::of(&files)?.carry_out(&lock, &policy, consent, format)
     }
 
     /// The project's sound ops. What is wrong with the others is for `check` to say.
@@ -161,7 +168,7 @@ pub fn with_diffs(files: &Files, found: Diagnostics) -> Diagnostics {
     let is_refused =
         |path: &Path| found.iter().any(|it| it.rule == &rules::NOT_OURS && it.file == path);
     for edit in files.edits().unwrap_or_default().iter().filter(|edit| is_refused(&edit.path)) {
-        output::status(diff(edit));
+        output::status_styled(diff(edit));
     }
     found
 }

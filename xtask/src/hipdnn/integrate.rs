@@ -10,7 +10,7 @@ use serde_json::json;
 use super::input::{Input, Mode, overwrite, require_tree, with_diffs};
 use crate::context::{Context, Format};
 use crate::output;
-use crate::transaction::{Consent, Lock, Plan};
+use crate::transaction::{Consent, Lock, commit};
 
 /// Add an op to a hipDNN tree: its files, enum numbers, factories, build lists and tests
 #[derive(clap::Args)]
@@ -41,8 +41,7 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
     let remaining =
         tree::integrate(&mut project.files, &op, args.mode.into(), overwrite(args.force))
             .map_err(|found| with_diffs(&project.files, found))?;
-    let plan = Plan::of(&project.files)?.backed_up_in(project.backups());
-    let outcome = plan.carry_out(&lock, args.consent, context.format)?;
+    let outcome = commit(&project, &lock, args.consent, context.format)?;
     if context.format == Format::Json {
         let mut report = json!(outcome);
         (report["remaining"], report["diagnostics"]) = (json!(remaining), json!(warnings));

@@ -261,7 +261,7 @@ mod tests {
     }
 
     #[test]
-    #[ignore = "needs clang and llvm-objcopy"]
+    #[ignore = "needs LLVM 22"]
     fn stripping_changes_nothing_and_damage_never_panics() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("k.co");

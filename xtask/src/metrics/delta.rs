@@ -11,7 +11,7 @@ use rocsmith_codegen::metrics::{delta, read};
 
 use crate::context::{Context, Format};
 use crate::output;
-use crate::transaction::{Consent, Outcome, deliver};
+use crate::transaction::{Consent, Destination, Outcome, deliver_file};
 
 /// Write the delta between two architectures, or apply one
 #[derive(clap::Subcommand)]
@@ -59,13 +59,7 @@ pub fn run(context: &Context, command: &Command) -> Result<ExitCode> {
         Command::Generate { from, to, output, consent } => {
             let (from, to) = (architecture(&files, from)?, architecture(&files, to)?);
             let text = delta::write(&delta::generate(&from, &to), &from, &to);
-            let name = output.file_name().context("`--output` must name a file")?;
-            deliver(
-                output.parent().unwrap_or(Path::new(".")),
-                [(name.into(), Some(text))],
-                *consent,
-                format,
-            )?
+            deliver_file(output, text, *consent, format)?
         }
         Command::Apply { base_dir, delta, out_dir, consent } => {
             apply(files, base_dir, delta, out_dir, *consent, format)?
@@ -84,6 +78,9 @@ fn apply(
     format: Format,
 ) -> Result<Outcome> {
     let (base, changes) = (architecture(&files, base)?, delta::read(&files.read(delta)?)?);
+    if changes.is_empty() {
+        output::warning(format_args!("{} asks for no change", delta.display()));
+    }
     // Applying in place, in memory, shows what the result is without whatever `out` holds now.
     let before = files.list_with(&base.folder, &["yaml"])?;
     let present = Files::new(files.root()).list_with(out, &["yaml"])?;
@@ -104,7 +101,14 @@ fn apply(
             stray.display()
         ));
     }
-    deliver(out, texts, consent, format)
+    let mut destination = Destination::open(out, consent)?;
+    for (name, text) in texts {
+        match text {
+            Some(text) => destination.files.write(name, text),
+            None => destination.files.remove(name),
+        }
+    }
+    destination.deliver(format)
 }
 
 /// Only what keeps a panel from being read is fatal here; judging formulas is for `check`.

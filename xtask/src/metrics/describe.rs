@@ -10,9 +10,8 @@ use rocsmith_codegen::metrics::rules::{
 };
 use rocsmith_codegen::metrics::{Metrics, descriptions};
 
-use crate::commands::workflow::commit;
 use crate::context::{Context, Format};
-use crate::transaction::{Consent, Plan};
+use crate::transaction::{Consent, commit};
 use crate::{findings, output};
 
 /// Bring the description files up to date, or check the descriptions
@@ -44,7 +43,7 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
         notes.extend(descriptions::update(&metrics, architecture).write(&mut project.files)?);
     }
     output::diagnostics(&notes);
-    commit(&project, Plan::of(&project.files)?, &lock, args.consent, format)?.report(format)?;
+    commit(&project, &lock, args.consent, format)?.report(format)?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -184,6 +184,9 @@ fn comparison(
             .flatten()
             .collect();
         workload.load(&rows, &args.selection.filter)?;
+        for warning in &workload.warnings {
+            output::warning(warning);
+        }
     }
     let tables = old.zip(new).map(|(old, new)| compare_tables(old, new)).unwrap_or_default();
     let mut result = Comparison { from, to, tables, ..Comparison::default() };

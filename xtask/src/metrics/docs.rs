@@ -1,13 +1,13 @@
 //! `metrics docs`: the metric reference.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
 use rocsmith_codegen::metrics::{Metrics, docs};
 
 use crate::context::{Context, Format};
-use crate::transaction::{Consent, deliver};
+use crate::transaction::{Consent, Destination};
 
 /// Render a reference of every metric: Markdown and RST per architecture, or one searchable page
 #[derive(clap::Args)]
@@ -37,13 +37,12 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
         _ => &[docs::Format::Markdown, docs::Format::Rst],
     };
     let chosen = metrics.select(&args.arch)?;
-    let pages = kinds
-        .iter()
-        .flat_map(|&kind| docs::render(&metrics, &chosen, kind))
-        .map(|(name, text)| (name.into(), Some(text)));
+    let pages = kinds.iter().flat_map(|&kind| docs::render(&metrics, &chosen, kind));
     let default =
         || project.root().join(metrics.layout.reference.clone().unwrap_or("out/metrics".into()));
-    deliver(&args.output.clone().unwrap_or_else(default), pages, args.consent, format)?
-        .report(format)?;
+    let mut destination =
+        Destination::open(&args.output.clone().unwrap_or_else(default), args.consent)?;
+    docs::write(&mut destination.files, Path::new(""), pages)?;
+    destination.deliver(format)?.report(format)?;
     Ok(ExitCode::SUCCESS)
 }

@@ -120,6 +120,9 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
         })
         .collect();
     workload.load(&rows, &args.selection.filter)?;
+    for warning in &workload.warnings {
+        output::warning(warning);
+    }
     let per = args.selection.normal_unit;
     let lines = |&row| {
         evaluate(row, &workload, per.normalisation()).into_iter().map(move |line| (row, line))
@@ -189,8 +192,15 @@ fn csv(results: &[Evaluated]) -> Result<String> {
     let mut absent = std::collections::BTreeSet::new();
     for (row, line) in results {
         for (label, value) in &line.cells {
-            let text = value.number().map_or_else(|| shown(value, 1), |number| number.to_string());
-            writer.write_record([&row.table.id.to_string(), &line.name, *label, &text])?;
+            let text = value
+                .number()
+                .map_or_else(|| as_text(&shown(value, 1)), |number| number.to_string());
+            writer.write_record([
+                &row.table.id.to_string(),
+                &as_text(&line.name),
+                &as_text(label),
+                &text,
+            ])?;
             absent.extend(missing(value).and_then(|name| name.split('[').next()));
         }
     }
@@ -201,6 +211,12 @@ fn csv(results: &[Evaluated]) -> Result<String> {
         ));
     }
     Ok(String::from_utf8(writer.into_inner()?)?)
+}
+
+/// A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first.
+fn as_text(cell: &str) -> String {
+    let is_formula = cell.trim_start().starts_with(['=', '+', '-', '@']);
+    if is_formula { format!("'{cell}") } else { cell.to_owned() }
 }
 
 fn human(results: &[Evaluated], per: Per) -> String {

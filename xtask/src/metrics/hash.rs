@@ -8,10 +8,9 @@ use rocsmith_codegen::metrics::hashes::Database;
 use rocsmith_codegen::project::Project;
 use rocsmith_codegen::suggest::did_you_mean;
 
-use crate::commands::workflow::commit;
 use crate::context::{Context, Format};
 use crate::output;
-use crate::transaction::{Consent, Plan};
+use crate::transaction::{Consent, commit};
 
 /// Show what changed since the hash database was written, or rewrite it
 #[derive(clap::Args)]
@@ -56,7 +55,7 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
         now.archs.insert(arch.clone(), record);
     }
     now.write(&mut project.files, &layout, with_deltas)?;
-    commit(&project, Plan::of(&project.files)?, &lock, args.consent, format)?.report(format)?;
+    commit(&project, &lock, args.consent, format)?.report(format)?;
     Ok(ExitCode::SUCCESS)
 }
 

@@ -10,10 +10,10 @@ use rocsmith_codegen::metrics::edit::{self, Request};
 use rocsmith_codegen::text::listed;
 use serde::Serialize;
 
-use crate::commands::workflow::{carry_through, commit};
+use crate::commands::workflow::carry_through;
 use crate::context::{Context, Format};
 use crate::output;
-use crate::transaction::{Consent, Outcome, Plan};
+use crate::transaction::{Consent, Outcome, commit};
 
 /// Add, change, rename or remove a metric or its description, on many architectures at once
 #[derive(clap::Args)]
@@ -121,7 +121,7 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
         let mut found = check(&project).diagnostics;
         found.retain(|finding| finding.is_error() && !known.waives(finding));
         found.into_result()?;
-        commit(&project, Plan::of(&project.files)?, &lock, args.consent, format)?
+        commit(&project, &lock, args.consent, format)?
     };
     match format {
         Format::Json => output::json(&Report { edited, skipped, outcome })?,

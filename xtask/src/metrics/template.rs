@@ -1,6 +1,6 @@
 //! `metrics template` and `metrics verify`: the architecture template.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context as _, Result, ensure};
@@ -9,9 +9,8 @@ use rocsmith_codegen::diagnostic::Diagnostics;
 use rocsmith_codegen::metrics::Metrics;
 use rocsmith_codegen::metrics::template::Template;
 
-use crate::commands::workflow::commit;
 use crate::context::Context;
-use crate::transaction::{Consent, Plan, deliver};
+use crate::transaction::{Consent, commit, deliver_file};
 use crate::{findings, output};
 
 /// Write a family's template from one of its architectures
@@ -59,16 +58,10 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
 
     let outcome = if let Some(file) = &args.output {
         drop(lock);
-        let name = file.file_name().context("`--output` must name a file")?;
-        deliver(
-            file.parent().unwrap_or(Path::new(".")),
-            [(name.into(), Some(template.text()))],
-            args.consent,
-            format,
-        )?
+        deliver_file(file, template.text(), args.consent, format)?
     } else {
         template.write(&mut project.files)?;
-        commit(&project, Plan::of(&project.files)?, &lock, args.consent, format)?
+        commit(&project, &lock, args.consent, format)?
     };
     outcome.report(format)?;
     Ok(ExitCode::SUCCESS)

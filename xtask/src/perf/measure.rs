@@ -30,6 +30,11 @@ impl Cost {
 
 /// The run of median wall time out of `runs`. Output is discarded, and each run must succeed.
 pub fn measure(command: &mut Command, runs: usize) -> Result<Cost> {
+    measure_ending_with(command, runs, 0)
+}
+
+/// Like [`measure`], for a command that must end with this exit status.
+pub fn measure_ending_with(command: &mut Command, runs: usize, status: i32) -> Result<Cost> {
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
     let mut costs = Vec::new();
     for _ in 0..runs.max(1) {
@@ -38,7 +43,7 @@ pub fn measure(command: &mut Command, runs: usize) -> Result<Cost> {
             .spawn()
             .and_then(|child| child.wait4())
             .with_context(|| format!("cannot run {command:?}"))?;
-        ensure!(ended.status.success(), "{command:?} ended with {}", ended.status);
+        ensure!(ended.status.code() == Some(status), "{command:?} ended with {}", ended.status);
         costs.push(Cost {
             wall: start.elapsed(),
             cpu: ended.rusage.utime + ended.rusage.stime,

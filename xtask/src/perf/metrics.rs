@@ -116,10 +116,13 @@ fn repeat_rows(from: &Path, to: &Path, dispatches: usize) -> Result<u64> {
         let (header, rows) = text.split_once('\n').context("a workload file has no rows")?;
         let count = if entry.file_name() == "sysinfo.csv" { 1 } else { dispatches };
         let mut file = BufWriter::new(File::create(to.join(entry.file_name()))?);
-        [header]
-            .into_iter()
-            .chain(rows.lines().cycle().take(count))
-            .try_for_each(|line| writeln!(file, "{line}"))?;
+        writeln!(file, "{header}")?;
+        for (id, row) in rows.lines().cycle().take(count).enumerate() {
+            match row.split_once(',').filter(|_| header.starts_with("Dispatch_ID")) {
+                Some((_, rest)) => writeln!(file, "{id},{rest}")?,
+                None => writeln!(file, "{row}")?,
+            }
+        }
         file.flush()?;
     }
     Ok(to.join("pmc_perf.csv").metadata()?.len())

@@ -2,6 +2,7 @@
 
 mod bench;
 mod dev_loop;
+mod growth;
 mod hipdnn;
 mod inspect;
 mod measure;
@@ -14,7 +15,7 @@ use anyhow::{Context as _, Result, ensure};
 use cargo_metadata::Message;
 use serde::Serialize;
 
-pub use self::measure::{Cost, measure};
+pub use self::measure::{Cost, measure, measure_ending_with};
 use crate::commands::test::{checkout, corpus};
 use crate::context::{Context, Format};
 use crate::output::{self, Usage};
@@ -94,6 +95,7 @@ const JOBS: &[Job] = &[
     ("hipdnn", hipdnn::figures),
     ("inspect", inspect::figures),
     ("bench", bench::figures),
+    ("growth", growth::figures),
     ("loop", dev_loop::figures),
 ];
 

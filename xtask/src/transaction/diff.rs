@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
 use rocsmith_codegen::files::Edit;
+use rocsmith_codegen::text::inert;
 
 pub fn plain(edit: &Edit) -> String {
     let name = |side: &str, text: &Option<String>| match text {
@@ -31,7 +32,8 @@ pub fn diff(edit: &Edit) -> String {
             [b'@', ..] => AnsiColor::Cyan.on_default(),
             _ => Style::new(),
         };
-        format!("{style}{line}{style:#}\n")
+        let text = line.trim_end_matches('\r');
+        format!("{style}{}{style:#}{}\n", inert(text), &line[text.len()..])
     };
     plain(edit).split_terminator('\n').map(coloured).collect()
 }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result};
 
 use super::journal::Journal;
+use super::recovery::recover;
 use crate::output;
 
 /// A lock on the folder itself, so it leaves no file behind and ends with its process.
@@ -28,11 +29,7 @@ impl Lock {
     pub fn exclusive(folder: &Path) -> Result<Self> {
         let lock = Self::open(folder)?;
         lock.wait(File::try_lock, File::lock)?;
-        if Journal::recover(&lock.folder)? {
-            output::warning(
-                "an earlier run was interrupted while writing; its changes have been undone",
-            );
-        }
+        recover(&lock.folder)?;
         Ok(lock)
     }
 

@@ -1,21 +1,30 @@
 //! The one way to change a user's files: show a plan, confirm, back up, apply, and roll back.
 
+mod destination;
 mod diff;
+mod git;
 mod journal;
 mod lock;
+mod recovery;
+mod write;
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result, bail};
+use anyhow::{Result, bail};
+use rocsmith_codegen::diagnostic::Diagnostic;
 use rocsmith_codegen::files::{Edit, Files};
+use rocsmith_codegen::metrics::Layout;
+use rocsmith_codegen::project::Project;
 use rocsmith_codegen::text::counted;
 use serde::Serialize;
 
+pub use self::destination::{Destination, deliver_file};
 pub use self::diff::diff;
-use self::journal::Journal;
 pub use self::lock::Lock;
+use self::write::Write;
 use crate::context::Format;
 use crate::output;
+use crate::system::backup;
 
 #[derive(Clone, Copy, clap::Args)]
 pub struct Consent {
@@ -34,10 +43,32 @@ impl Consent {
     }
 }
 
+/// How carefully files are replaced.
+pub struct Policy {
+    /// Where the old files are kept, in a timestamped folder. Without one, they go on success.
+    pub backups: Option<PathBuf>,
+    /// Whether to ask first, unless `--yes` is given.
+    pub asks: bool,
+}
+
+impl Policy {
+    /// For files that can be made again.
+    pub const DISPOSABLE: Self = Self { backups: None, asks: false };
+
+    /// The project's own choices. In rocprofiler-compute, config_workflow.yaml has a say in them.
+    pub fn of(project: &Project) -> Result<Self, Diagnostic> {
+        Ok(match Layout::of(project)? {
+            Some(layout) => {
+                Self { backups: Some(layout.backups), asks: layout.require_confirmation }
+            }
+            None => Self { backups: Some(project.backups().to_owned()), asks: true },
+        })
+    }
+}
+
+/// The edits that a command wants made.
 pub struct Plan<'a> {
     edits: Vec<Edit>,
-    backups: Option<PathBuf>,
-    is_durable: bool,
     verify: Box<dyn Fn() -> Result<()> + 'a>,
 }
 
@@ -52,7 +83,7 @@ pub struct Outcome {
 #[derive(Serialize)]
 pub struct Change {
     pub path: PathBuf,
-    pub action: &'static str,
+    pub action: Action,
     /// Only in a dry run.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub diff: Option<String>,
@@ -60,22 +91,12 @@ pub struct Change {
 
 impl<'a> Plan<'a> {
     pub fn of(files: &Files) -> Result<Self> {
-        Ok(Self {
-            edits: files.edits()?,
-            backups: None,
-            is_durable: true,
-            verify: Box::new(|| Ok(())),
-        })
+        Ok(Self { edits: files.edits()?, verify: Box::new(|| Ok(())) })
     }
 
-    /// Keeps the old files in a timestamped folder under `folder`. Otherwise they go on success.
-    pub fn backed_up_in(self, folder: &Path) -> Self {
-        Self { backups: Some(folder.to_owned()), ..self }
-    }
-
-    /// For files that can be made again. It survives a kill, but does not wait for the disk.
-    pub fn reproducible(self) -> Self {
-        Self { is_durable: false, ..self }
+    /// Whether it replaces nothing but what rocsmith can prove that it wrote.
+    pub fn is_disposable(&self) -> bool {
+        self.edits.iter().all(|edit| edit.before.is_none() || edit.was_generated)
     }
 
     /// Whether every edit lies within one of `folders`.
@@ -89,10 +110,16 @@ impl<'a> Plan<'a> {
     }
 
     /// `lock` must be exclusive, on the root of the [`Files`], and older than any read of them.
-    pub fn carry_out(self, lock: &Lock, consent: Consent, format: Format) -> Result<Outcome> {
+    pub fn carry_out(
+        self,
+        lock: &Lock,
+        policy: &Policy,
+        consent: Consent,
+        format: Format,
+    ) -> Result<Outcome> {
         let change = |edit: &Edit| Change {
             path: edit.path.clone(),
-            action: action(edit),
+            action: Action::of(edit),
             diff: consent.dry_run.then(|| diff::plain(edit)),
         };
         let mut outcome = Outcome {
@@ -105,25 +132,27 @@ impl<'a> Plan<'a> {
         }
         if consent.dry_run {
             if format != Format::Json {
-                self.edits
-                    .iter()
-                    .try_for_each(|edit| output::print(diff(edit).trim_end_matches('\n')))?;
+                for edit in &self.edits {
+                    output::print_styled(diff(edit).trim_end_matches('\n'))?;
+                }
             }
             return Ok(outcome);
         }
-        if !consent.yes {
+        if policy.asks && !consent.yes {
             self.confirm()?;
         }
-        let mut journal = Journal::prepare(lock.folder(), &self.edits, self.backups.as_deref())?;
-        journal.is_durable = self.is_durable;
-        outcome.backup = journal.commit(&self.edits, &self.verify)?;
+        let replaces = self.edits.iter().any(|edit| edit.before.is_some());
+        if let Some(backups) = policy.backups.as_deref().filter(|_| replaces) {
+            outcome.backup = Some(backup::unused_folder(lock.folder(), backups));
+        }
+        Write::prepare(lock.folder(), &self.edits, outcome.backup.clone())?.commit(&self.verify)?;
         outcome.applied = true;
         Ok(outcome)
     }
 
     fn confirm(&self) -> Result<()> {
         for edit in &self.edits {
-            output::status(format_args!("  {} {}", action(edit), edit.path.display()));
+            output::status(format_args!("  {} {}", Action::of(edit), edit.path.display()));
         }
         let question = format!(
             "Change {}? [y]es, [n]o, or show the [d]iff:",
@@ -132,7 +161,9 @@ impl<'a> Plan<'a> {
         loop {
             match output::ask(&question)?.map(|answer| answer.to_lowercase()).as_deref() {
                 Some("y" | "yes") => return Ok(()),
-                Some("d" | "diff") => self.edits.iter().for_each(|edit| output::status(diff(edit))),
+                Some("d" | "diff") => {
+                    output::status_styled(self.edits.iter().map(diff).collect::<String>())
+                }
                 Some(_) => bail!("not confirmed, so nothing was changed"),
                 None => bail!(
                     "nothing was changed, as there is no terminal to confirm at; add `--yes` to apply, or `--dry-run` for the diff"
@@ -167,37 +198,38 @@ impl Outcome {
     }
 }
 
-/// Writes files into a folder that the command line names. `None` removes one.
-pub fn deliver(
-    folder: &Path,
-    texts: impl IntoIterator<Item = (PathBuf, Option<String>)>,
-    consent: Consent,
-    format: Format,
-) -> Result<Outcome> {
-    let folder = if folder.as_os_str().is_empty() { Path::new(".") } else { folder };
-    if !consent.dry_run {
-        std::fs::create_dir_all(folder)
-            .with_context(|| format!("cannot create {}", folder.display()))?;
-    }
-    let lock = Lock::exclusive(
-        folder.ancestors().find(|folder| folder.exists()).unwrap_or(Path::new(".")),
-    )?;
-    let mut files = Files::new(folder);
-    for (path, text) in texts {
-        match text {
-            Some(text) => files.write(path, text),
-            None => files.remove(path),
-        }
-    }
-    let mut outcome = Plan::of(&files)?.carry_out(&lock, consent.given(), format)?;
-    outcome.changes.iter_mut().for_each(|change| change.path = folder.join(&change.path));
-    Ok(outcome)
+/// Carries out the edits that `project` holds, as its own settings say.
+pub fn commit(project: &Project, lock: &Lock, consent: Consent, format: Format) -> Result<Outcome> {
+    Plan::of(&project.files)?.carry_out(lock, &Policy::of(project)?, consent, format)
 }
 
-fn action(edit: &Edit) -> &'static str {
-    match (&edit.before, &edit.after) {
-        (None, _) => "create",
-        (_, None) => "delete",
-        _ => "update",
+/// Says where a command has kept the files that it replaced, if it has.
+pub fn mention_backup(folder: Option<&Path>) {
+    if let Some(folder) = folder {
+        output::status(format_args!("The old versions are in {}.", folder.display()));
+    }
+}
+
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Action {
+    Create,
+    Update,
+    Delete,
+}
+
+impl Action {
+    fn of(edit: &Edit) -> Self {
+        match (&edit.before, &edit.after) {
+            (None, _) => Self::Create,
+            (_, None) => Self::Delete,
+            _ => Self::Update,
+        }
+    }
+}
+
+impl std::fmt::Display for Action {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        self.serialize(f)
     }
 }

@@ -167,6 +167,7 @@ fn check_record(what: &str, keys: &[Key], node: &Node, reader: &mut Reader<'_>) 
                 key.form.check(&entry.value, reader);
             }
             Some(_) => {}
+            None if entry.value.holds_only_anchors() => {}
             None => reader.report(
                 UNKNOWN_KEY
                     .at(place, format!("unknown key `{name}` in {what}"))

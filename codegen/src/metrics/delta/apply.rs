@@ -1,5 +1,6 @@
 //! Applies changes to an architecture's files.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use super::{Action, Change, parts, tree, unkeyed};
@@ -8,8 +9,11 @@ use crate::files::{Files, file_name};
 use crate::metrics::model::Architecture;
 use crate::metrics::read::{DESCRIPTIONS, PANEL, TABLES};
 use crate::metrics::rules::{BAD_DELTA, OVERWRITES};
-use crate::suggest::nearest;
+use crate::suggest::{SUGGESTIONS, nearest};
 use crate::yaml::{self, Node};
+
+/// Stands in for a deleted value until [`sweep`]. No config has it, as it is no text.
+const DELETED: &str = "\0deleted";
 
 /// Writes `base`, changed, into `folder`, which may be its own. Unchanged bytes are kept.
 /// Gives the warnings.
@@ -27,9 +31,17 @@ pub fn apply(
         Action::Add(_) => 2,
         Action::Order(_) => 3,
     });
-    let failures =
-        ordered.into_iter().filter_map(|change| apply_one(&mut tree, change, base).err());
-    let warnings = failures.collect::<Diagnostics>().into_result()?;
+    let mut found = Diagnostics::default();
+    let deletions = ordered.partition_point(|change| matches!(change.action, Action::Delete));
+    for changes in [&ordered[..deletions], &ordered[deletions..]] {
+        for change in changes {
+            let suggests = found.len() < SUGGESTIONS;
+            found.keep(apply_one(&mut tree, change, base, suggests));
+        }
+        // Removing each key by itself would move all those after it, time and again.
+        sweep(&mut tree);
+    }
+    let warnings = found.into_result()?;
 
     let mut texts = Vec::new();
     for path in files.list_with(&base.folder, &["yaml"])? {
@@ -66,7 +78,12 @@ pub fn apply(
 }
 
 /// The error is only a warning if the change was made all the same.
-fn apply_one(tree: &mut Node, change: &Change, base: &Architecture) -> Result<(), Diagnostic> {
+fn apply_one(
+    tree: &mut Node,
+    change: &Change,
+    base: &Architecture,
+    suggests: bool,
+) -> Result<(), Diagnostic> {
     let path = parts(&change.path);
     let missing = |path: &[&str], parent: &Node| {
         let message = format!("{} has no {}", base.name, describe(path));
@@ -76,7 +93,7 @@ fn apply_one(tree: &mut Node, change: &Change, base: &Architecture) -> Result<()
         };
         let near = path
             .last()
-            .filter(|name| name.parse::<u32>().is_err())
+            .filter(|name| suggests && name.parse::<u32>().is_err())
             .and_then(|name| nearest(name, parent.entries().iter().map(|entry| entry.name())));
         finding.with_help(near.map_or(
             "correct the entry or remove it; what is new belongs under `Addition`".to_owned(),
@@ -89,10 +106,6 @@ fn apply_one(tree: &mut Node, change: &Change, base: &Architecture) -> Result<()
         let is_last = depth + 1 == path.len();
         if node.get(key).is_none() && !(creates && (is_last || *key == DESCRIPTIONS)) {
             return Err(missing(&path[..=depth], node));
-        }
-        if is_last && matches!(change.action, Action::Delete) {
-            node.remove(key);
-            return Ok(());
         }
         node = node.slot(key);
     }
@@ -120,13 +133,25 @@ fn apply_one(tree: &mut Node, change: &Change, base: &Architecture) -> Result<()
             if let Some(unknown) = keys.iter().find(|key| node.get(key).is_none()) {
                 return Err(missing(&[&path[..], &[unknown]].concat(), node));
             }
+            let positions: HashMap<&str, usize> =
+                keys.iter().enumerate().rev().map(|(at, key)| (&**key, at)).collect();
             node.entries_mut().sort_by_cached_key(|entry| {
-                keys.iter().position(|key| key == entry.name()).unwrap_or(keys.len())
+                positions.get(entry.name()).copied().unwrap_or(keys.len())
             });
         }
-        Action::Delete => {}
+        Action::Delete => *node = Node::string(DELETED),
     }
     Ok(())
+}
+
+/// Removes the entries that are marked as deleted.
+fn sweep(node: &mut Node) {
+    if node.as_map().is_some() {
+        node.entries_mut().retain(|entry| entry.value.text() != Some(DELETED));
+        for entry in node.entries_mut() {
+            sweep(&mut entry.value);
+        }
+    }
 }
 
 fn describe(path: &[&str]) -> String {

@@ -1,7 +1,10 @@
 //! The metric reference, as Markdown, reStructuredText or one searchable page.
 
 pub mod escape;
+mod manifest;
 mod site;
+
+pub use self::manifest::write;
 
 use askama::Template;
 

@@ -12,7 +12,7 @@ use super::model::{Arch, Cell, Panel, Row};
 use super::rules::{NO_DESCRIPTION, UNUSED_DESCRIPTION};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::source::Span;
-use crate::suggest::nearest;
+use crate::suggest::{SUGGESTIONS, nearest};
 use crate::text::{counted, quoted};
 
 /// What a panel is checked against.
@@ -41,15 +41,14 @@ fn descriptions(panel: &Panel, found: &mut Diagnostics) {
         panel.rows().map(|row| &*row.metric.name).collect();
     let unused: Vec<_> = panel
         .descriptions
-        .iter()
+        .values()
         .filter(|description| !names.contains(&*description.metric))
         .collect();
     let unused_names = || unused.iter().map(|description| &*description.metric);
-    for row in
-        panel.rows().filter(|row| row.table.channels.is_none() && row.description().is_none())
-    {
+    let lacks_one = |row: &Row| row.table.channels.is_none() && row.description().is_none();
+    for (count, row) in panel.rows().filter(lacks_one).enumerate() {
         let name = &row.metric.name;
-        let help = match nearest(name, unused_names()) {
+        let help = match (count < SUGGESTIONS).then(|| nearest(name, unused_names())).flatten() {
             Some(near) => {
                 format!("add it to `metrics_description`, where `{near}` describes no metric")
             }

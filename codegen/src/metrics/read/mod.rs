@@ -6,6 +6,7 @@ mod table;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use indexmap::IndexMap;
 use rayon::prelude::*;
 
 pub(super) use self::cells::WEIGHTS;
@@ -113,10 +114,19 @@ fn panel(source: &Source, root: Arc<Node>, found: &mut Diagnostics) -> Option<Pa
         alias,
         is_experimental: is_experimental == Some(true) || id == Some(UNLISTED_PANEL),
         is_legacy: node.get(DESCRIPTIONS).is_none(),
-        descriptions,
+        descriptions: by_metric(descriptions),
         tables: tables.into_iter().collect::<Option<_>>()?,
         root,
     })
+}
+
+/// Of two descriptions of one metric, the first counts.
+fn by_metric(descriptions: Vec<Description>) -> IndexMap<String, Description> {
+    let mut by_metric = IndexMap::new();
+    for description in descriptions {
+        by_metric.entry(description.metric.clone()).or_insert(description);
+    }
+    by_metric
 }
 
 fn panel_id(reader: &mut Reader, node: &Node) -> Option<u32> {

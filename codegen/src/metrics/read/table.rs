@@ -72,6 +72,7 @@ pub fn read(
         title: fields.optional("title").and_then(|node| reader.text(node)).map(str::to_owned),
         columns: Vec::new(),
         metrics: Vec::new(),
+        positions: Default::default(),
         channels: None,
     };
     if kind != METRIC_TABLE {
@@ -88,7 +89,10 @@ pub fn read(
     for (position, row) in rows.into_iter().enumerate() {
         let metric =
             cells::metric(reader, &table, MetricId { table: table.id, position }, row, is_chart);
-        table.metrics.extend(metric);
+        if let Some(metric) = metric {
+            table.positions.insert(metric.name.clone(), table.metrics.len());
+            table.metrics.push(metric);
+        }
         let tip = row
             .value
             .get("tips")

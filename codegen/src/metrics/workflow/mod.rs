@@ -155,11 +155,9 @@ pub fn derive(
     derived.optional.push(layout.ids());
     if let Some(folder) = layout.reference.as_ref().filter(|_| !derived.kept_only) {
         let all: Vec<_> = metrics.architectures.iter().collect();
-        for (name, text) in
-            docs::FORMATS.into_iter().flat_map(|format| docs::render(metrics, &all, format))
-        {
-            files.write(folder.join(name), text);
-        }
+        let pages =
+            docs::FORMATS.into_iter().flat_map(|format| docs::render(metrics, &all, format));
+        docs::write(files, folder, pages)?;
         derived.disposable.push(folder.clone());
         derived.outputs.push(format!("Metric reference: {}", folder.join("index.html").display()));
     }

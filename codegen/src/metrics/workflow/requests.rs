@@ -1,5 +1,7 @@
 //! Hand-written deltas, which are requests to edit their architecture.
 
+use std::collections::HashMap;
+
 use super::Prepared;
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::digest::md5;
@@ -103,7 +105,13 @@ fn requested(
     let Some(target) = metrics.architectures.iter().find(is_target) else { return Ok(asked) };
 
     let generated = delta::generate(architecture, target);
-    asked.retain(|change| !generated.iter().any(|known| known.resembles(change)));
+    let mut by_path: HashMap<&[String], Vec<&Change>> = HashMap::new();
+    for change in &generated {
+        by_path.entry(&change.path).or_default().push(change);
+    }
+    asked.retain(|change| {
+        !by_path.get(&*change.path).into_iter().flatten().any(|known| known.resembles(change))
+    });
     let edited =
         [arch, &target.name].into_iter().find(|arch| changes.modified_archs.contains_key(*arch));
     match (edited, asked.first().and_then(|change| change.place.clone())) {

@@ -11,7 +11,7 @@ use crate::tuning::search::Tactics;
 use crate::tuning::setting::Domain::{self, *};
 use crate::tuning::setting::{Setting, honoured};
 use crate::tuning::space::Space;
-use crate::tuning::{CONFLICT, UNKNOWN_NAME};
+use crate::tuning::{CONFLICT, IGNORED, UNKNOWN_NAME};
 
 pub const BACKENDS: &[&str] = &["tensile", "ductile"];
 
@@ -77,6 +77,9 @@ pub fn read(cursor: &mut Cursor<'_>, at: &At<'_>, groups: &[Group]) -> Option<Ta
         cursor.entries(config)?;
     }
     if name != "ductile" {
+        if let Some(config) = config.filter(|config| !config.node.entries().is_empty()) {
+            cursor.report(&IGNORED, &config, "only the `ductile` backend reads this", "remove it");
+        }
         return None;
     }
     let mut values = defaults(DUCTILE);
@@ -96,6 +99,13 @@ pub fn read(cursor: &mut Cursor<'_>, at: &At<'_>, groups: &[Group]) -> Option<Ta
             let own: Vec<_> = settings.iter().map(|setting| setting.name).collect();
             if cursor.keys(&at, &[&own, nested].concat()).is_some() {
                 cursor.overlay(&at, settings, Unknown::Skip, &mut section);
+            }
+            let has_settings =
+                |key: &str| key == "weights" || SECTIONS.iter().any(|it| it.0 == [path[0], key]);
+            for plain in
+                nested.iter().filter(|key| !has_settings(key)).filter_map(|key| at.get(key))
+            {
+                cursor.keys(&plain, &[]);
             }
         }
         let named = section.into_iter().map(|(key, value)| (format!("{}_{key}", path[0]), value));

@@ -120,7 +120,11 @@ impl<'a> Cursor<'a> {
 
     /// Checks that a mapping has no keys but these.
     pub fn keys(&mut self, at: &At<'_>, known: &[&str]) -> Option<()> {
-        for entry in self.entries(at)?.iter().filter(|entry| !known.contains(&entry.name())) {
+        let is_unknown = |entry: &&Entry| {
+            !known.contains(&entry.name())
+                && !(at.path.is_empty() && entry.value.holds_only_anchors())
+        };
+        for entry in self.entries(at)?.iter().filter(is_unknown) {
             self.unknown(at, entry, known.iter().copied());
         }
         Some(())

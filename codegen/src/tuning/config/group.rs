@@ -79,6 +79,11 @@ pub struct Variants {
 }
 
 impl Group {
+    /// Every size, those of the ranges first.
+    pub fn all_sizes(&self) -> impl Iterator<Item = sizes::Size> {
+        self.sizes.iter(&self.problem_type)
+    }
+
     pub fn path(&self) -> String {
         format!("BenchmarkProblems[{}][{}]", self.problem, self.index + 1)
     }
@@ -119,10 +124,9 @@ pub fn read(
         return None;
     };
     let sizes = sizes::read(cursor, given, &problem_type);
-    let apart = |it: &&sizes::Size| {
-        it.leading[0] != it.leading[1] || it.batch_strides[0] != it.batch_strides[1]
-    };
-    if let Some(size) = sizes.all.iter().find(apart).filter(|_| globals.c_equal_d) {
+    if globals.c_equal_d
+        && let Some(size) = sizes.with_c_unlike_d(&problem_type)
+    {
         let message = format!("under CEqualD, C and D need the same strides, and {size} differs");
         cursor.report(&CONFLICT, given, message, "make ldc equal to ldd");
     }

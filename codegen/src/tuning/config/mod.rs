@@ -149,6 +149,12 @@ fn read(source: &Source, options: &Options, found: &mut Diagnostics) -> Option<C
     let groups = groups.unwrap_or_default();
     let logic = root.node.entry("LibraryLogic").and_then(|entry| {
         let at = root.value(entry);
+        if let Some(names) = at.get("DeviceNames") {
+            cursor.value(
+                &names,
+                if names.node.as_list().is_some() { List(&Text, &[]) } else { Text },
+            );
+        }
         let values = cursor.table(&at, LIBRARY_LOGIC, Unknown::Error)?;
         cursor.typed(&at, &json!(values))
     });
@@ -231,7 +237,7 @@ BenchmarkProblems:
     #[test]
     fn ranges_come_first_whatever_the_line_endings() {
         for text in [SGEMM.to_owned(), format!("\u{feff}{}", SGEMM.replace('\n', "\r\n"))] {
-            let sizes = &loaded(&text).unwrap().groups[0].sizes.all;
+            let sizes = Vec::from_iter(loaded(&text).unwrap().groups[0].all_sizes());
             let found: Vec<_> = sizes.iter().map(|size| (size.n, size.k)).collect();
             assert_eq!(found[..5], [(16, 32), (32, 32), (64, 32), (112, 32), (16, 64)]);
             assert_eq!((sizes.len(), sizes[8].leading), (9, [5, 5, 5, 7]));
@@ -298,10 +304,7 @@ BenchmarkProblems:
         #[test]
         fn a_damaged_config_plans_or_gets_an_error(text in crate::tuning::damaged(SGEMM)) {
             match loaded(&text) {
-                Ok(mut config) => {
-                    config.targets = vec![Processor::named("gfx942").unwrap()];
-                    crate::tuning::check_solutions(&config, &mut Diagnostics::default());
-                }
+                Ok(config) => crate::tuning::check::solutions(&config, &mut Diagnostics::default()),
                 Err(message) => proptest::prop_assert!(message.contains("a.yaml"), "{message}"),
             }
         }

@@ -9,7 +9,7 @@ use super::EXTENTS;
 use super::cursor::{At, Cursor};
 use crate::tuning::problem::ProblemType;
 use crate::tuning::setting::Domain::{List, Range};
-use crate::tuning::{BAD_VALUE, TOO_MANY};
+use crate::tuning::{BAD_VALUE, IGNORED, TOO_MANY};
 
 pub const MAX_SIZES: usize = 1_000_000;
 pub const MAX_EXTENT: u32 = 1 << 30;
@@ -86,16 +86,63 @@ fn wrong_length(problem: &ProblemType, found: usize) -> String {
     format!("expected {lengths} items ({names}, then ldd, ldc, lda, ldb), found {found}")
 }
 
+/// A group's sizes. Ranges are counted, and listed only when they are run.
 #[derive(Clone, Debug, Default)]
 pub struct Sizes {
-    /// Those of the ranges first.
-    pub all: Vec<Size>,
-    /// As a solutions file lists them.
-    pub written: Vec<Value>,
+    ranges: Vec<Vec<Sweep>>,
+    exacts: Vec<Size>,
+    count: usize,
+}
+
+impl Sizes {
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    /// Every size, those of the ranges first. `problem` is the one that they were read for.
+    pub fn iter<'a>(&'a self, problem: &'a ProblemType) -> impl Iterator<Item = Size> + 'a {
+        let ranges = self.ranges.iter().flat_map(|sweeps| lists(sweeps));
+        ranges.filter_map(|list| Size::from_list(problem, &list).ok()).chain(self.exacts.clone())
+    }
+
+    /// The sizes as a solutions file lists them.
+    pub fn written(&self, problem: &ProblemType) -> Vec<Value> {
+        let ranges = self.ranges.iter().map(|sweeps| json!({ "Range": sweeps }));
+        ranges.chain(self.exacts.iter().map(|it| json!({ "Exact": it.to_list(problem) }))).collect()
+    }
+
+    /// The first size in which C and D have different strides.
+    pub fn with_c_unlike_d(&self, problem: &ProblemType) -> Option<Size> {
+        let has_leading = |sweeps: &&Vec<Sweep>| sweeps.len() > 4;
+        let ranges = self.ranges.iter().filter(has_leading).flat_map(|sweeps| lists(sweeps));
+        let mut sizes = ranges
+            .filter_map(|list| Size::from_list(problem, &list).ok())
+            .chain(self.exacts.clone());
+        sizes
+            .find(|it| it.leading[0] != it.leading[1] || it.batch_strides[0] != it.batch_strides[1])
+    }
+}
+
+/// The sizes of a range, in which the first index varies fastest.
+fn lists(sweeps: &[Sweep]) -> impl Iterator<Item = Vec<u32>> {
+    let points: Vec<Vec<u32>> = sweeps.iter().map(|&sweep| points(sweep).collect()).collect();
+    (0..points.iter().map(Vec::len).product()).map(move |mut index: usize| {
+        let mut list = Vec::new();
+        for points in &points {
+            list.push(points[index % points.len()]);
+            index /= points.len();
+        }
+        for (position, sweep) in sweeps.iter().enumerate() {
+            if let Sweep::CopyOf(source) = *sweep {
+                list[position] = list[source];
+            }
+        }
+        list
+    })
 }
 
 /// One index of a range.
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, Debug, Serialize)]
 #[serde(untagged)]
 enum Sweep {
     CopyOf(usize),
@@ -104,19 +151,18 @@ enum Sweep {
 }
 
 pub fn read(cursor: &mut Cursor<'_>, at: &At<'_>, problem: &ProblemType) -> Sizes {
-    let (mut sizes, mut exacts) = (Sizes::default(), Vec::new());
+    let mut sizes = Sizes::default();
     for item in cursor.list(at) {
         for entry in cursor.entries(&item).unwrap_or_default() {
             let at = item.value(entry);
             match entry.name() {
-                "Exact" => exacts.extend(exact(cursor, &at, problem)),
+                "Exact" => sizes.exacts.extend(exact(cursor, &at, problem)),
                 "Range" => drop(range(cursor, &at, problem, &mut sizes)),
                 _ => cursor.unknown(&item, entry, ["Exact", "Range"]),
             }
         }
     }
-    sizes.written.extend(exacts.iter().map(|size| json!({ "Exact": size.to_list(problem) })));
-    sizes.all.extend(exacts);
+    sizes.count += sizes.exacts.len();
     sizes
 }
 
@@ -137,6 +183,11 @@ fn exact(cursor: &mut Cursor<'_>, at: &At<'_>, problem: &ProblemType) -> Option<
         return size(cursor, at, problem, &list);
     }
     cursor.keys(at, EXACT_KEYS)?;
+    if let Some(count) = at.get("count")
+        && cursor.value(&count, Range(1, i64::MAX)).is_some_and(|count| count != 1)
+    {
+        cursor.report(&IGNORED, &count, "has no effect, as each size is run once", "remove it");
+    }
     let given = cursor.required(at, "sizes")?;
     let list = extents(cursor, &given)?;
     let mut size = size(cursor, &given, problem, &list)?;
@@ -169,28 +220,22 @@ fn range(
     for item in cursor.list(at) {
         sweeps.push(sweep(cursor, &item, at.node.items())?);
     }
+    let count = sweeps.iter().map(|&it| count_points(it)).fold(1, usize::saturating_mul);
     size(cursor, at, problem, &vec![1; sweeps.len()])?;
-    let points: Vec<Vec<u32>> = sweeps.iter().map(|&sweep| points(sweep)).collect();
-    let count = points.iter().fold(1, |count: usize, points| count.saturating_mul(points.len()));
-    if count > MAX_SIZES - sizes.all.len() {
+    if count > MAX_SIZES - sizes.count {
         let message = format!("the group has more than {MAX_SIZES} sizes");
         cursor.report(&TOO_MANY, at, message, "take larger steps");
         return None;
     }
-    for mut index in 0..count {
-        let mut list = Vec::new();
-        for points in &points {
-            list.push(points[index % points.len()]);
-            index /= points.len();
-        }
-        for (position, sweep) in sweeps.iter().enumerate() {
-            if let Sweep::CopyOf(source) = *sweep {
-                list[position] = list[source];
-            }
-        }
-        sizes.all.push(size(cursor, at, problem, &list)?);
-    }
-    sizes.written.push(json!({ "Range": sweeps }));
+    // Every index grows from its first value, so the first size has any 0 that is not allowed.
+    let lowest = |sweep: Sweep| points(sweep).next().unwrap_or_default();
+    let first = sweeps.iter().map(|&sweep| match sweep {
+        Sweep::CopyOf(source) => lowest(sweeps[source]),
+        Sweep::Steps(_) => lowest(sweep),
+    });
+    size(cursor, at, problem, &first.collect::<Vec<_>>())?;
+    sizes.count += count;
+    sizes.ranges.push(sweeps);
     Some(())
 }
 
@@ -221,9 +266,22 @@ fn sweep(cursor: &mut Cursor<'_>, at: &At<'_>, all: &[crate::yaml::Node]) -> Opt
     steps.map(Sweep::Steps)
 }
 
-fn points(sweep: Sweep) -> Vec<u32> {
-    let Sweep::Steps([low, step, growth, high]) = sweep else { return vec![0] };
-    let next = |&(at, step): &(u32, u32)| Some((at.checked_add(step)?, step.checked_add(growth)?));
+/// The values of one index. A copy has one, which stands in for that of its source.
+fn points(sweep: Sweep) -> impl Iterator<Item = u32> {
+    let [low, step, growth, high] = match sweep {
+        Sweep::Steps(steps) => steps,
+        Sweep::CopyOf(_) => [0, 1, 0, 0],
+    };
+    let next =
+        move |&(at, step): &(u32, u32)| Some((at.checked_add(step)?, step.checked_add(growth)?));
     let points = std::iter::successors(Some((low, step)), next).map(|(at, _)| at);
-    points.take_while(|&at| at <= high).take(MAX_SIZES + 1).collect()
+    points.take_while(move |&at| at <= high)
+}
+
+fn count_points(sweep: Sweep) -> usize {
+    match sweep {
+        Sweep::Steps([low, step, 0, high]) => ((high - low) / step) as usize + 1,
+        // A step that grows passes any bound within 50,000 points.
+        _ => points(sweep).count(),
+    }
 }

@@ -55,8 +55,12 @@ fn stem(path: &Path) -> &str {
 fn missing(name: &str, place: &Place, folder: &Path, paths: &[PathBuf]) -> Diagnostic {
     let help = match nearest(name, paths.iter().map(|path| stem(path))) {
         Some(near) => format!("did you mean `{near}`?"),
-        None => "add the file, or give `bench` its folder with `--custom-kernels DIR`".to_owned(),
+        None => {
+            "add the file, or name its folder: `custom_kernels` under `[tuning]` in rocsmith.toml \
+                 for `check`, and `--custom-kernels DIR` for `bench`"
+                .to_owned()
+        }
     };
     let message = format!("{} has no {name}.s or {name}.hip", folder.display());
-    NO_KERNEL.at(place.clone(), message).with_help(help)
+    NO_KERNEL.at(place.clone(), message).with_help(help).with_subject(name)
 }

@@ -8,7 +8,8 @@ use std::collections::{BTreeMap, HashSet};
 use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 
-use self::operators::{Crossover, Pairing, Selection, weighted};
+use self::operators::weighted;
+pub use self::operators::{Crossover, Pairing, Selection};
 use super::space::Gene;
 
 /// The position of each gene's value.
@@ -23,30 +24,30 @@ pub struct Tactics {
     /// One kernel for all sizes, rather than one for each.
     pub soo: bool,
     pub n_elements_to_validate: i64,
-    period: usize,
-    tol: f64,
-    div_thr: f64,
-    max_iters: usize,
-    weights: BTreeMap<String, Vec<f64>>,
-    weight_beta: f64,
-    selection_name: Selection,
-    selection_k: usize,
-    selection_a: f64,
-    selection_b: f64,
-    selection_ratio: f64,
-    selection_elitism: f64,
-    selection_replacement: bool,
-    crossover_name: Crossover,
-    crossover_prob: f64,
-    crossover_mode: Pairing,
-    mutation_prob: Option<f64>,
-    mutation_weights: BTreeMap<String, f64>,
-    survival_name: Survival,
+    pub period: usize,
+    pub tol: f64,
+    pub div_thr: f64,
+    pub max_iters: usize,
+    pub weights: BTreeMap<String, Vec<f64>>,
+    pub weight_beta: f64,
+    pub selection_name: Selection,
+    pub selection_k: usize,
+    pub selection_a: f64,
+    pub selection_b: f64,
+    pub selection_ratio: f64,
+    pub selection_elitism: f64,
+    pub selection_replacement: bool,
+    pub crossover_name: Crossover,
+    pub crossover_prob: f64,
+    pub crossover_mode: Pairing,
+    pub mutation_prob: Option<f64>,
+    pub mutation_weights: BTreeMap<String, f64>,
+    pub survival_name: Survival,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Survival {
+pub enum Survival {
     /// The best of the old and the new together.
     Fitness,
     Current,

@@ -33,7 +33,8 @@ fn tactics(config: &str) -> Tactics {
 }
 
 fn advance(tactics: &Tactics, state: State) -> (State, f64) {
-    let genes = VALUES.map(|values| Gene { name: "DepthU".to_owned(), values });
+    let genes =
+        VALUES.map(|values| Gene { name: "DepthU".to_owned(), values, parameters: Vec::new() });
     let mut search = Search::resume(tactics, genes.into(), &identify, state).unwrap();
     loop {
         let genomes = search.propose(BUDGET - search.state.trials.len());
@@ -92,7 +93,10 @@ fn a_resumed_search_equals_an_unbroken_one() {
 #[test]
 fn weights_steer_the_first_draw() {
     let tactics = tactics("weights: [{DepthU: [9, 1]}], weight_beta: 0.5");
-    let (genes, mut random) = ([Gene { name: "DepthU".to_owned(), values: 2 }], Rng::with_seed(0));
+    let (genes, mut random) = (
+        [Gene { name: "DepthU".to_owned(), values: 2, parameters: Vec::new() }],
+        Rng::with_seed(0),
+    );
     let costly = (0..1000).filter(|_| Search::draw(&tactics, &genes, &mut random) == [0]).count();
     assert!((5..40).contains(&costly), "{costly} draws where 18 are expected");
 }

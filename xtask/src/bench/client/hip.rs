@@ -5,6 +5,7 @@
 use std::ffi::{CStr, CString, c_char, c_int, c_uint, c_void};
 use std::mem::ManuallyDrop;
 use std::path::Path;
+use std::path::PathBuf;
 use std::ptr::null_mut;
 use std::rc::Rc;
 use std::{env, fmt};
@@ -94,18 +95,27 @@ impl fmt::Display for Absent {
 
 impl std::error::Error for Absent {}
 
+/// The first HIP runtime that loads: ROCM_PATH's, then the system's, then that in /opt/rocm.
+fn open_runtime() -> Option<(PathBuf, Library)> {
+    let chosen = env::var_os("ROCM_PATH").map(|rocm| Path::new(&rocm).join("lib"));
+    let folders = chosen.into_iter().chain([PathBuf::new(), "/opt/rocm/lib".into()]);
+    let mut paths = folders.flat_map(|folder| NAMES.map(|name| folder.join(name)));
+    // SAFETY: the HIP runtime's initialisers ask nothing of the process that loads it.
+    paths.find_map(|path| unsafe { Library::new(&path) }.ok().map(|library| (path, library)))
+}
+
+/// The HIP runtime that `bench` would use. A bare name is one that the system's loader finds.
+pub fn runtime_path() -> Option<PathBuf> {
+    let (path, library) = open_runtime()?;
+    // Never unloaded: the runtime keeps threads of its own.
+    std::mem::forget(library);
+    Some(path)
+}
+
 impl Runtime {
     fn load() -> Result<Self> {
-        let rocm = env::var_os("ROCM_PATH").unwrap_or("/opt/rocm".into());
-        let in_rocm = NAMES.map(|name| Path::new(&rocm).join("lib").join(name));
-        let mut paths = NAMES.iter().map(Path::new).chain(in_rocm.iter().map(Path::new));
-        // SAFETY: the HIP runtime's initialisers ask nothing of the process that loads it.
-        let library = paths.find_map(|path| unsafe { Library::new(path) }.ok());
-        Self::bind(
-            library.ok_or_else(|| {
-                Absent("the HIP runtime, libamdhip64, is not installed".to_owned())
-            })?,
-        )
+        let absent = || Absent("the HIP runtime, libamdhip64, is not installed".to_owned());
+        Self::bind(open_runtime().ok_or_else(absent)?.1)
     }
 
     fn check(&self, call: &str, status: c_int) -> Result<()> {

@@ -13,8 +13,8 @@ mod reference;
 mod results;
 mod session;
 mod table;
-mod tensor;
-mod timing;
+pub mod tensor;
+pub mod timing;
 mod worker;
 mod workload;
 

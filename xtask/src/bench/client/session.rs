@@ -13,15 +13,18 @@ use rocsmith_codegen::text::counted;
 use serde::{Deserialize, Serialize};
 
 use super::host::emulator::Emulator;
-use super::ini::{self, Ini, Parameters};
+use super::ini::{self, Ini, Parameters, Paths};
 use super::process::Worker;
 use super::results::{self, Cell, Measured, Results, Row, Verdict};
 use super::worker::Request;
 use super::{Client, ClientArgs, Origin, table};
 use crate::bench::compiler::Compiler;
 use crate::bench::library::{Library, Solution};
-use crate::bench::{disk, progress};
+use crate::bench::{disk, key, progress};
 use crate::output;
+use crate::system::atomic;
+use crate::system::backup::Backup;
+use crate::transaction::mention_backup;
 
 pub struct Session {
     file: PathBuf,
@@ -132,6 +135,7 @@ impl Session {
         let csv = table::render(results, &self.library, &self.parameters);
         let details = serde_json::to_string(results)? + "\n";
         let solutions = disk::read(&self.file.with_file_name(ini::SOLUTIONS))?;
+        self.back_up_edited_results()?;
         for path in paths.results_copy.iter().chain([&paths.results]) {
             if path.extension() == Some("csv".as_ref()) {
                 disk::write(&path.with_extension("yaml"), &solutions)?;
@@ -149,6 +153,27 @@ impl Session {
         Ok(())
     }
 
+    /// A run writes its results twice. Where the two differ, someone else has written one of them.
+    fn back_up_edited_results(&self) -> Result<()> {
+        let Paths { results, results_copy: Some(copy), .. } = &self.parameters.paths else {
+            return Ok(());
+        };
+        let mut backup = Backup::of(disk::folder_of(copy));
+        let own = disk::read(results).ok();
+        let copies = [copy.clone(), twin(copy)];
+        let is_copy = |path: &PathBuf| own.as_ref().is_some_and(|own| atomic::holds(path, own));
+        // The twin is removed only if it has details, which show that it is ours.
+        let replaced = copies.iter().filter(|&it| it == copy || it.with_extension("json").exists());
+        for path in replaced.filter(|path| !is_copy(path)) {
+            backup.keep(path)?;
+        }
+        if !copies.iter().any(is_copy) {
+            backup.keep(results)?;
+        }
+        mention_backup(backup.folder());
+        Ok(())
+    }
+
     /// Drops the kept results, so that the next run measures afresh.
     pub fn forget(&self, client: &Client) -> Result<()> {
         self.library
@@ -161,8 +186,7 @@ impl Session {
         let source =
             solution.source.as_ref().and_then(|file| disk::read(&self.home().join(file)).ok());
         let kernel = (&solution.launch, &solution.code_object.sha256, source.map(sha256));
-        let key =
-            sha256(format!("{:?}", (&self.fingerprint, client.origin, &client.device, kernel)));
+        let key = key::digest(&[&self.fingerprint, &client.origin, &client.device, &kernel]);
         self.parameters.paths.progress.join(format!("{}.json", &key[..32]))
     }
 

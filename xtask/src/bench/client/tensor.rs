@@ -28,6 +28,28 @@ pub enum Role {
     Beta,
 }
 
+impl Role {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::D => "D",
+            Self::C => "C",
+            Self::A => "A",
+            Self::B => "B",
+            Self::E => "E",
+            Self::Bias => "Bias",
+            Self::Gate => "Gate",
+            Self::ScaleAlpha => "ScaleAlpha",
+            Self::ScaleA => "ScaleA",
+            Self::ScaleB => "ScaleB",
+            Self::ScaleC => "ScaleC",
+            Self::ScaleD => "ScaleD",
+            Self::Amax => "Amax",
+            Self::Alpha => "Alpha",
+            Self::Beta => "Beta",
+        }
+    }
+}
+
 /// Declares Tensile's patterns in the order of their codes.
 macro_rules! patterns {
     ($($name:ident)+) => {
@@ -155,7 +177,7 @@ impl Tensor {
         bytes
             .try_reserve_exact(spec.bytes())
             .with_context(|| format!("no memory for {:?}", spec.role))?;
-        bytes.extend(vec![0xff; spec.bytes()]);
+        bytes.resize(spec.bytes(), 0xff);
         let width = spec.data_type.bytes() as usize;
         let mut random =
             Rng::with_seed(spec.seed ^ (spec.role as u64) << 56 ^ (spec.member as u64) << 32)

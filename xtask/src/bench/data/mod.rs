@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use rocsmith_codegen::diagnostic::Diagnostic;
+use rocsmith_codegen::files::read_bytes;
 use rocsmith_codegen::source::Source;
 use rocsmith_codegen::tuning::DAMAGED;
 use rocsmith_codegen::tuning::logic::{self, MARK, Solutions};
@@ -17,6 +18,7 @@ use super::client::{Origin, Results};
 use super::disk;
 use crate::output;
 
+const RUN_AGAIN: &str = "run this group again, or move its files out of the folder";
 pub const FOLDER: &str = "2_BenchmarkData";
 
 /// One group's CSV, with the files beside it.
@@ -76,7 +78,7 @@ impl Data {
     }
 
     pub fn read(path: &Path) -> Result<Self> {
-        let (source, yaml) = (disk::read_text(path)?, path.with_extension("yaml"));
+        let (source, yaml) = (read_table(path)?, path.with_extension("yaml"));
         if !yaml.exists() {
             let message = format!("there is no {} to name its solutions", yaml.display());
             return Err(damaged(&source, 0, message).into());
@@ -120,7 +122,13 @@ impl Data {
             let row = rows.get_mut(&Some(wanted.problem)).and_then(VecDeque::pop_front);
             let lacks =
                 || format!("the file lacks row {}, which its JSON file has", wanted.problem);
-            self.table.rows.push(row.ok_or_else(lacks)?);
+            let row = row.ok_or_else(lacks)?;
+            let extents = wanted.sizes.first().map(|it| it.extents(&self.solutions.problem_type));
+            if extents.is_some_and(|extents| !row.size.starts_with(&extents)) {
+                let problem = wanted.problem;
+                return Err(format!("row {problem} has another size than its JSON file gives"));
+            }
+            self.table.rows.push(row);
         }
         Ok(())
     }
@@ -174,8 +182,12 @@ impl Data {
     }
 }
 
+/// A spreadsheet may save the file as UTF-16, which its byte-order mark then says.
+fn read_table(path: &Path) -> Result<Source> {
+    let bytes = read_bytes(path, disk::MAX_BYTES)?;
+    Ok(Source::new(path, encoding_rs::UTF_8.decode(&bytes).0))
+}
+
 fn damaged(source: &Source, offset: usize, message: String) -> Diagnostic {
-    DAMAGED
-        .at(source.at(offset..offset), message)
-        .with_help("run this group again, or move its files out of the folder")
+    DAMAGED.at(source.at(offset..offset), message).with_help(RUN_AGAIN)
 }

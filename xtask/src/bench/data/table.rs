@@ -1,14 +1,15 @@
 //! A results CSV, as a client wrote it or as a spreadsheet saved it again.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
-use csv::StringRecord;
 use rocsmith_codegen::diagnostic::Diagnostic;
+use rocsmith_codegen::sheet::{Fault, Sheet};
 use rocsmith_codegen::source::Source;
 
 use super::damaged;
 
 const UNITS: [&str; 2] = ["GFlops", "GFlopsPerCU"];
+const LANDMARKS: [&str; 2] = ["SizeJ", "Size1"];
 const LEADING: [&str; 4] = ["ldd", "ldc", "lda", "ldb"];
 
 #[derive(Debug, PartialEq)]
@@ -50,13 +51,11 @@ struct Columns {
 }
 
 impl Columns {
-    fn of(heading: &StringRecord, solutions: &[&str]) -> Result<Self, String> {
-        let names: Vec<_> = heading.iter().map(str::to_lowercase).collect();
-        let places: HashMap<_, _> = names.iter().zip(0..).collect();
-        let find = |name: &str| places.get(&name.to_lowercase()).copied();
+    fn of(sheet: &Sheet, solutions: &[&str]) -> Result<Self, String> {
+        let names: Vec<_> = sheet.header().iter().map(|name| name.to_lowercase()).collect();
         let (problem, unit) = UNITS
             .into_iter()
-            .find_map(|unit| Some((find(unit)?, unit)))
+            .find_map(|unit| Some((sheet.column(unit)?, unit)))
             .ok_or("the heading has no column `GFlops`")?;
         let is_extent = |name: &str| name.len() == "SizeI".len() && name.starts_with("size");
         let mut sizes: Vec<_> = (0..names.len()).filter(|&it| is_extent(&names[it])).collect();
@@ -64,13 +63,13 @@ impl Columns {
             return Err("the heading lacks one of `SizeI`, `SizeJ` and `SizeK`".to_owned());
         }
         sizes.sort_by_key(|&column| &names[column]);
-        sizes.extend(LEADING.into_iter().filter_map(find));
+        sizes.extend(LEADING.into_iter().filter_map(|name| sheet.column(name)));
 
-        let mut named: Vec<usize> = solutions.iter().filter_map(|name| find(name)).collect();
+        let mut named: Vec<usize> =
+            solutions.iter().filter_map(|name| sheet.column(name)).collect();
         let distinct: HashSet<_> = named.iter().collect();
         let is_named = distinct.len() == solutions.len();
         if !is_named {
-            // A comma at the end of each line makes one more column, with no name.
             let is_other = |name: &str| {
                 name.starts_with("winner")
                     || ["", "totalflops", "tilespercu", "totalgranularity"].contains(&name)
@@ -87,83 +86,63 @@ impl Columns {
         }
         Ok(Self { problem, unit, sizes, solutions: named, is_named })
     }
-}
 
-/// The heading's offset, past any titles, and the separator that it uses.
-fn find_heading(source: &Source) -> Option<(usize, u8)> {
-    let mut start = source.body_start();
-    for line in source.body().split_inclusive(['\n', '\r']) {
-        let lower = line.to_lowercase();
-        if lower.contains("gflops") && (lower.contains("sizej") || lower.contains("size1")) {
-            let count = |separator: &u8| line.bytes().filter(|byte| byte == separator).count();
-            return Some((start, [b'\t', b';', b','].into_iter().max_by_key(count)?));
-        }
-        start += line.len();
+    fn row(&self, sheet: &Sheet) -> Result<Row, Fault> {
+        // A spreadsheet may write 8 as `8.00` or `8E+00`.
+        let whole = |&column: &usize| {
+            let number = sheet.number(column)?;
+            if f64::from(number as u32) == number {
+                return Ok(number as u32);
+            }
+            let message =
+                format!("`{}` in column {} is not a size", sheet.text(column), column + 1);
+            Err(sheet.fault(Some(column), message, "correct it, and use no thousands separators"))
+        };
+        let speed = |&column: &usize| {
+            // A client writes -1 for no result, so a blank is where the file was cut or edited.
+            if sheet.text(column).is_empty() {
+                let message = format!("the speed in column {} is blank", column + 1);
+                return Err(sheet.fault(
+                    Some(column),
+                    message,
+                    "write -1, or run this group again",
+                ));
+            }
+            Ok(Some(sheet.number(column)?).filter(|speed| speed.is_finite() && *speed >= 0.0))
+        };
+        Ok(Row {
+            problem: whole(&self.problem).ok().map(|problem| problem as usize),
+            size: self.sizes.iter().map(whole).collect::<Result<_, _>>()?,
+            speeds: self.solutions.iter().map(speed).collect::<Result<_, _>>()?,
+        })
     }
-    None
 }
 
 impl Table {
     /// `solutions` are the names in the YAML file, in its order.
     pub(super) fn parse(source: &Source, solutions: &[&str]) -> Result<Self, Diagnostic> {
-        let (top, separator) = find_heading(source).ok_or_else(|| {
-            damaged(source, 0, "no line is a heading like `GFlops, SizeI, SizeJ`".to_owned())
-        })?;
-        let mut reader = csv::ReaderBuilder::new();
-        let reader =
-            reader.delimiter(separator).has_headers(false).flexible(true).trim(csv::Trim::All);
-        let mut reader = reader.from_reader(&source.text().as_bytes()[top..]);
-        let mut lines = Vec::new();
-        for record in reader.records() {
-            let record = record.map_err(|error| damaged(source, top, error.to_string()))?;
-            let before = top + record.position().map_or(0, |it| it.byte() as usize);
-            // A record's position is ahead of the line endings that the reader skipped.
-            let start = source.text().len() - source.text()[before..].trim_start().len();
-            lines.extend(record.iter().any(|cell| !cell.is_empty()).then_some((start, record)));
+        let located = |fault: Fault| {
+            let body = source.body();
+            let row = body[body.floor_char_boundary(fault.offset)..].trim_start();
+            damaged(source, source.text().len() - row.len(), fault.message).with_help(fault.cure)
+        };
+        let mut sheet =
+            Sheet::open(source.path(), source.body().as_bytes(), &LANDMARKS).map_err(located)?;
+        let columns = Columns::of(&sheet, solutions)
+            .map_err(|why| located(sheet.fault(None, why, super::RUN_AGAIN)))?;
+        let mut rows = Vec::new();
+        while sheet.advance().map_err(located)? {
+            rows.push(columns.row(&sheet).map_err(located)?);
         }
-        let Some(((_, heading), rows)) = lines.split_first().filter(|(_, rows)| !rows.is_empty())
-        else {
+        if rows.is_empty() {
             let end = source.text().trim_end().len();
             return Err(damaged(source, end, "the file has no rows".to_owned()));
-        };
-        let columns = Columns::of(heading, solutions).map_err(|why| damaged(source, top, why))?;
-        let row = |record: &StringRecord| {
-            let (found, expected) = (record.len(), heading.len());
-            if found != expected {
-                return Err(format!("this row has {found} cells, and the heading has {expected}"));
-            }
-            let wrong = |column: usize| {
-                format!("`{}` in column {} is not a number", &record[column], column + 1)
-            };
-            let number = |column: usize| {
-                // Where commas do not part the cells, one is a decimal point.
-                let text = record[column].replacen(',', ".", usize::from(separator != b','));
-                text.parse::<f64>().map_err(|_| wrong(column))
-            };
-            // A spreadsheet may write 8 as `8.00` or `8E+00`.
-            let whole = |&column: &usize| {
-                let number = number(column)?;
-                Some(number as u32).filter(|&it| f64::from(it) == number).ok_or_else(|| {
-                    format!("`{}` in column {} is not a size", &record[column], column + 1)
-                })
-            };
-            let speed = |&column: &usize| {
-                Ok(Some(number(column)?).filter(|it| it.is_finite() && *it >= 0.0))
-            };
-            Ok(Row {
-                problem: whole(&columns.problem).ok().map(|it| it as usize),
-                size: columns.sizes.iter().map(whole).collect::<Result<_, _>>()?,
-                speeds: columns.solutions.iter().map(speed).collect::<Result<_, String>>()?,
-            })
-        };
-        let rows = rows
-            .iter()
-            .map(|(start, record)| row(record).map_err(|why| damaged(source, *start, why)));
+        }
         Ok(Self {
             unit: columns.unit.to_owned(),
-            is_synthetic: heading[columns.sizes[0]].eq_ignore_ascii_case("Size0"),
+            is_synthetic: sheet.column("Size0").is_some(),
             is_named: columns.is_named,
-            rows: rows.collect::<Result<_, _>>()?,
+            rows,
         })
     }
 }
@@ -215,7 +194,7 @@ GFlops, SizeI, SizeJ, SizeK, LDD, LDC, LDA, LDB, TotalFlops, WinnerIdx, WinnerNa
             assert_eq!(table.rows[0].speeds, [Some(250.0), Some(7.5)], "{text}");
             assert_eq!(Ok(table), parse(&clean), "{text}");
         }
-        assert!(parse(&CSV.replace(", 250", ",\"1,250\"")).unwrap_err().contains("not a number"));
+        assert!(parse(&CSV.replace(", 250", ",\"1,250\"")).unwrap_err().contains("thousands"));
     }
 
     proptest::proptest! {

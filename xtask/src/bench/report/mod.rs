@@ -17,6 +17,8 @@ use super::data::{self, Data};
 use super::disk;
 use crate::context::{Context, Format};
 use crate::output;
+use crate::system::backup::Backup;
+use crate::transaction::mention_backup;
 
 /// Write an HTML page of winners, speeds, parameter effects, resource use and rejections
 #[derive(clap::Args)]
@@ -49,9 +51,13 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     origins.sort();
     origins.dedup();
     let page = Page { origins, sections: studies.iter().map(Section::of).collect() };
-    disk::write(&args.output, page.render()?)?;
+    let mut backup = Backup::of(disk::folder_of(&args.output));
+    backup.replace(&args.output, page.render()?)?;
+    mention_backup(backup.folder());
     if format == Format::Json {
-        output::json(&serde_json::json!({ "report": args.output, "groups": studies.len() }))?;
+        output::json(
+            &serde_json::json!({ "report": args.output, "groups": studies.len(), "backup": backup.folder() }),
+        )?;
     } else {
         output::print(format_args!("Wrote {}", args.output.display()))?;
     }

@@ -81,7 +81,13 @@ impl Step<'_> {
     /// For results that are only wanted back, such as a shard's.
     pub(super) fn write_trial_files(&self, source: &Path, library: &Library) -> Result<PathBuf> {
         let paths = self.paths(source, &source.join("results.csv"), None);
-        self.write_ini(&source.join(ini::FILE), library, &self.group.sizes.all, &paths, None)
+        self.write_ini(
+            &source.join(ini::FILE),
+            library,
+            &Vec::from_iter(self.group.all_sizes()),
+            &paths,
+            None,
+        )
     }
 
     /// Gives the client's parameter files, in the order to run them.
@@ -102,7 +108,7 @@ impl Step<'_> {
         let mut files = vec![self.write_ini(
             &source.join(ini::FILE),
             library,
-            &self.group.sizes.all,
+            &Vec::from_iter(self.group.all_sizes()),
             &paths,
             validates,
         )?];
@@ -199,7 +205,7 @@ impl Step<'_> {
             .collect();
         let mut items = vec![
             json!({ "MinimumRequiredVersion": library.dialect.release() }),
-            json!({ "ProblemSizes": self.group.sizes.written }),
+            json!({ "ProblemSizes": self.group.sizes.written(&self.group.problem_type) }),
             json!({ "BiasTypeArgs": [variants.bias_types] }),
             json!({ "ActivationArgs": activations }),
         ];

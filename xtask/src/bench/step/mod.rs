@@ -17,6 +17,7 @@ use rocsmith_codegen::tuning::space::Space;
 use super::build::{Builder, Built, Candidate};
 use super::client::{Results, Session};
 use super::input::Target;
+use super::key::Key as _;
 use super::library::Library;
 use super::plan::Permutation;
 use super::run::{Run, Summary};
@@ -117,7 +118,7 @@ impl<'a> Step<'a> {
 
         let _lock = disk::lock(&self.folder)?;
         let client = self.run.client.as_ref().map(|client| client.origin);
-        let job = format!("{}-{client:?}", self.cache(&self.generator)?.key());
+        let job = format!("{}-{}", self.cache(&self.generator)?.key(), client.spell());
         let mark = |shard: Shard| self.progress().join(format!("{job}-{}.done", shard.label()));
         disk::write(&mark(shard), "")?;
         if shard.all().all(|shard| mark(shard).exists()) {

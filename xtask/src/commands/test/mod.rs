@@ -1,14 +1,21 @@
 //! `test`: the whole test suite, with the programs that it needs.
 
-use std::path::PathBuf;
+mod needs;
+mod suite;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::{Context as _, Result, bail, ensure};
+use anyhow::{Context as _, Result, ensure};
+use rocsmith_codegen::text::{counted, listed};
 use xshell::{Shell, cmd};
 
+use self::needs::Need;
+use self::suite::{CORPUS, Conditions};
 use crate::context::Context;
 use crate::output;
-use crate::programs::{FOR_JOBS, FOR_TESTS, packages_for};
+use crate::programs::{FOR_JOBS, FOR_TESTS, Program, packages_for};
 
 /// Run all of rocsmith's tests (in its checkout only)
 #[derive(clap::Args)]
@@ -26,42 +33,61 @@ pub struct Args {
 
 pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     context.format(&[])?;
-    let shell = Shell::new()?;
-    shell.change_dir(checkout()?.workspace_root);
+    let (checkout, corpus) = (checkout()?.workspace_root, corpus()?);
+    let mut missing = missing_programs();
+    if args.install && !missing.is_empty() {
+        install(&Shell::new()?, &packages_for(missing.into_iter()))?;
+        missing = missing_programs();
+    }
+    let conditions = Conditions { corpus: corpus.as_deref(), is_full: args.full };
 
-    let missing = packages_for(FOR_JOBS.iter().chain(FOR_TESTS).filter(|it| it.find().is_none()));
-    match (&missing[..], args.install) {
-        ([], _) => {}
-        (_, true) => install(&shell, &missing)?,
-        (_, false) => {
-            bail!("the tests need {}; add `--install` to get them from Debian", missing.join(", "))
+    let mut tests = suite::discover(checkout.as_ref())?;
+    tests.retain(|test| args.filter.as_ref().is_none_or(|filter| test.title.contains(filter)));
+    let mut left_out: BTreeMap<String, Vec<String>> = BTreeMap::new();
+    let mut runnable = Vec::new();
+    for test in tests {
+        match test.needs.iter().find_map(|&(word, need)| lack(word, need, &conditions, &missing)) {
+            Some(reason) => left_out.entry(reason).or_default().push(test.title),
+            None => runnable.push(test),
         }
     }
+    let count = runnable.len();
+    let failed = suite::run(runnable, &conditions);
 
-    let corpus = corpus()?;
-    let left_out = [corpus.is_none().then_some("corpus"), (!args.full).then_some("full_installs")];
-    let skip = left_out.into_iter().flatten().flat_map(|name| ["--skip", name]);
-    if let Some(corpus) = &corpus {
-        shell.set_var("ROCSMITH_CORPUS", corpus);
-    }
-    if args.full {
-        shell.set_var("ROCSMITH_FULL", "1");
-    }
-    let filter = &args.filter;
-    let result = cmd!(
-        shell,
-        "cargo test --workspace --no-fail-fast -- --include-ignored {skip...} {filter...}"
-    )
-    .run();
-    if corpus.is_none() {
-        output::warning("the corpus tests did not run, because ROCSMITH_CORPUS is not set");
+    for (reason, titles) in &left_out {
+        let tests = counted(titles.len(), "test");
+        output::warning(format_args!("{tests} did not run, {reason}:\n  {}", titles.join("\n  ")));
     }
     if !args.full {
-        output::status(
-            "Slow sweeps ran on a sample, and installing was not tested; `--full` does both.",
-        );
+        output::status("Slow sweeps ran on a sample; `--full` runs them whole.");
     }
-    Ok(output::exit_code(result.is_ok()))
+    for title in &failed {
+        output::status(format_args!("failed: {title}"));
+    }
+    let skipped: usize = left_out.values().map(Vec::len).sum();
+    let passed = count - failed.len();
+    output::print(format_args!("{passed} passed, {} failed, {skipped} skipped", failed.len()))?;
+    Ok(output::exit_code(failed.is_empty() && passed > 0))
+}
+
+fn missing_programs() -> Vec<&'static Program> {
+    FOR_JOBS.iter().chain(FOR_TESTS).filter(|program| program.find().is_none()).collect()
+}
+
+/// Why a need is not met here, if it is not.
+fn lack(word: &str, need: Need, conditions: &Conditions, missing: &[&Program]) -> Option<String> {
+    match need {
+        Need::Corpus => conditions.corpus.is_none().then(|| format!("as {CORPUS} is not set")),
+        Need::Full => (!conditions.is_full).then(|| "as only `--full` has time for it".to_owned()),
+        Need::NoGpu => Path::new("/dev/kfd").exists().then(|| "as there is a GPU".to_owned()),
+        Need::Programs(names) => {
+            let lacking = missing.iter().copied().filter(|it| names.contains(&it.name));
+            let packages = packages_for(lacking);
+            (!packages.is_empty()).then(|| {
+                format!("as {word} is missing (`--install` gets Debian's {})", listed(packages))
+            })
+        }
+    }
 }
 
 /// The rocsmith workspace around the current folder.
@@ -76,7 +102,7 @@ pub fn checkout() -> Result<cargo_metadata::Metadata> {
 
 /// The folder of upstream's real files that `ROCSMITH_CORPUS` names.
 pub fn corpus() -> Result<Option<PathBuf>> {
-    let Some(path) = std::env::var_os("ROCSMITH_CORPUS").filter(|path| !path.is_empty()) else {
+    let Some(path) = std::env::var_os(CORPUS).filter(|path| !path.is_empty()) else {
         return Ok(None);
     };
     let path = std::path::absolute(path)?;

@@ -1,7 +1,6 @@
 //! `inspect extract`: code objects as files of their own.
 
 use std::collections::HashSet;
-use std::io::Write as _;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -13,6 +12,9 @@ use crate::context::{Context, Format};
 use crate::inspect::container::{Found, Selection};
 use crate::inspect::facts::survey;
 use crate::output;
+use crate::system::atomic::Staged;
+use crate::system::backup::Backup;
+use crate::transaction::mention_backup;
 
 /// Write the code objects of a bundle, library or archive to a folder
 #[derive(clap::Args)]
@@ -37,25 +39,28 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     let cannot_write = || format!("cannot write in {}", args.output.display());
     // Staged under hidden names, since a compressed bundle is known to be whole only at its end.
     let stage = |found: Found| {
-        let write = || {
-            std::fs::create_dir_all(&args.output)?;
-            let mut file = tempfile::Builder::new()
-                .make_in(&args.output, |path| std::fs::File::create_new(path))?;
-            file.write_all(found.bytes).map(|()| file.into_temp_path())
-        };
+        let write = || Staged::new(&args.output, found.bytes, None);
         let staged = (!args.dry_run).then(write).transpose().with_context(cannot_write)?;
         Ok((stem(&args.path, &found), found.object.target, staged))
     };
     let (objects, failures) = survey(&args.path, &args.selection, &stage);
+    let mut backup = Backup::of(&args.output);
     let (mut taken, mut written) = (HashSet::new(), Vec::new());
     for (stem, target, staged) in objects {
         let mut names = std::iter::once(format!("{stem}.co"))
             .chain((2..).map(|copy| format!("{stem}.{copy}.co")));
         let path =
             args.output.join(names.find(|name| taken.insert(name.clone())).unwrap_or_default());
-        staged.map(|staged| staged.persist(&path)).transpose().with_context(cannot_write)?;
+        match staged {
+            Some(staged) if path.symlink_metadata().is_err() => {
+                staged.put(&path).with_context(cannot_write)?
+            }
+            Some(staged) => backup.replace(&path, std::fs::read(staged.path())?)?,
+            None => {}
+        }
         written.push((path.to_string_lossy().into_owned(), target));
     }
+    mention_backup(backup.folder());
     match format {
         Format::Json => output::json(
             &json!({ "objects": written.iter().map(|(path, target)| json!({ "path": path, "target": target })).collect::<Vec<_>>() }),

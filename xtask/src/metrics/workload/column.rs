@@ -9,11 +9,25 @@ const FIRST_INTEGER: u64 = 2;
 /// Up to here, every whole number is exactly an `f64`.
 const MAX_INTEGER: f64 = (1u64 << 53) as f64;
 
-#[derive(Default)]
-pub struct Column(Vec<u8>);
+/// The dispatches that are unpacked, and computed on, at a time.
+pub const BLOCK: usize = 4096;
+
+#[derive(Default, PartialEq)]
+pub struct Column {
+    blocks: Vec<Vec<u8>>,
+    count: usize,
+}
 
 impl Column {
     pub fn push(&mut self, number: f64) {
+        if self.count.is_multiple_of(BLOCK) {
+            if let Some(full) = self.blocks.last_mut() {
+                full.shrink_to_fit();
+            }
+            self.blocks.push(Vec::new());
+        }
+        let bytes = &mut self.blocks[self.count / BLOCK];
+        self.count += 1;
         let is_integer = (0.0..MAX_INTEGER).contains(&number) && number == (number as u64) as f64;
         let mut code = if is_integer {
             number as u64 + FIRST_INTEGER
@@ -23,20 +37,24 @@ impl Column {
             FLOAT
         };
         if code == FLOAT {
-            self.0.push(FLOAT as u8);
-            self.0.extend(number.to_le_bytes());
+            bytes.push(FLOAT as u8);
+            bytes.extend(number.to_le_bytes());
             return;
         }
         while code >= 0x80 {
-            self.0.push(code as u8 | 0x80);
+            bytes.push(code as u8 | 0x80);
             code >>= 7;
         }
-        self.0.push(code as u8);
+        bytes.push(code as u8);
     }
 
-    pub fn values(&self, count: usize) -> Vec<f64> {
-        let mut values = Vec::with_capacity(count);
-        let (mut bytes, mut code, mut shift) = (self.0.iter().copied(), 0, 0);
+    pub fn values(&self) -> Vec<f64> {
+        (0..self.blocks.len()).flat_map(|block| self.block(block)).collect()
+    }
+
+    pub fn block(&self, block: usize) -> Vec<f64> {
+        let mut values = Vec::with_capacity(BLOCK.min(self.count));
+        let (mut bytes, mut code, mut shift) = (self.blocks[block].iter().copied(), 0, 0);
         while let Some(byte) = bytes.next() {
             code |= u64::from(byte & 0x7f) << shift;
             shift += 7;
@@ -55,6 +73,16 @@ impl Column {
     }
 }
 
+impl FromIterator<f64> for Column {
+    fn from_iter<I: IntoIterator<Item = f64>>(numbers: I) -> Self {
+        let mut column = Self::default();
+        for number in numbers {
+            column.push(number);
+        }
+        column
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -62,10 +90,9 @@ mod tests {
     #[test]
     fn numbers_come_back_exactly() {
         let numbers = [0.0, 125.0, 126.0, 8.1097e14, -3.0, 0.1, f64::NAN, f64::INFINITY, 1e300];
-        let mut column = Column::default();
-        numbers.into_iter().for_each(|number| column.push(number));
+        let column = Column::from_iter(numbers);
         assert_eq!(
-            column.values(0).into_iter().map(f64::to_bits).collect::<Vec<_>>(),
+            column.values().into_iter().map(f64::to_bits).collect::<Vec<_>>(),
             numbers.map(f64::to_bits)
         );
     }

@@ -1,146 +1,175 @@
 //! A rocprof-compute workload folder, of which only the columns that formulas read are kept.
 
 mod column;
+mod dispatch;
+mod file;
 mod filter;
-mod sheet;
 mod table;
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result, ensure};
-use rocsmith_codegen::metrics::eval::Readings;
+use anyhow::{Result, ensure};
+use rocsmith_codegen::metrics::eval::{Epoch, Readings};
 use rocsmith_codegen::metrics::formula::{DISPATCH_COLUMNS, UNIT_COLUMN, Variable};
-use rocsmith_codegen::metrics::model::Row;
+use rocsmith_codegen::metrics::model::{MAX_CHANNELS, Row};
+use rocsmith_codegen::sheet::Sheet;
 
+use self::column::BLOCK;
+use self::dispatch::{Identifier, Join};
 pub use self::filter::Filter;
 use self::filter::Sieve;
-use self::sheet::Sheet;
 use self::table::{Table, Wanted};
 
 /// What `$denom` can read, whichever normalisation is chosen.
 const NORMALISERS: [&str; 2] = ["SQ_WAVES", "GRBM_GUI_ACTIVE"];
+const SYSTEM_LANDMARKS: [&str; 5] =
+    ["gpu_arch", "workload_name", "cu_per_gpu", "max_sclk", "gpu_soc"];
+const ROOFLINE_LANDMARKS: [&str; 4] = ["device", "HBMBw", "L2Bw", "FP32Flops"];
 
+#[derive(Default)]
 pub struct Workload {
     folder: PathBuf,
     /// Never empty.
     counter_files: Vec<PathBuf>,
-    system: HashMap<String, String>,
+    arch: Option<String>,
+    /// By their names in lower case.
     variables: HashMap<String, f64>,
     main: Table,
     levels: HashMap<String, Table>,
+    /// Reasons to doubt the results.
+    pub warnings: Vec<String>,
 }
 
 impl Workload {
     /// Reads the description of the machine; [`Self::load`] reads the counters.
     pub fn open(folder: &Path) -> Result<Self> {
-        let mut workload = Self {
-            folder: folder.to_owned(),
-            counter_files: counter_files(folder)?,
-            system: HashMap::new(),
-            variables: HashMap::new(),
-            main: Table::default(),
-            levels: HashMap::new(),
-        };
-        for (file, suffix) in [("sysinfo.csv", ""), ("roofline.csv", "_empirical_peak")] {
-            if !suffix.is_empty() && !folder.join(file).exists() {
-                continue;
-            }
-            let mut sheet = Sheet::open(&folder.join(file))?;
-            ensure!(
-                sheet.advance()?,
-                "{} has a header and no values; profile the workload again",
-                folder.join(file).display()
-            );
-            for (index, name) in sheet.header().iter().enumerate() {
-                let name = format!("{name}{suffix}");
-                let is_variable = Variable::named(&name).is_some() && suffix.is_empty();
-                let number =
-                    if is_variable { Some(sheet.number(index)?) } else { sheet.number(index).ok() };
-                workload.variables.extend(
-                    number.filter(|number| !number.is_nan()).map(|number| (name.clone(), number)),
-                );
-                workload.system.insert(name, sheet.text(index).into_owned());
-            }
+        let counter_files = file::counter_files(folder)?;
+        let mut workload = Self { folder: folder.to_owned(), counter_files, ..Self::default() };
+        workload.read_system(first_row(&folder.join("sysinfo.csv"), &SYSTEM_LANDMARKS)?)?;
+        let roofline = folder.join("roofline.csv");
+        if roofline.exists() {
+            workload.read_roofline(&first_row(&roofline, &ROOFLINE_LANDMARKS)?)?;
         }
         Ok(workload)
     }
 
+    fn read_system(&mut self, mut sheet: Sheet) -> Result<()> {
+        let arch = sheet.column("gpu_arch").map(|column| sheet.text(column).to_lowercase());
+        self.arch = arch.filter(|arch| !arch.is_empty());
+        for (column, name) in sheet.header().iter().map(|name| name.to_lowercase()).enumerate() {
+            // A version such as 6.2 is no number, and says nothing of the decimal mark.
+            if name.contains("version") {
+                continue;
+            }
+            match sheet.number(column) {
+                Ok(number) => self.define(name, number),
+                Err(fault) if Variable::named(&name).is_some() => return Err(fault.into()),
+                Err(_) => {}
+            }
+        }
+        while sheet.advance()? {}
+        self.warnings.extend(file::doubt_about_ending(&sheet));
+        Ok(())
+    }
+
+    fn read_roofline(&mut self, sheet: &Sheet) -> Result<()> {
+        for (column, name) in sheet.header().iter().enumerate() {
+            if !name.eq_ignore_ascii_case("device") {
+                self.define(
+                    format!("{}_empirical_peak", name.to_lowercase()),
+                    sheet.number(column)?,
+                );
+            }
+        }
+        Ok(sheet.settle_numbers()?)
+    }
+
+    fn define(&mut self, name: String, number: f64) {
+        if !number.is_nan() {
+            self.variables.insert(name, number);
+        }
+    }
+
+    /// The architecture that it was recorded on.
     pub fn arch(&self) -> Option<&str> {
-        self.system.get("gpu_arch").map(String::as_str).filter(|arch| !arch.is_empty())
+        self.arch.as_deref()
     }
 
     pub fn dispatches(&self) -> usize {
         self.main.dispatches
     }
 
+    /// Reads what the formulas of `rows` need, for the dispatches that pass the filter.
     pub fn load(&mut self, rows: &[Row], filter: &Filter) -> Result<()> {
-        let levels: BTreeSet<&String> = rows
-            .iter()
-            .filter_map(|row| row.metric.level.as_ref())
-            .map(|(level, _)| level)
-            .collect();
+        self.check_channels(rows)?;
+        let levels: BTreeSet<&String> =
+            rows.iter().filter_map(|row| Some(&row.metric.level.as_ref()?.0)).collect();
         let counters = rows.iter().flat_map(|row| row.counters());
         let names = counters.chain(DISPATCH_COLUMNS).chain(NORMALISERS).map(str::to_owned);
-        let wanted = Wanted(names.chain(levels.iter().map(|level| accumulation(level))).collect());
+        let wanted = Wanted::new(names.chain(levels.iter().map(|level| accumulation(level))));
+        let level_files = levels.into_iter().map(|it| (it, self.folder.join(format!("{it}.csv"))));
+        let level_files: Vec<_> = level_files.filter(|(_, path)| path.exists()).collect();
 
         let first = &self.counter_files[0];
-        let (sheet, mut sieve) = (Sheet::open(first)?, Sieve::new(filter));
+        let sheet = file::open_counters(first)?;
+        let mut sieve = Sieve::new(filter, &sheet, !level_files.is_empty())?;
         self.main = if self.counter_files.len() > 1 || Table::is_long(&sheet) {
             Table::read_long(&self.counter_files, &wanted, &mut sieve)?
         } else {
             Table::read_wide(sheet, &wanted, |sheet| sieve.admits(sheet))?
         };
         sieve.ensure_satisfied(first)?;
-        let start = self.main.values("Start_Timestamp");
-        if start.is_some() && start == self.main.values("End_Timestamp") {
-            crate::output::warning(
-                "every dispatch ends when it starts, so rates are infinite; a spreadsheet may have rounded the timestamps",
-            );
-        }
-        for level in levels {
-            let path = self.folder.join(format!("{level}.csv"));
-            if path.exists() {
-                self.levels.insert(level.clone(), level_table(&path, &wanted, &sieve.verdicts)?);
-            }
+        self.warnings.append(&mut self.main.warnings);
+        self.warnings.extend(self.main.doubt_about_timestamps().map(str::to_owned));
+        for (level, path) in level_files {
+            let table = self.read_level(&path, &wanted, &sieve)?;
+            self.levels.insert(level.clone(), table);
         }
         Ok(())
     }
+
+    fn check_channels(&self, rows: &[Row]) -> Result<()> {
+        let mut channels = rows.iter().filter_map(|row| row.table.channels.as_ref());
+        let is_needed = channels.any(|channels| channels.count.is_none());
+        let Some(count) = self.variable("total_l2_chan").filter(|_| is_needed) else {
+            return Ok(());
+        };
+        ensure!(
+            count.fract() == 0.0 && (0.0..=MAX_CHANNELS.into()).contains(&count),
+            "{} gives `total_l2_chan` as {count}, and a table has up to {MAX_CHANNELS} channels; correct it",
+            self.folder.join("sysinfo.csv").display()
+        );
+        Ok(())
+    }
+
+    /// A level's readings, in the order of the workload's dispatches.
+    fn read_level(&mut self, path: &Path, wanted: &Wanted, sieve: &Sieve) -> Result<Table> {
+        let sheet = file::open_counters(path)?;
+        let (identifier, mut dispatches) = (Identifier::of(&sheet), Vec::new());
+        let mut table = Table::read_wide(sheet, wanted, |sheet| {
+            dispatches.push(identifier.dispatch(sheet)?);
+            Ok(true)
+        })?;
+        let join = Join::of(&sieve.dispatches, &dispatches, path)?;
+        if join.has_repeats {
+            let path = path.display();
+            self.warnings.push(format!(
+                "no `Dispatch_ID` tells some rows of {path} apart, so those are joined in order"
+            ));
+        }
+        let admitted = join.rows.into_iter().zip(&sieve.verdicts).filter(|(_, verdict)| **verdict);
+        table.select(&admitted.map(|(row, _)| row).collect::<Vec<_>>());
+        self.warnings.append(&mut table.warnings);
+        Ok(table)
+    }
 }
 
-/// The joined file, or else the file of each pass. Later profilers compress them.
-fn counter_files(folder: &Path) -> Result<Vec<PathBuf>> {
-    let cure = "name the folder that `rocprof-compute profile` wrote";
-    let entries = std::fs::read_dir(folder)
-        .with_context(|| format!("cannot read {}; {cure}", folder.display()))?;
-    let names: BTreeSet<String> =
-        entries.flatten().filter_map(|entry| entry.file_name().into_string().ok()).collect();
-    let starting = |start: &str| -> Vec<PathBuf> {
-        let is_csv = |name: &str| name.ends_with(".csv") || name.ends_with(".csv.gz");
-        let matches = names.iter().filter(|name| name.starts_with(start) && is_csv(name));
-        matches.map(|name| folder.join(name)).collect()
-    };
-    let joined = starting("pmc_perf.csv").into_iter().next();
-    let files = joined.map_or_else(|| starting("results_"), |path| vec![path]);
-    ensure!(!files.is_empty(), "{} has no pmc_perf.csv or results_*.csv; {cure}", folder.display());
-    Ok(files)
-}
-
-/// The profiler joins a level's file to the main one by position.
-fn level_table(path: &Path, wanted: &Wanted, verdicts: &[bool]) -> Result<Table> {
-    let mut seen = 0;
-    let table = Table::read_wide(Sheet::open(path)?, wanted, |sheet| {
-        sheet.refuse_totals()?;
-        seen += 1;
-        Ok(verdicts.get(seen - 1) == Some(&true))
-    })?;
-    ensure!(
-        seen == verdicts.len(),
-        "{} has {seen} dispatches and the workload has {}; both must come from one profile",
-        path.display(),
-        verdicts.len()
-    );
-    Ok(table)
+fn first_row(path: &Path, landmarks: &[&str]) -> Result<Sheet<'static>> {
+    let mut sheet = file::open(path, landmarks)?;
+    let path = path.display();
+    ensure!(sheet.advance()?, "{path} has a header and no values; profile the workload again");
+    Ok(sheet)
 }
 
 /// Later profilers have no file per level, and give each accumulation a name of its own.
@@ -149,23 +178,36 @@ fn accumulation(level: &str) -> String {
 }
 
 impl Readings for Workload {
-    fn counter(&self, level: Option<&str>, name: &str) -> Option<Vec<f64>> {
+    fn blocks(&self) -> usize {
+        self.main.dispatches.div_ceil(BLOCK)
+    }
+
+    fn counter(
+        &self,
+        level: Option<&str>,
+        name: &str,
+        block: usize,
+        epoch: Epoch,
+    ) -> Option<Vec<f64>> {
         match (level, level.and_then(|level| self.levels.get(level))) {
-            _ if name == UNIT_COLUMN => Some(vec![1.0; self.main.dispatches]),
-            (_, Some(table)) => table.values(name),
-            (Some(level), None) if name == "SQ_ACCUM_PREV_HIRES" => {
-                self.main.values(&accumulation(level))
+            _ if name == UNIT_COLUMN => {
+                Some(vec![1.0; BLOCK.min(self.main.dispatches - block * BLOCK)])
             }
-            (_, None) => self.main.values(name),
+            (_, Some(table)) => table.values(name, block, epoch),
+            (Some(level), None) if name == "SQ_ACCUM_PREV_HIRES" => {
+                self.main.values(&accumulation(level), block, epoch)
+            }
+            (_, None) => self.main.values(name, block, epoch),
         }
     }
 
     fn variable(&self, name: &str) -> Option<f64> {
-        let renamed = match name {
+        let name = name.to_lowercase();
+        let renamed = match &*name {
             "num_hbm_channels" => "num_memory_channels",
             "num_memory_channels" => "num_hbm_channels",
             other => other,
         };
-        self.variables.get(name).or(self.variables.get(renamed)).copied()
+        self.variables.get(&name).or(self.variables.get(renamed)).copied()
     }
 }

@@ -16,6 +16,7 @@ pub use self::read::Ini;
 pub use self::write::render;
 use super::tensor::{Init, Role};
 use super::timing::Timing;
+use crate::bench::key::Key as _;
 
 pub const FILE: &str = "ClientParameters.ini";
 /// Beside the file: the solutions that the results' columns stand for.
@@ -92,7 +93,7 @@ pub struct Data {
 
 impl Trial {
     pub fn fingerprint(&self) -> String {
-        sha256(format!("{self:?}"))
+        sha256(self.spell())
     }
 }
 

@@ -36,7 +36,16 @@ fn written() -> (String, Group) {
         ["l", "r", "k #1", "p"].map(PathBuf::from);
     let paths =
         Paths { library: library_file, results, results_copy: None, kernel_cache, progress };
-    (render(&library, &group.sizes.all, &group.variants, &config.globals, &paths), group)
+    (
+        render(
+            &library,
+            &Vec::from_iter(group.all_sizes()),
+            &group.variants,
+            &config.globals,
+            &paths,
+        ),
+        group,
+    )
 }
 
 fn read(text: &str, group: &Group) -> Result<Trial, String> {
@@ -53,7 +62,7 @@ fn it_reads_back_whatever_the_line_endings() {
     ));
     assert!(text.contains("init-a=TrigSin\ninit-b=One\n"));
     let trial = read(&format!("\u{feff}{}", text.replace('\n', "\r\n")), &group).unwrap();
-    assert_eq!((trial.sizes, trial.variants), (group.sizes.all, group.variants));
+    assert_eq!((trial.sizes, trial.variants), (group.all_sizes().collect(), group.variants));
     assert_eq!(trial.timing.warmups, 3);
 }
 

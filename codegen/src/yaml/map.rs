@@ -1,0 +1,67 @@
+//! A mapping's entries: in their order, and found by name without a scan once there are many.
+
+use std::collections::HashMap;
+use std::sync::OnceLock;
+
+use super::Entry;
+
+/// Below this, scanning is quicker than hashing.
+const INDEXED_FROM: usize = 32;
+
+#[derive(Clone, Debug, Default)]
+pub struct Map {
+    entries: Vec<Entry>,
+    #[expect(
+        clippy::box_collection,
+        reason = "few mappings have one, and each node pays its size"
+    )]
+    index: OnceLock<Box<HashMap<String, usize>>>,
+}
+
+impl Map {
+    pub fn position(&self, name: &str) -> Option<usize> {
+        if self.entries.len() < INDEXED_FROM {
+            return self.entries.iter().position(|entry| entry.name() == name);
+        }
+        let names = || self.entries.iter().map(|entry| entry.name().to_owned()).zip(0..);
+        self.index.get_or_init(|| Box::new(names().collect())).get(name).copied()
+    }
+
+    pub fn push(&mut self, entry: Entry) {
+        if let Some(index) = self.index.get_mut() {
+            index.insert(entry.name().to_owned(), self.entries.len());
+        }
+        self.entries.push(entry);
+    }
+
+    /// The entry at `position`, whose name must stay as it is.
+    pub fn entry_mut(&mut self, position: usize) -> &mut Entry {
+        &mut self.entries[position]
+    }
+
+    /// The entries, for any change.
+    pub fn entries_mut(&mut self) -> &mut Vec<Entry> {
+        self.index.take();
+        &mut self.entries
+    }
+}
+
+impl std::ops::Deref for Map {
+    type Target = [Entry];
+
+    fn deref(&self) -> &[Entry] {
+        &self.entries
+    }
+}
+
+impl From<Vec<Entry>> for Map {
+    fn from(entries: Vec<Entry>) -> Self {
+        Self { entries, index: OnceLock::new() }
+    }
+}
+
+impl PartialEq for Map {
+    fn eq(&self, other: &Self) -> bool {
+        self.entries == other.entries
+    }
+}

@@ -1,0 +1,4 @@
+//! Writing to the disk without losing anything.
+
+pub mod atomic;
+pub mod backup;
