@@ -1,11 +1,13 @@
 //! Known findings, recorded by identity so that only new ones fail.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use crate::diagnostic::{Diagnostic, Diagnostics, Severity};
-use crate::project::{NEWER_FORMAT, Project};
+use crate::files::Files;
+use crate::version::NEWER_FORMAT;
 
 const VERSION: u32 = 1;
 
@@ -40,18 +42,18 @@ impl Identity {
 
 impl Baseline {
     /// A project without the file has an empty baseline.
-    pub fn read(project: &Project) -> Result<Self, Diagnostic> {
-        let Some(source) = project.files.read_optional(project.baseline())? else {
+    pub fn read(files: &Files, path: &Path) -> Result<Self, Diagnostic> {
+        let Some(source) = files.read_optional(path)? else {
             return Ok(Self::default());
         };
         crate::json::parse_versioned(&source, VERSION)
     }
 
     /// Records `found` in place of the old baseline, unless that is from a newer rocsmith.
-    pub fn replace(project: &mut Project, found: &Diagnostics) -> Result<(), Diagnostic> {
-        match Self::read(project) {
+    pub fn replace(files: &mut Files, path: &Path, found: &Diagnostics) -> Result<(), Diagnostic> {
+        match Self::read(files, path) {
             Err(newer) if newer.rule == &NEWER_FORMAT => return Err(newer),
-            _ => Self::of(found).write(project),
+            _ => Self::of(found).write(files, path),
         }
         Ok(())
     }
@@ -60,17 +62,17 @@ impl Baseline {
         Self { version: VERSION, findings: diagnostics.iter().filter_map(Identity::of).collect() }
     }
 
-    pub fn write(&self, project: &mut Project) {
-        let path = project.baseline().to_owned();
-        project.files.regenerate(path, &crate::json::pretty(self));
+    pub fn write(&self, files: &mut Files, path: &Path) {
+        files.regenerate(path, &crate::json::pretty(self));
     }
 
     /// Also waives each recorded finding under the file and subject that `moved` gives for it.
     pub fn extend(
-        project: &mut Project,
+        files: &mut Files,
+        path: &Path,
         moved: impl Fn(&str, &str) -> Option<(String, String)>,
     ) -> Result<(), Diagnostic> {
-        let mut baseline = Self::read(project)?;
+        let mut baseline = Self::read(files, path)?;
         let copy = |known: &Identity| {
             moved(&known.file, &known.subject).map(|(file, subject)| Identity {
                 file,
@@ -81,7 +83,7 @@ impl Baseline {
         let copies: Vec<Identity> = baseline.findings.iter().filter_map(copy).collect();
         if !copies.is_empty() {
             baseline.findings.extend(copies);
-            baseline.write(project);
+            baseline.write(files, path);
         }
         Ok(())
     }

@@ -1,6 +1,5 @@
 //! The one checker behind build.rs, `check` and `workflow`.
 
-use crate::baseline::Baseline;
 use crate::diagnostic::{Diagnostics, Rule};
 use crate::project::{JOURNAL, Project};
 use crate::text::{counted, listed};
@@ -20,7 +19,16 @@ crate::rules! {
 
 /// Every rule of every job, in code order.
 pub fn all_rules() -> Vec<&'static Rule> {
-    let mut rules = [RULES, files::RULES, json::RULES, project::RULES, yaml::RULES].concat();
+    let mut rules = [
+        RULES,
+        files::RULES,
+        json::RULES,
+        project::RULES,
+        yaml::RULES,
+        crate::limits::RULES,
+        crate::version::RULES,
+    ]
+    .concat();
     rules.extend(
         [hipdnn::rules::RULES, schema::RULES, metrics::rules::RULES, tuning::RULES].concat(),
     );
@@ -54,11 +62,12 @@ impl Checked {
 /// Checks what people write. Whether generated files are fresh is [`crate::workflow`]'s question.
 pub fn check(project: &Project) -> Checked {
     let mut found = Diagnostics::default();
-    let hipdnn = hipdnn::check(project, &mut found);
-    let metrics = metrics::check(project, &mut found);
-    let tuning_configs = tuning::check(project, &mut found);
+    let hipdnn = hipdnn::check(&project.files, &project.hipdnn_layout(), &mut found);
+    let layout = found.keep(project.metrics_layout()).flatten();
+    let metrics = layout.map(|layout| metrics::check(&project.files, layout, &mut found));
+    let tuning_configs = tuning::check(&project.files, &project.settings.tuning, &mut found);
 
-    let baseline = found.keep(Baseline::read(project)).unwrap_or_default();
+    let baseline = found.keep(project.read_baseline()).unwrap_or_default();
     found.sort();
     let (waived, diagnostics) = found.into_iter().partition(|finding| baseline.waives(finding));
     Checked { hipdnn, metrics, tuning_configs, diagnostics, waived }

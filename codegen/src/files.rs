@@ -9,27 +9,21 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use crate::diagnostic::{Diagnostic, Diagnostics};
+use crate::limits::{MAX_FILE_BYTES, TOO_LARGE};
 use crate::source::Source;
-use crate::yaml::Node;
+use crate::yaml::{self, Node};
 
 crate::rules! {
-    /// A file or folder cannot be read.
-    ///
-    /// It is missing, its permissions forbid reading, or it is not a regular file. Relative paths
-    /// in rocsmith.toml start at the project's root.
-    UNREADABLE = Error "R001";
-    /// A file is not UTF-8 text.
-    ///
-    /// Save it as UTF-8. A byte-order mark and CRLF line endings are fine.
-    NOT_UTF8 = Error "R002";
-    /// Input exceeds a limit on size, nesting or alias expansion.
-    ///
-    /// The limits are far above what real files need, and keep a damaged file from exhausting
-    /// time or memory. docs/limits.md lists them.
-    TOO_LARGE = Error "R003";
+/// A file or folder cannot be read.
+///
+/// It is missing, its permissions forbid reading, or it is not a regular file. Relative paths
+/// in rocsmith.toml start at the project's root.
+UNREADABLE = Error "R001";
+/// A file is not UTF-8 text.
+///
+/// Save it as UTF-8. A byte-order mark and CRLF line endings are fine.
+NOT_UTF8 = Error "R002";
 }
-
-pub const MAX_FILE_BYTES: u64 = 16 << 20;
 
 /// One file's change. `None` is a file that does not exist.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -113,7 +107,7 @@ impl Files {
         if let Some(tree) = self.seen().trees.get(&text) {
             return Some(Arc::clone(tree));
         }
-        let document = found.keep(crate::yaml::parse(source))?;
+        let document = found.keep(yaml::parse(source))?;
         let tree = Arc::new(document.root);
         if document.duplicates.is_empty() {
             self.seen().trees.insert(text, Arc::clone(&tree));
@@ -191,6 +185,16 @@ impl Files {
             Ok(None) | Err(_) => text.to_owned(),
         };
         self.write(path, text);
+    }
+
+    /// Makes a YAML file hold `tree`: in place if it exists, and afresh if not.
+    pub fn write_yaml(&mut self, path: &Path, tree: &Node) -> Result<(), Diagnostic> {
+        let text = match self.read_optional(path)? {
+            Some(source) => yaml::splice(&source, &yaml::parse(&source)?.root, tree)?,
+            None => yaml::emit(tree),
+        };
+        self.write(path, text);
+        Ok(())
     }
 
     /// Records that the file on disk is provably what rocsmith wrote.

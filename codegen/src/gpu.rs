@@ -124,11 +124,37 @@ impl Processor {
     /// Finds a processor by its name or by a target id such as `gfx90a:xnack+`.
     /// The error says what to write instead.
     pub fn named(target: &str) -> Result<&'static Self, String> {
-        let name = target.split_once(':').map_or(target, |(name, _features)| name);
+        let name = processor_name(target);
         PROCESSORS.iter().find(|processor| processor.name == name).ok_or_else(|| {
             let help = did_you_mean(name, PROCESSORS.iter().map(|processor| processor.name));
             format!("unknown GPU target `{name}`; {help}")
         })
+    }
+
+    /// The name that Tensile writes as `[9, 0, 10]`, whether or not such a processor exists.
+    pub fn name_of_isa([major, minor, step]: [u8; 3]) -> String {
+        format!("gfx{major}{minor:x}{step:x}")
+    }
+
+    /// Such as `[9, 0, 10]` for gfx90a. A generic target has none.
+    pub fn isa(&self) -> Option<[u8; 3]> {
+        let (family, rest) = self.name.split_at(family_name(self.name).len());
+        let digit = |at| u8::from_str_radix(rest.get(at..=at)?, 16).ok();
+        let isa = [family.strip_prefix("gfx")?.parse().ok()?, digit(0)?, digit(1)?];
+        (rest.len() == 2).then_some(isa)
+    }
+
+    /// The first LLVM that knows the processor. An older one may crash on its code.
+    pub fn first_llvm(&self) -> u32 {
+        match (self.name, self.family) {
+            (_, Family::Gfx1250) => 22,
+            ("gfx9-4-generic" | "gfx1153", _) | (_, Family::Gfx950) => 20,
+            (name, _) if name.ends_with("generic") || name == "gfx1152" => 19,
+            (_, Family::Gfx12) => 18,
+            ("gfx1150" | "gfx1151", _) | (_, Family::Gfx942) => 17,
+            ("gfx1036", _) | (_, Family::Gfx11) => 15,
+            _ => 13,
+        }
     }
 
     pub fn from_machine(machine: u8) -> Option<&'static Self> {
@@ -191,6 +217,47 @@ impl fmt::Display for Processor {
     }
 }
 
+/// A processor with the features that code for it is built with, such as `gfx90a:xnack-`.
+#[derive(Clone, Debug)]
+pub struct Target {
+    pub id: String,
+    pub processor: &'static Processor,
+}
+
+impl From<&'static Processor> for Target {
+    fn from(processor: &'static Processor) -> Self {
+        Self { id: processor.name.to_owned(), processor }
+    }
+}
+
+impl std::str::FromStr for Target {
+    type Err = String;
+
+    fn from_str(id: &str) -> Result<Self, String> {
+        const FEATURES: [&str; 4] = ["xnack+", "xnack-", "sramecc+", "sramecc-"];
+        match id.split(':').skip(1).find(|feature| !FEATURES.contains(feature)) {
+            Some(feature) => Err(format!("unknown feature `{feature}`; write `xnack+`, say")),
+            None => Ok(Self { id: id.to_owned(), processor: Processor::named(id)? }),
+        }
+    }
+}
+
+/// `gfx90a` for the target id `gfx90a:xnack-`.
+pub fn processor_name(target: &str) -> &str {
+    target.split_once(':').map_or(target, |(name, _features)| name)
+}
+
+/// `gfx9` for gfx942, and `gfx11` for a folder such as gfx115x or gfx1151_old.
+pub fn family_name(name: &str) -> &str {
+    let chip = name.split(['_', '-']).next().unwrap_or_default();
+    &chip[..chip.floor_char_boundary(chip.len().saturating_sub(2))]
+}
+
+/// Whether a target id has the processor of `wanted`, and each feature that it names.
+pub fn is_selected_by(target: &str, wanted: &str) -> bool {
+    wanted.split(':').all(|part| target.split(':').any(|own| own == part))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -202,6 +269,12 @@ mod tests {
             assert_eq!(Processor::from_machine(processor.machine), Some(processor));
         }
         assert_eq!(Processor::named("gfx90a:xnack+").unwrap().family, Family::Gfx90a);
+        let isa = |name| Processor::named(name).unwrap().isa();
+        assert_eq!(
+            ["gfx90a", "gfx1201", "gfx11-generic"].map(isa),
+            [Some([9, 0, 10]), Some([12, 0, 1]), None]
+        );
+        assert_eq!(Processor::name_of_isa([9, 0, 10]), "gfx90a");
         assert!(Processor::named("gfx9420").unwrap_err().contains("`gfx942`"));
     }
 }

@@ -5,8 +5,8 @@ use serde::de::DeserializeOwned;
 
 use crate::damage::cause_of;
 use crate::diagnostic::Diagnostic;
-use crate::project::{Versioned, require_version};
 use crate::source::Source;
+use crate::version::{Versioned, require_version};
 
 crate::rules! {
     /// A stored JSON file is damaged.

@@ -191,7 +191,6 @@ mod tests {
     }
 
     proptest::proptest! {
-        #![proptest_config(crate::seeded(256))]
         #[test]
         fn tokens_cover_everything_but_space(text in "[a1R#/*\"'\\\\(){}.e+é \r\n]{0,40}") {
             let joined: String = tokens(&text).iter().map(|token| token.text).collect();

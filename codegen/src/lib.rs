@@ -29,6 +29,8 @@ pub mod json;
 #[doc(hidden)]
 pub mod lex;
 #[doc(hidden)]
+pub mod limits;
+#[doc(hidden)]
 pub mod metrics;
 #[doc(hidden)]
 pub mod project;
@@ -45,13 +47,8 @@ pub mod text;
 #[doc(hidden)]
 pub mod tuning;
 #[doc(hidden)]
+pub mod version;
+#[doc(hidden)]
 pub mod workflow;
 #[doc(hidden)]
 pub mod yaml;
-
-/// Property tests draw the same cases on every run.
-#[cfg(test)]
-fn seeded(cases: u32) -> proptest::test_runner::Config {
-    use proptest::test_runner::{Config, RngSeed};
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
-}

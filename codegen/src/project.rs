@@ -4,29 +4,28 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+use crate::baseline::Baseline;
 use crate::damage::cause_of;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::files::Files;
+use crate::hipdnn;
+use crate::metrics::{self, ANALYSIS_CONFIGS, Metrics};
+use crate::version::{Versioned, require_version};
 
 crate::rules! {
-    /// The folder is not a project.
-    ///
-    /// A project is a folder with a rocsmith.toml (there or in configs/), a rocprofiler-compute
-    /// tree, a hipDNN tree, or a folder holding hipDNN's configs/ and schemas/.
-    NO_PROJECT = Error "R020";
-    /// rocsmith.toml has a mistake.
-    BAD_SETTINGS = Error "R021";
-    /// A file was written by a newer rocsmith than this one.
-    ///
-    /// Reading it could lose what this version does not know about, so upgrade rocsmith.
-    NEWER_FORMAT = Error "R022";
+/// The folder is not a project.
+///
+/// A project is a folder with a rocsmith.toml (there or in configs/), a rocprofiler-compute
+/// tree, a hipDNN tree, or a folder holding hipDNN's configs/ and schemas/.
+NO_PROJECT = Error "R020";
+/// rocsmith.toml has a mistake.
+BAD_SETTINGS = Error "R021";
 }
 
 pub const SETTINGS_FILES: [&str; 2] = ["rocsmith.toml", "configs/rocsmith.toml"];
 pub const SETTINGS_VERSION: u32 = 1;
 /// Exists in a folder only while a write to it is unfinished.
 pub const JOURNAL: &str = ".rocsmith-journal.json";
-pub const ANALYSIS_CONFIGS: &str = "src/rocprof_compute_soc/analysis_configs";
 
 /// The content of rocsmith.toml. Paths are relative to the project's root.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -39,8 +38,8 @@ pub struct Settings {
     pub baseline: Option<PathBuf>,
     /// Where copies of changed files are kept. The default is `.backups`.
     pub backups: Option<PathBuf>,
-    pub hipdnn: crate::hipdnn::Settings,
-    pub metrics: crate::metrics::Settings,
+    pub hipdnn: hipdnn::Settings,
+    pub metrics: metrics::Settings,
     pub tuning: crate::tuning::Settings,
 }
 
@@ -80,25 +79,45 @@ impl Project {
         self.settings.baseline.as_deref().unwrap_or(Path::new("rocsmith-baseline.json"))
     }
 
-    pub fn backups(&self) -> &Path {
-        self.settings.backups.as_deref().unwrap_or(Path::new(".backups"))
+    /// The findings that the project knows of.
+    pub fn read_baseline(&self) -> Result<Baseline, Diagnostic> {
+        Baseline::read(&self.files, self.baseline())
     }
-}
 
-/// Read first, since a newer file's other keys would be reported as mistakes.
-#[derive(Deserialize)]
-pub(crate) struct Versioned {
-    pub version: u32,
-}
-
-/// Refuses a stored file whose format is newer than the `known` one.
-pub fn require_version(file: &Path, found: u32, known: u32) -> Result<(), Diagnostic> {
-    if found <= known {
-        return Ok(());
+    /// Drops the findings that the baseline records. `files` is what they were read through.
+    pub fn waive(&self, files: &Files, found: &mut Diagnostics) {
+        let baseline = found.keep(self.read_baseline()).unwrap_or_default();
+        found.retain(|finding| {
+            let Some(subject) = finding.subject() else { return true };
+            let path = files.root().join(&finding.file);
+            let in_project = path.strip_prefix(self.root()).unwrap_or(&path);
+            !baseline.waives(&finding.rule.in_file(in_project, "").with_subject(subject))
+        });
     }
-    let message =
-        format!("the file has format version {found}, and this rocsmith reads up to {known}");
-    Err(NEWER_FORMAT.in_file(file, message).with_help("upgrade rocsmith"))
+
+    /// Where the hipDNN ops are.
+    pub fn hipdnn_layout(&self) -> hipdnn::Layout {
+        hipdnn::Layout::of(&self.files, &self.settings.hipdnn)
+    }
+
+    /// Where the analysis configs are, if there are any.
+    pub fn metrics_layout(&self) -> Result<Option<metrics::Layout>, Diagnostic> {
+        metrics::Layout::of(&self.files, &self.settings.metrics, self.baseline())
+    }
+
+    /// Where the analysis configs are, for a command that needs some.
+    pub fn require_metrics_layout(&self) -> Result<metrics::Layout, Diagnostic> {
+        self.metrics_layout()?.ok_or_else(|| {
+            metrics::rules::BAD_TREE
+                .in_file(self.root(), "this project has no analysis configs")
+                .with_help("set `configs` under `[metrics]` in rocsmith.toml")
+        })
+    }
+
+    /// Reads the analysis configs, for a command that needs them readable but not flawless.
+    pub fn metrics(&self) -> Result<Metrics, Diagnostics> {
+        Metrics::load(&self.files, &self.require_metrics_layout()?)
+    }
 }
 
 fn is_root(folder: &Path) -> bool {
@@ -106,7 +125,7 @@ fn is_root(folder: &Path) -> bool {
     SETTINGS_FILES.iter().any(|file| has(&[file]))
         || has(&[ANALYSIS_CONFIGS])
         || has(&["configs", "schemas"])
-        || crate::hipdnn::tree::is_tree(folder)
+        || hipdnn::tree::is_tree(folder)
 }
 
 fn no_project(folder: &Path, message: &str) -> Diagnostic {

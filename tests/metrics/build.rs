@@ -81,7 +81,7 @@ fn the_baselined_corpus_builds_and_its_compiled_formulas_agree_with_eval() {
 
 /// Gives the number of finite values that agreed.
 fn compare_compiled_with_eval(project: &Sandbox) -> usize {
-    let metrics = Metrics::load(&Project::open(project.root()).unwrap()).unwrap();
+    let metrics = Project::open(project.root()).unwrap().metrics().unwrap();
     write_full_workload(project, &metrics);
     let archs: Vec<&str> =
         metrics.architectures.iter().map(|architecture| &*architecture.name.0).collect();

@@ -7,7 +7,7 @@ use clap::ValueEnum;
 use rocsmith_codegen::project::Project;
 use rocsmith_codegen::text::listed;
 
-use crate::output::Usage;
+use crate::system::Usage;
 use crate::transaction::Lock;
 
 #[derive(clap::Args)]

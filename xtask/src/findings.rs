@@ -9,7 +9,8 @@ use rocsmith_codegen::text::counted;
 use serde_json::{Value, json};
 
 use crate::context::{Context, Format};
-use crate::output::{self, Usage};
+use crate::output;
+use crate::system::Usage;
 
 const RECORDED: &str = "the baseline records this finding";
 

@@ -5,8 +5,6 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use anyhow::{Result, bail};
-use rocsmith_codegen::gpu::{Family, Processor};
-use rocsmith_codegen::text::listed;
 
 /// Names the folder that holds the programs. When it is set, no other is searched.
 pub const OVERRIDE: &str = "ROCSMITH_LLVM";
@@ -42,9 +40,10 @@ pub struct Found {
     pub version: Option<u32>,
 }
 
-/// The first `tool` that is not known to be too old for `processor`. No program is started.
-pub fn find(tool: Tool, processor: Option<&Processor>) -> Result<Found> {
-    let needed = processor.map_or(0, first_version);
+/// The first `tool` that is not known to be too old for a processor, which is given by its name and
+/// the first LLVM that knows it. No program is started.
+pub fn find(tool: Tool, processor: Option<(&str, u32)>) -> Result<Found> {
+    let needed = processor.map_or(0, |(_, version)| version);
     let (fit, old): (Vec<_>, Vec<_>) = candidates(tool)
         .into_iter()
         .partition(|found| found.version.is_none_or(|version| version >= needed));
@@ -56,8 +55,9 @@ pub fn find(tool: Tool, processor: Option<&Processor>) -> Result<Found> {
         tool.debian_packages()
     );
     match (processor, env::var_os(OVERRIDE)) {
-        (Some(processor), _) if !old.is_empty() => {
-            let old = listed(old.iter().map(|found| found.path.display()));
+        (Some((processor, _)), _) if !old.is_empty() => {
+            let old =
+                Vec::from_iter(old.iter().map(|found| found.path.to_string_lossy())).join(", ");
             bail!("{processor} needs LLVM {needed} or later, and {old} is too old; {cure}")
         }
         (_, Some(folder)) if !folder.is_empty() => {
@@ -105,19 +105,6 @@ fn installed_version(program: &Path) -> Option<u32> {
         let entries = fs::read_dir(prefix.join("lib/clang")).ok()?.flatten();
         entries.filter_map(|entry| major(entry.file_name().to_str()?)).max()
     })
-}
-
-/// The first LLVM that knows the processor. An older one may crash on its code.
-fn first_version(processor: &Processor) -> u32 {
-    match (processor.name, processor.family) {
-        (_, Family::Gfx1250) => 22,
-        ("gfx9-4-generic" | "gfx1153", _) | (_, Family::Gfx950) => 20,
-        (name, _) if name.ends_with("generic") || name == "gfx1152" => 19,
-        (_, Family::Gfx12) => 18,
-        ("gfx1150" | "gfx1151", _) | (_, Family::Gfx942) => 17,
-        ("gfx1036", _) | (_, Family::Gfx11) => 15,
-        _ => 13,
-    }
 }
 
 #[cfg(test)]

@@ -42,7 +42,7 @@ enum Command {
     Hipdnn(hipdnn::Args),
     #[command(subcommand)]
     Metrics(metrics::Command),
-    Bench(Box<bench::Args>),
+    Bench(Box<commands::bench::Args>),
     #[command(subcommand)]
     Inspect(inspect::Command),
     Explain(explain::Args),
@@ -56,12 +56,13 @@ enum Command {
 
 fn main() -> ExitCode {
     let Cli { context, command } = Cli::parse();
+    output::show_remarks();
     let result = match command {
         Command::Workflow(args) => workflow::run(&context, &args),
         Command::Check(args) => check::run(&context, &args),
         Command::Hipdnn(args) => hipdnn::run(&context, &args),
         Command::Metrics(command) => metrics::run(&context, &command),
-        Command::Bench(args) => bench::run(&context, &args),
+        Command::Bench(args) => commands::bench::run(&context, &args),
         Command::Inspect(command) => inspect::run(&context, &command),
         Command::Explain(args) => explain::run(&context, &args),
         Command::Init(args) => init::run(&context, &args),
@@ -72,13 +73,6 @@ fn main() -> ExitCode {
         Command::Perf(args) => perf::run(&context, &args),
     };
     result.unwrap_or_else(|error| findings::failure(&error, &context))
-}
-
-/// Property tests draw the same cases on every run.
-#[cfg(test)]
-fn seeded(cases: u32) -> proptest::test_runner::Config {
-    use proptest::test_runner::{Config, RngSeed};
-    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
 #[cfg(test)]

@@ -1,26 +1,50 @@
 //! Results go to stdout and everything else to stderr. Colour follows the terminal and NO_COLOR.
 
-use std::fmt::{self, Display};
+use std::fmt::Display;
 use std::io::{self, IsTerminal as _, Write as _};
 use std::process::ExitCode;
 
 use anstyle::AnsiColor;
 use comfy_table::Table;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use rocsmith_codegen::diagnostic::{Diagnostic, Diagnostics};
 use rocsmith_codegen::text::inert;
 use serde::Serialize;
 
-/// A mistake on the command line, for exit status 2.
-#[derive(Debug)]
-pub struct Usage(pub String);
+/// Shows what the libraries have to say, which they do through `log`.
+struct Remarks;
 
-impl Display for Usage {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.0)
+impl log::Log for Remarks {
+    fn enabled(&self, metadata: &log::Metadata) -> bool {
+        metadata.target().starts_with("rocsmith")
+    }
+
+    fn log(&self, record: &log::Record) {
+        match record.level() {
+            _ if !self.enabled(record.metadata()) => {}
+            log::Level::Error | log::Level::Warn => warning(record.args()),
+            _ => status(record.args()),
+        }
+    }
+
+    fn flush(&self) {}
+}
+
+/// Sends the libraries' remarks and warnings to stderr.
+pub fn show_remarks() {
+    if log::set_logger(&Remarks).is_ok() {
+        log::set_max_level(log::LevelFilter::Info);
     }
 }
 
-impl std::error::Error for Usage {}
+/// A progress bar, which is cleared at the end and shown only at a terminal.
+pub fn progress(task: &'static str, steps: usize) -> Box<dyn Fn() + Sync> {
+    let style = ProgressStyle::with_template("{msg} [{bar:30}] {pos}/{len}, {eta} left");
+    let style = style.expect("the template is valid").progress_chars("=> ");
+    let bar = ProgressBar::new(steps as u64).with_style(style).with_message(task);
+    let bar = bar.with_finish(ProgressFinish::AndClear);
+    Box::new(move || bar.inc(1))
+}
 
 /// Writes a result and a newline. Unlike `println!`, it survives a closed pipe.
 pub fn print(text: impl Display) -> io::Result<()> {

@@ -184,7 +184,7 @@ impl Program {
     pub fn find(&self) -> Option<PathBuf> {
         match self.probe {
             Probe::Llvm(tool) => llvm::find(tool, None).ok().map(|found| found.path),
-            Probe::Hip => crate::bench::hip_runtime_path(),
+            Probe::Hip => crate::system::hip::runtime_path(),
             Probe::Executable(names) => names.iter().find_map(|name| which::which(name).ok()),
             Probe::File(paths) => {
                 paths.iter().map(Path::new).find(|path| path.exists()).map(Path::to_owned)

@@ -28,7 +28,6 @@ use self::model::Op;
 pub use self::rust::rust;
 use crate::diagnostic::{Diagnostics, Severity};
 use crate::files::{Files, UNREADABLE, file_name};
-use crate::project::Project;
 use crate::schema::Schemas;
 use crate::source::Source;
 use crate::suggest::did_you_mean;
@@ -55,12 +54,13 @@ pub struct Layout {
     pub schemas: PathBuf,
     pub output: PathBuf,
     pub keeps_output: bool,
+    /// What rocsmith.toml says, before any default.
+    settings: Settings,
 }
 
 impl Layout {
-    pub fn of(project: &Project) -> Self {
-        let (settings, files) = (&project.settings.hipdnn, &project.files);
-        let (configs, schemas) = if tree::is_tree(project.root()) {
+    pub fn of(files: &Files, settings: &Settings) -> Self {
+        let (configs, schemas) = if tree::is_tree(files.root()) {
             ("tools/DescriptorGenerator/configs", tree::SCHEMAS)
         } else if files.is_folder("configs/hipdnn") || !files.is_folder("schemas") {
             ("configs/hipdnn", "schemas")
@@ -74,6 +74,7 @@ impl Layout {
             schemas: chosen(&settings.schemas, schemas),
             keeps_output: settings.keep_output.unwrap_or(!output.starts_with("out")),
             output,
+            settings: settings.clone(),
         }
     }
 }
@@ -85,9 +86,9 @@ pub struct Catalog {
     pub ops: Vec<Op>,
 }
 
-pub fn check(project: &Project, found: &mut Diagnostics) -> Catalog {
-    let (layout, files) = (Layout::of(project), &project.files);
-    let settings = &project.settings.hipdnn;
+/// Reads a project's schemas and ops, and reports all that is wrong with them.
+pub fn check(files: &Files, layout: &Layout, found: &mut Diagnostics) -> Catalog {
+    let settings = &layout.settings;
     for folder in settings.configs.iter().chain(&settings.schemas).filter(|it| !files.is_folder(it))
     {
         let message = format!("{} is not a folder", folder.display());
@@ -180,18 +181,6 @@ pub fn load(
     Some(op)
 }
 
-/// Drops the findings that the project's baseline records. `files` is what they were read through.
-pub fn waive(project: &Project, files: &Files, found: &mut Diagnostics) {
-    let baseline = found.keep(crate::baseline::Baseline::read(project)).unwrap_or_default();
-    found.retain(|finding| {
-        let (path, Some(subject)) = (files.root().join(&finding.file), finding.subject()) else {
-            return true;
-        };
-        let in_project = path.strip_prefix(project.root()).unwrap_or(&path);
-        !baseline.waives(&finding.rule.in_file(in_project, "").with_subject(subject))
-    });
-}
-
 /// Writes an op's files and fragments under `folder`, and removes those that it no longer has.
 pub fn generate(
     files: &mut Files,
@@ -213,16 +202,16 @@ pub fn generate(
 }
 
 /// In a hipDNN tree, integrates again each op that rocsmith has integrated before.
-pub fn reintegrate(project: &mut Project, catalog: &Catalog, found: &mut Diagnostics) {
-    let manifest = found.keep(Manifest::read(&project.files, Path::new(""), Overwrite::OnlyOurs));
-    let Some(manifest) = manifest.filter(|_| tree::is_tree(project.root())) else { return };
+pub fn reintegrate(files: &mut Files, catalog: &Catalog, found: &mut Diagnostics) {
+    let manifest = found.keep(Manifest::read(files, Path::new(""), Overwrite::OnlyOurs));
+    let Some(manifest) = manifest.filter(|_| tree::is_tree(files.root())) else { return };
     for op in catalog.ops.iter().filter(|op| manifest.wrote(&op.descriptor_path("cpp"))) {
         let has_frontend =
             emit::paths(op, Mode::Frontend).first().is_some_and(|it| manifest.wrote(it));
         let mode = if has_frontend { Mode::Full } else { Mode::Backend };
-        let mut files = project.files.clone();
-        match tree::integrate(&mut files, op, mode, Overwrite::OnlyOurs) {
-            Ok(_) => project.files = files,
+        let mut attempt = files.clone();
+        match tree::integrate(&mut attempt, op, mode, Overwrite::OnlyOurs) {
+            Ok(_) => *files = attempt,
             // Someone has taken the op over by hand, which must not stop all other work.
             Err(obstacles) => found.extend(obstacles.into_iter().map(|it| {
                 it.with_severity(Severity::Warning)
@@ -233,8 +222,12 @@ pub fn reintegrate(project: &mut Project, catalog: &Catalog, found: &mut Diagnos
 }
 
 /// Generates every op of the project, each in a folder named after its config.
-pub fn derive(project: &mut Project, catalog: &Catalog, found: &mut Diagnostics) -> Option<String> {
-    let (output, files) = (Layout::of(project).output, &mut project.files);
+pub fn derive(
+    files: &mut Files,
+    output: &Path,
+    catalog: &Catalog,
+    found: &mut Diagnostics,
+) -> Option<String> {
     let folder_of = |op: &Op| output.join(op.source().path().file_stem().unwrap_or_default());
     for op in &catalog.ops {
         found.extend(
@@ -244,7 +237,7 @@ pub fn derive(project: &mut Project, catalog: &Catalog, found: &mut Diagnostics)
                 .flatten(),
         );
     }
-    for folder in files.list(&output).unwrap_or_default() {
+    for folder in files.list(output).unwrap_or_default() {
         if files.is_file(folder.join(MANIFEST))
             && catalog.ops.iter().all(|op| folder_of(op) != folder)
             && let Ok(mut manifest) = Manifest::read(files, &folder, Overwrite::OnlyOurs)

@@ -7,7 +7,7 @@ use super::rules::BAD_EDIT;
 use super::{Metrics, descriptions, sets};
 use crate::baseline::Baseline;
 use crate::diagnostic::Diagnostic;
-use crate::project::Project;
+use crate::files::Files;
 use crate::source::Source;
 use crate::suggest::{did_you_mean, nearest};
 use crate::text::{listed, quoted};
@@ -39,7 +39,7 @@ const AGGREGATES: [(&str, &str); 5] =
     [("value", "AVG"), ("avg", "AVG"), ("min", "MIN"), ("max", "MAX"), ("std dev", "STD")];
 
 pub fn apply(
-    project: &mut Project,
+    files: &mut Files,
     metrics: &Metrics,
     architecture: &Architecture,
     request: &Request,
@@ -65,7 +65,7 @@ pub fn apply(
     let rows = rows_of(&mut root, panel, table);
     if let Some(row) = existing.filter(|_| request.remove) {
         rows.remove(name);
-        sets::update(&mut project.files, &metrics.layout, &architecture.name, row, None)?;
+        sets::update(files, &metrics.layout, &architecture.name, row, None)?;
     } else {
         fill(rows.slot(name), table, &cells, existing.is_none()).map_err(|missing| {
             refuse(format!("{} has no `{name}` yet, and a new metric needs every cell", architecture.name), format!("give {missing} with `--cell KEY=TEXT` (`None` for no value), or narrow `--arch`"))
@@ -106,9 +106,9 @@ pub fn apply(
         rename_description(root.slot(PANEL), name, new_name, is_name_shared);
         source =
             Source::new(source.path(), yaml::splice(&source, &yaml::parse(&source)?.root, &root)?);
-        rename_elsewhere(project, metrics, architecture, row, new_name)?;
+        rename_elsewhere(files, metrics, architecture, row, new_name)?;
     }
-    project.files.write(source.path(), source.text());
+    files.write(source.path(), source.text());
     Ok(Outcome::Edited)
 }
 
@@ -277,16 +277,16 @@ fn rename_description(config: &mut Node, name: &str, new_name: &str, is_name_sha
 
 /// The name is also in the sets, the description files and the baseline.
 fn rename_elsewhere(
-    project: &mut Project,
+    files: &mut Files,
     metrics: &Metrics,
     architecture: &Architecture,
     row: Row,
     new_name: &str,
 ) -> Result<(), Diagnostic> {
-    sets::update(&mut project.files, &metrics.layout, &architecture.name, row, Some(new_name))?;
-    descriptions::rename(&mut project.files, metrics, &architecture.name, row, new_name)?;
+    sets::update(files, &metrics.layout, &architecture.name, row, Some(new_name))?;
+    descriptions::rename(files, metrics, &architecture.name, row, new_name)?;
     let (old, new) = (row.subject(""), subject(row.table.id, new_name, ""));
-    Baseline::extend(project, |file, subject| {
+    Baseline::extend(files, &metrics.layout.baseline, |file, subject| {
         let detail =
             subject.strip_prefix(&old).filter(|rest| rest.is_empty() || rest.starts_with(": "))?;
         (row.panel.source.path() == file).then(|| (file.to_owned(), format!("{new}{detail}")))

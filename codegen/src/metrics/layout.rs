@@ -8,9 +8,11 @@ use serde::Deserialize;
 
 use super::model::Arch;
 use crate::diagnostic::Diagnostic;
-use crate::project::{ANALYSIS_CONFIGS, Project};
+use crate::files::Files;
 use crate::yaml;
 
+/// Where rocprofiler-compute keeps its architectures.
+pub const ANALYSIS_CONFIGS: &str = "src/rocprof_compute_soc/analysis_configs";
 const WORKFLOW_FILES: [&str; 2] =
     ["config_workflow.yaml", "tools/config_management/config_workflow.yaml"];
 
@@ -84,7 +86,11 @@ pub struct Layout {
     pub descriptions: PathBuf,
     pub docs: PathBuf,
     pub reference: Option<PathBuf>,
-    pub backups: PathBuf,
+    pub baseline: PathBuf,
+    /// The backup folder that config_workflow.yaml names.
+    pub backups: Option<PathBuf>,
+    /// What rocsmith.toml says, before any default.
+    pub(super) settings: Settings,
     pub variables: Vec<String>,
     pub strict_mode: bool,
     pub verify_after_changes: bool,
@@ -95,8 +101,11 @@ pub struct Layout {
 
 impl Layout {
     /// `None` for a project that has no analysis configs.
-    pub fn of(project: &Project) -> Result<Option<Self>, Diagnostic> {
-        let files = &project.files;
+    pub fn of(
+        files: &Files,
+        settings: &Settings,
+        baseline: &Path,
+    ) -> Result<Option<Self>, Diagnostic> {
         let existing =
             |paths: &[&str]| paths.iter().map(PathBuf::from).find(|path| files.is_file(path));
         let workflow: Option<WorkflowFile> = match existing(&WORKFLOW_FILES) {
@@ -105,7 +114,7 @@ impl Layout {
         };
         let WorkflowFile { paths, validation, behavior } = workflow.unwrap_or_default();
         let (paths, validation) = (paths.unwrap_or_default(), validation.unwrap_or_default());
-        let ours = project.settings.metrics.clone();
+        let ours = settings.clone();
         let default = [ANALYSIS_CONFIGS, "configs/analysis"]
             .map(PathBuf::from)
             .into_iter()
@@ -145,12 +154,9 @@ impl Layout {
                 .or(paths.docs_metrics)
                 .unwrap_or("docs/data/metrics_description.yaml".into()),
             reference: ours.reference,
-            backups: project
-                .settings
-                .backups
-                .clone()
-                .or(paths.backups)
-                .unwrap_or(project.backups().to_owned()),
+            baseline: baseline.to_owned(),
+            backups: paths.backups,
+            settings: settings.clone(),
             variables: ours
                 .variables
                 .iter()

@@ -27,14 +27,13 @@ use rayon::prelude::*;
 
 use self::catalogue::Catalogue;
 use self::descriptions::DescriptionFiles;
-pub use self::layout::{Layout, Settings};
+pub use self::layout::{ANALYSIS_CONFIGS, Layout, Settings};
 use self::model::{Arch, Architecture};
 use self::rules::{BAD_TREE, UNCHECKED};
 use self::template::Template;
 use crate::baseline::Baseline;
 use crate::diagnostic::{Diagnostic, Diagnostics, Severity};
 use crate::files::{Files, UNREADABLE, file_name};
-use crate::project::Project;
 use crate::suggest::did_you_mean;
 use crate::text::listed;
 
@@ -51,10 +50,9 @@ pub struct Metrics {
     pub descriptions: DescriptionFiles,
 }
 
-/// The metrics job's share of [`crate::check::check`]. `None` if the project has no such configs.
-pub fn check(project: &Project, all: &mut Diagnostics) -> Option<Metrics> {
-    let layout = all.keep(Layout::of(project))??;
-    let (files, found) = (&project.files, &mut Diagnostics::default());
+/// Reads the analysis configs, and reports all that is wrong with them.
+pub fn check(files: &Files, layout: Layout, all: &mut Diagnostics) -> Metrics {
+    let found = &mut Diagnostics::default();
     let metrics = Metrics::read(files, layout, found);
     let Metrics { layout, architectures, catalogue, .. } = &metrics;
 
@@ -85,7 +83,7 @@ pub fn check(project: &Project, all: &mut Diagnostics) -> Option<Metrics> {
     );
     found.extend(within.into_iter().chain(across));
 
-    metrics.check_named_paths(project, found);
+    metrics.check_named_paths(files, found);
     metrics.check_templates(found);
     metrics.note_unchecked_counters(found);
     for architecture in architectures {
@@ -99,20 +97,15 @@ pub fn check(project: &Project, all: &mut Diagnostics) -> Option<Metrics> {
         false => finding,
     };
     all.extend(std::mem::take(found).into_iter().map(escalate));
-    Some(metrics)
+    metrics
 }
 
 impl Metrics {
     /// Reads the configs for a command that needs them readable, but not flawless.
-    pub fn load(project: &Project) -> Result<Self, Diagnostics> {
-        let layout = Layout::of(project)?.ok_or_else(|| {
-            BAD_TREE
-                .in_file(project.root(), "this project has no analysis configs")
-                .with_help("set `configs` under `[metrics]` in rocsmith.toml")
-        })?;
+    pub fn load(files: &Files, layout: &Layout) -> Result<Self, Diagnostics> {
         let mut found = Diagnostics::default();
-        let metrics = Self::read(&project.files, layout, &mut found);
-        let baseline = Baseline::read(project)?;
+        let metrics = Self::read(files, layout.clone(), &mut found);
+        let baseline = Baseline::read(files, &layout.baseline)?;
         found.retain(|finding| finding.is_error() && !baseline.waives(finding));
         found.into_result().map(|_| metrics)
     }
@@ -239,8 +232,8 @@ impl Metrics {
     }
 
     /// A slip in these settings would otherwise switch a check off.
-    fn check_named_paths(&self, project: &Project, found: &mut Diagnostics) {
-        let (Settings { sets, template, .. }, files) = (&project.settings.metrics, &project.files);
+    fn check_named_paths(&self, files: &Files, found: &mut Diagnostics) {
+        let Settings { sets, template, .. } = &self.layout.settings;
         let sets = sets.iter().filter(|folder| !files.is_folder(folder));
         // With no template at all, the first run is yet to write it.
         let template =

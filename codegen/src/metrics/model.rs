@@ -23,8 +23,7 @@ pub struct Arch(pub String);
 impl Arch {
     /// `gfx9` for gfx942, and `gfx11` for gfx115x.
     pub fn family(&self) -> &str {
-        let chip = self.0.split(['_', '-']).next().unwrap_or_default();
-        &chip[..chip.floor_char_boundary(chip.len().saturating_sub(2))]
+        crate::gpu::family_name(&self.0)
     }
 
     /// Whether the folder serves `chip`; an `x` in its name stands for any character.

@@ -179,7 +179,7 @@ mod tests {
     }
 
     proptest::proptest! {
-        #![proptest_config(crate::seeded(2000))]
+        #![proptest_config(proptest::test_runner::Config::with_cases(2000))]
 
         #[test]
         fn escaping_only_adds_backslashes(text in "[`*\\\\\\[#\\]_:<>é a]{0,16}") {

@@ -53,7 +53,7 @@ pub fn update(
             None => members.retain(|member| !is_it(member)),
         }
     }
-    yaml::store(files, source.path(), &root)
+    files.write_yaml(source.path(), &root)
 }
 
 fn check_member(reader: &mut Reader, architecture: &Architecture, entry: &Entry) {

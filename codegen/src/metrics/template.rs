@@ -117,7 +117,7 @@ impl Template {
     /// Creates the file, or edits it in place.
     pub fn write(&self, files: &mut Files) -> Result<(), Diagnostic> {
         let tree = yaml::parse(&Source::new(&self.path, self.text()))?.root;
-        yaml::store(files, &self.path, &tree)
+        files.write_yaml(&self.path, &tree)
     }
 
     pub fn panel(&self, id: u32) -> Option<&PanelOutline> {

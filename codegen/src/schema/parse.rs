@@ -284,7 +284,6 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded(256))]
         #[test]
         fn what_is_printed_parses_back(parts in prop::collection::vec(definition(), 0..5)) {
             let file = parsed(&parts.join("\n")).unwrap();

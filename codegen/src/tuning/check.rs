@@ -9,19 +9,17 @@ use super::instruction::is_generated_for;
 use super::kernel::Generator;
 use super::rejection::Rejection;
 use super::space::Space;
-use super::{NO_SOLUTION, UNCHECKED, custom};
+use super::{NO_SOLUTION, Settings, UNCHECKED, custom};
 use crate::diagnostic::{Diagnostic, Diagnostics, Severity};
 use crate::files::{Files, UNREADABLE};
 use crate::gpu::{PROCESSORS, Processor};
-use crate::project::Project;
 use crate::text::listed;
 
 const USUAL_FOLDER: &str = "configs/tuning";
 const EXTENSIONS: [&str; 2] = ["yaml", "yml"];
 
 /// Checks each of the project's tuning configs, and gives their number.
-pub fn check(project: &Project, found: &mut Diagnostics) -> usize {
-    let (settings, files) = (&project.settings.tuning, &project.files);
+pub fn check(files: &Files, settings: &Settings, found: &mut Diagnostics) -> usize {
     for named in settings.configs.iter().chain(&settings.custom_kernels) {
         if !files.is_folder(named) {
             let finding =

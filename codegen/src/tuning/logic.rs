@@ -16,8 +16,8 @@ use super::setting::{Effect, to_json};
 use super::types::Dialect;
 use super::{BAD_VALUE, MISSING};
 use crate::diagnostic::{Diagnostic, Diagnostics};
-use crate::project::require_version;
 use crate::source::Source;
+use crate::version::require_version;
 use crate::yaml::{self, Entry, Node, Prune};
 
 pub const MAX_BYTES: u64 = 512 << 20;
@@ -288,7 +288,6 @@ LibraryType: Equality
     }
 
     proptest::proptest! {
-        #![proptest_config(crate::seeded(256))]
         #[test]
         fn a_damaged_file_is_read_or_named(text in crate::tuning::damaged(LOGIC)) {
             proptest::prop_assert!(tile(&text).err().is_none_or(|message| message.contains("l.yaml")));

@@ -10,7 +10,6 @@ use super::parameters::{Parameter, SPLIT_ALGORITHMS};
 use super::problem::{Along, ProblemType};
 use super::space::Choice;
 use super::types::{ActivationSet, DataType, Dialect};
-use crate::gpu::Processor;
 
 /// In the order of the keys, as Tensile writes it.
 pub type Record = BTreeMap<String, Value>;
@@ -29,14 +28,6 @@ pub fn chosen(choice: &Choice<'_>, dialect: Dialect) -> Record {
 pub fn defaults(dialect: Dialect) -> Record {
     let known = Parameter::all().filter(|it| dialect == Dialect::V5 || !it.setting().is_newer);
     known.map(|it| (it.name().to_owned(), it.default(dialect).clone())).collect()
-}
-
-/// Such as `[9, 0, 10]` for gfx90a. A generic target has none.
-pub fn isa(processor: &Processor) -> Option<[u32; 3]> {
-    let digits = processor.name.strip_prefix("gfx")?;
-    let (major, rest) = digits.split_at(digits.len() - 2);
-    let hex = |digit| u32::from_str_radix(digit, 16).ok();
-    Some([major.parse().ok()?, hex(&rest[..1])?, hex(&rest[1..])?])
 }
 
 impl Geometry {

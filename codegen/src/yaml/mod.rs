@@ -11,8 +11,6 @@ mod reader;
 mod scalar;
 mod splice;
 
-use std::path::Path;
-
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -26,7 +24,6 @@ pub use scalar::Scalar;
 pub use splice::splice;
 
 use crate::diagnostic::Diagnostic;
-use crate::files::Files;
 use crate::source::Source;
 
 crate::rules! {
@@ -74,14 +71,4 @@ pub fn deserialize<T: DeserializeOwned>(source: &Source) -> Result<T, Diagnostic
 /// Writes a struct in block style, so that PyYAML reads the same data.
 pub fn serialize(value: &impl Serialize) -> Result<String, serde_yaml::Error> {
     Ok(emit(&Node::of_data(serde_yaml::to_value(value)?)))
-}
-
-/// Makes the file at `path` hold `tree`: in place if it exists, and afresh if not.
-pub fn store(files: &mut Files, path: &Path, tree: &Node) -> Result<(), Diagnostic> {
-    let text = match files.read_optional(path)? {
-        Some(source) => splice(&source, &parse(&source)?.root, tree)?,
-        None => emit(tree),
-    };
-    files.write(path, text);
-    Ok(())
 }

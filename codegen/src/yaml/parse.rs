@@ -9,7 +9,7 @@ use libyaml_safer::{Encoding, Event, EventData, MappingStyle, Parser, ScalarStyl
 use super::{DUPLICATE_KEY, Entry, Map, Node, SYNTAX, Style, Value};
 use crate::damage::cause_of;
 use crate::diagnostic::Diagnostic;
-use crate::files::TOO_LARGE;
+use crate::limits::TOO_LARGE;
 use crate::source::{Source, Span};
 
 const MAX_DEPTH: usize = 64;
@@ -468,7 +468,7 @@ mod tests {
     }
 
     proptest::proptest! {
-        #![proptest_config(crate::seeded(1000))]
+        #![proptest_config(proptest::test_runner::Config::with_cases(1000))]
 
         #[test]
         fn any_text_parses_or_renders_an_error(text in "[-:\\[\\]{},#&*!|>'\"%?\\\\ a1→\t\r\n]{0,40}") {

@@ -357,7 +357,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded(1000))]
+        #![proptest_config(proptest::test_runner::Config::with_cases(1000))]
 
         #[test]
         fn any_tree_splices_into_any_other(old in tree(), new in tree(), flow: bool) {

@@ -15,9 +15,10 @@ use rocsmith_codegen::tuning::source::{self, FLUSH_SOURCE};
 use rocsmith_codegen::tuning::space::Choice;
 
 use super::compiler::{Compiler, Job, flags};
+use super::disk;
 use super::library::{self, Artifact, Dropped, Library, Resources, Solution};
-use super::{disk, progress};
 use crate::inspect::code_object::{self, CodeObject};
+use crate::system::Progress;
 
 /// A solution that is yet to be compiled.
 pub struct Candidate {
@@ -89,6 +90,7 @@ pub struct Builder<'a> {
     pub code_object_version: u8,
     pub prunes_spills: bool,
     pub needs_flush: bool,
+    pub progress: Progress,
     /// Where to keep each kernel's assembly.
     pub build_tmp: Option<PathBuf>,
 }
@@ -103,9 +105,9 @@ pub struct Built {
 impl Builder<'_> {
     /// Fills `folder`, but leaves the library's own file to the caller.
     pub fn build(&self, candidates: &[Candidate], folder: &Path) -> Result<Built> {
-        let bar = progress("Compiling", candidates.len());
+        let tick = (self.progress)("Compiling", candidates.len());
         let results = candidates.par_iter().with_max_len(1).map(|it| self.solution(it, folder));
-        let results = results.inspect(|_| bar.inc(1)).collect::<Result<Vec<_>>>()?;
+        let results = results.inspect(|_| tick()).collect::<Result<Vec<_>>>()?;
         let flush = self.needs_flush.then(|| self.flush(folder)).transpose()?;
         let library = Library {
             rocsmith_format: library::FORMAT,

@@ -14,7 +14,6 @@ use xshell::{Shell, cmd};
 use super::disk;
 use super::key::Key as _;
 use crate::llvm::{self, Tool};
-use crate::output;
 use crate::system::atomic::Staged;
 
 const FORMAT: u32 = 1;
@@ -22,13 +21,6 @@ const FORMAT: u32 = 1;
 /// What clang says when the machine is at fault rather than the source.
 const PASSING_TROUBLE: &[&str] =
     &["unable to execute", "No space left", "invalid linker name", "Permission denied", "Killed"];
-
-#[derive(clap::Args, Default)]
-pub struct CompilerArgs {
-    /// The clang to use [default: from ROCSMITH_LLVM, then ROCm's, then the newest on PATH]
-    #[arg(long, value_name = "PROGRAM")]
-    cxx_compiler: Option<PathBuf>,
-}
 
 pub struct Compiler {
     program: PathBuf,
@@ -62,11 +54,11 @@ struct Receipt {
 }
 
 impl Compiler {
-    pub fn find(args: &CompilerArgs, target: Option<&Processor>, cache: &Path) -> Result<Self> {
-        let program = match &args.cxx_compiler {
+    pub fn find(named: Option<&Path>, target: Option<&Processor>, cache: &Path) -> Result<Self> {
+        let program = match named {
             Some(named) => which::which(named)
                 .with_context(|| format!("--cxx-compiler: cannot run {}", named.display()))?,
-            None => llvm::find(Tool::Clang, target)?.path,
+            None => llvm::find(Tool::Clang, target.map(|it| (it.name, it.first_llvm())))?.path,
         };
         // The version is remembered, so that a run with nothing to compile starts no compiler.
         let file = fs::metadata(&program)?;
@@ -99,10 +91,10 @@ impl Compiler {
         if receipt.exists() {
             match recall(&receipt, &path) {
                 Ok(result) => return Ok(Outcome { result, was_cached: true }),
-                Err(_) => output::warning(format_args!(
+                Err(_) => log::warn!(
                     "the cached kernel {} is damaged or from a newer rocsmith, so it is compiled again",
                     path.display()
-                )),
+                ),
             }
         }
         let result = self.run(job, &path)?;

@@ -1,14 +1,14 @@
 //! Files of the output folder. Each appears whole or not at all, since shards share the folder.
 
-use std::fs::{self, File};
+use std::fs::{self};
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
 use rocsmith_codegen::diagnostic::Diagnostic;
 use rocsmith_codegen::files::read_source;
-use rocsmith_codegen::project::require_version;
 use rocsmith_codegen::source::Source;
+use rocsmith_codegen::version::require_version;
 use rocsmith_codegen::yaml;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -52,14 +52,6 @@ pub fn remove(path: &Path) -> Result<()> {
     }
 }
 
-/// Waits until no other process holds the folder's lock. Dropping the file releases it.
-pub fn lock(folder: &Path) -> Result<File> {
-    // Network file systems lock only files that are open for writing.
-    let file = fs::create_dir_all(folder).and_then(|()| File::create(folder.join(".lock")));
-    file.and_then(|file| file.lock().map(|()| file))
-        .with_context(|| format!("cannot write to {}", folder.display()))
-}
-
 /// The way from a folder to `path` that still holds after `root`, which holds the folder, moves.
 pub fn relative(root: &Path, from: &Path, path: &Path) -> PathBuf {
     if !path.starts_with(root) {
@@ -77,13 +69,6 @@ pub fn list(folder: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>> {
     paths.retain(|path| extensions.iter().any(|it| path.extension() == Some(it.as_ref())));
     paths.sort();
     Ok(paths)
-}
-
-/// The files that have one of the extensions, in a folder and in those below it.
-pub fn list_deep(folder: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>> {
-    let pattern = format!("{}/**/*", glob::Pattern::escape(&folder.to_string_lossy()));
-    let wanted = |path: &PathBuf| extensions.iter().any(|it| path.extension() == Some(it.as_ref()));
-    Ok(glob::glob(&pattern)?.flatten().filter(wanted).collect())
 }
 
 pub fn stem(path: &Path) -> String {

@@ -6,71 +6,33 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result, ensure};
 use rayon::prelude::*;
 use rocsmith_codegen::diagnostic::Diagnostics;
-use rocsmith_codegen::files::{Files, MAX_FILE_BYTES, read_source};
-use rocsmith_codegen::gpu::Processor;
-use rocsmith_codegen::source::Source;
+use rocsmith_codegen::files::{Files, read_source};
+use rocsmith_codegen::gpu::{Processor, Target};
+use rocsmith_codegen::limits::MAX_FILE_BYTES;
 use rocsmith_codegen::tuning::config::forks::{Forks, Overrides};
 use rocsmith_codegen::tuning::config::{self, Config, Group, Options};
 use rocsmith_codegen::tuning::kernel::Generator;
-use rocsmith_codegen::tuning::types::Dialect;
 use rocsmith_codegen::tuning::{custom, logic};
 
 use super::build::Candidate;
 use super::client::hip::Hip;
 use super::disk;
-use crate::output::{self, Usage};
+use crate::system::Usage;
+use crate::system::walk;
 
-#[derive(clap::Args)]
-pub struct InputArgs {
-    /// A TensileLite config
-    pub config: PathBuf,
-    /// Such as gfx942, or "gfx942;gfx950" [default: the config's ISA, or else the GPU's]
-    #[arg(long, value_name = "GFX", value_parser = parse_targets)]
-    pub gpu_targets: Option<Targets>,
-    /// The version of Tensile that the config is written for [default: as it says, or else 5]
-    #[arg(long, value_parser = ["4", "5"])]
-    dialect: Option<String>,
-    /// Values that replace the config's GlobalParameters
-    #[arg(long, num_args = 1.., value_name = "KEY=VALUE")]
-    global_parameters: Vec<String>,
-    /// The GPU to use [default: the config's Device]
-    #[arg(short, long, value_name = "N")]
-    device: Option<u32>,
-    /// Library-logic files whose solutions replace the forks: a folder or a glob
-    #[arg(long, value_name = "FILES")]
-    solution_pool: Option<String>,
-    /// Where the kernels of CustomKernels are [default: CustomKernels, beside the config]
-    #[arg(long, value_name = "DIR")]
-    custom_kernels: Option<PathBuf>,
-}
-
-#[derive(Clone)]
-pub struct Targets(Vec<Target>);
-
-#[derive(Clone)]
-pub struct Target {
-    /// With its features, such as `gfx90a:xnack-`.
-    pub id: String,
-    pub processor: &'static Processor,
-}
-
-fn parse_targets(text: &str) -> Result<Targets, String> {
-    let target = |id: &str| {
-        let id = id.trim().to_owned();
-        let is_feature = |it| matches!(it, "xnack+" | "xnack-" | "sramecc+" | "sramecc-");
-        match id.split(':').skip(1).find(|&feature| !is_feature(feature)) {
-            Some(feature) => Err(format!("unknown feature `{feature}`; write `xnack+`, say")),
-            None => Ok(Target { processor: Processor::named(&id)?, id }),
-        }
-    };
-    text.trim_end_matches([';', ','])
-        .split([';', ','])
-        .map(target)
-        .collect::<Result<_, _>>()
-        .map(Targets)
+/// What to tune, and what to lay over its config.
+pub struct Request<'a> {
+    pub config: &'a Path,
+    pub options: Options,
+    /// With none, the config's `ISA` decides, or else the GPU that is here.
+    pub targets: &'a [Target],
+    /// Logic files whose solutions replace the forks: a folder, a file or a glob.
+    pub solution_pool: Option<&'a str>,
+    pub custom_kernels: Option<&'a Path>,
 }
 
 pub struct Input {
+    pub warnings: Diagnostics,
     pub config: Config,
     /// At least one. Only the first is benchmarked.
     pub targets: Vec<Target>,
@@ -80,37 +42,33 @@ pub struct Input {
 }
 
 impl Input {
-    /// Prints the config's warnings.
-    pub fn load(args: &InputArgs) -> Result<Self> {
-        let dialect =
-            args.dialect.as_ref().map(|it| if it == "4" { Dialect::V4 } else { Dialect::V5 });
-        let options = Options { dialect, globals: Some(overrides(args)?) };
+    pub fn load(request: &Request) -> Result<Self> {
         let mut found = Diagnostics::default();
-        let Some(config) =
-            config::load(&read_source(&args.config, MAX_FILE_BYTES)?, &options, &mut found)
-        else {
+        let Some(config) = config::load(
+            &read_source(request.config, MAX_FILE_BYTES)?,
+            &request.options,
+            &mut found,
+        ) else {
             return Err(found.into());
         };
-        output::diagnostics(&found);
         if let Ok(threads) = usize::try_from(config.globals.cpu_threads) {
             rayon::ThreadPoolBuilder::new().num_threads(threads.max(1)).build_global()?;
         }
-        let custom_folder = args.custom_kernels.clone();
+        let custom_folder = request.custom_kernels.map(Path::to_owned);
         if let Some(folder) = &custom_folder {
             ensure!(folder.is_dir(), "--custom-kernels: {} is not a folder", folder.display());
         }
-        let beside = || disk::folder_of(&args.config).join(custom::FOLDER);
+        let beside = || disk::folder_of(request.config).join(custom::FOLDER);
         let mut input = Self {
-            targets: targets(args, &config)?,
+            targets: targets(request, &config)?,
+            warnings: found,
             config,
             pools: Vec::new(),
             custom_folder: custom_folder.unwrap_or_else(beside),
         };
-        match &args.solution_pool {
+        match request.solution_pool {
             Some(_) if input.config.search.is_some() => {
-                output::warning(
-                    "the ductile backend has no solution pools, so the forks are searched",
-                );
+                log::warn!("the ductile backend has no solution pools, so the forks are searched");
             }
             Some(pattern) => input.pools = input.load_pools(pattern)?,
             None => {}
@@ -120,7 +78,7 @@ impl Input {
 
     fn load_pools(&self, pattern: &str) -> Result<Vec<(String, Vec<Overrides>)>> {
         let paths = match Path::new(pattern) {
-            folder if folder.is_dir() => disk::list_deep(folder, &["yaml", "yml"])?,
+            folder if folder.is_dir() => walk::files_with(folder, &["yaml", "yml"])?,
             file if file.is_file() => vec![file.to_owned()],
             _ => {
                 glob::glob(pattern).context("--solution-pool is no valid glob")?.flatten().collect()
@@ -142,7 +100,7 @@ impl Input {
         let pools: Vec<_> = paths.par_iter().filter_map(|path| load(path).transpose()).collect();
         let pools = pools.into_iter().collect::<Result<Vec<_>, _>>()?;
         if pools.is_empty() {
-            output::warning("no file of the solution pool has a problem type of this config");
+            log::warn!("no file of the solution pool has a problem type of this config");
         }
         Ok(pools)
     }
@@ -177,29 +135,16 @@ impl Input {
     }
 }
 
-/// The flags that replace GlobalParameters, as a YAML mapping.
-fn overrides(args: &InputArgs) -> Result<Source, Usage> {
-    let mut text = String::new();
-    for pair in &args.global_parameters {
-        let wrong = || Usage(format!("--global-parameters takes KEY=VALUE, not `{pair}`"));
-        let (key, value) = pair.split_once('=').ok_or_else(wrong)?;
-        text += &format!("{}: {}\n", key.trim(), if value == "None" { "" } else { value });
-    }
-    text.extend(args.device.map(|device| format!("Device: {device}\n")));
-    Ok(Source::new("--global-parameters", text))
-}
-
-fn targets(args: &InputArgs, config: &Config) -> Result<Vec<Target>, Usage> {
-    let plain = |processor: &'static Processor| Target { id: processor.name.to_owned(), processor };
-    if let Some(Targets(given)) = &args.gpu_targets {
-        return Ok(given.clone());
+fn targets(request: &Request, config: &Config) -> Result<Vec<Target>, Usage> {
+    if !request.targets.is_empty() {
+        return Ok(request.targets.to_vec());
     }
     if !config.targets.is_empty() {
-        return Ok(config.targets.iter().copied().map(plain).collect());
+        return Ok(config.targets.iter().copied().map(Target::from).collect());
     }
     let detected = Hip::open(config.globals.device).map_err(|error| format!("{error:#}"));
     let processor = detected.and_then(|gpu| Processor::named(&gpu.identity.target));
-    processor.map(|processor| vec![plain(processor)]).map_err(|why| {
+    processor.map(|processor| vec![processor.into()]).map_err(|why| {
         Usage(format!("name the target with `--gpu-targets gfx942`, say, since {why}"))
     })
 }

@@ -1,13 +1,10 @@
-//! `bench logic`: the winner for each size, as 3_LibraryLogic files.
+//! The winner for each size, as 3_LibraryLogic files.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use anyhow::{Result, bail, ensure};
-use rocsmith_codegen::diagnostic::Diagnostics;
-use rocsmith_codegen::files::{MAX_FILE_BYTES, read_source};
-use rocsmith_codegen::tuning::config::{self, LogicSettings, Options};
+use rocsmith_codegen::tuning::config::LogicSettings;
 use rocsmith_codegen::tuning::logic::{self, FORMAT, MARK, POSITIONS};
 use rocsmith_codegen::tuning::record::Record;
 use rocsmith_codegen::tuning::types::Dialect;
@@ -17,58 +14,27 @@ use serde_json::{Value, json};
 
 use super::data::{self, Data};
 use super::disk;
-use crate::context::{Context, Format};
-use crate::output;
 use crate::system::backup::Backup;
-use crate::transaction::mention_backup;
 
 const FOLDER: &str = "3_LibraryLogic";
 const BANNER: &str = "# Written by rocsmith.";
 /// Keys whose values depend on the set that a solution was run in.
 const INCIDENTAL: [&str; 3] = ["SolutionIndex", "SolutionNameMin", "KernelNameMin"];
 
-/// Pick the winner for each size, and write library-logic files
-#[derive(clap::Args)]
-#[command(after_help = "Example:\n  rocsmith bench logic out --config configs/tuning/hgemm.yaml")]
-pub struct Args {
-    /// The OUT_DIR of a run by rocsmith or Tensile, or its 2_BenchmarkData
-    results: PathBuf,
-    /// A config whose LibraryLogic section names the schedule and the devices
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
-    /// Where to write [default: 3_LibraryLogic, beside 2_BenchmarkData]
-    #[arg(short, long, value_name = "DIR")]
-    output: Option<PathBuf>,
-    /// Accept host or synthetic times, whose winners say nothing about a GPU
-    #[arg(long)]
-    allow_host_times: bool,
-}
-
-pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
-    let format = context.format(&[])?;
-    let mut settings = LogicSettings::default();
-    if let Some(path) = &args.config {
-        let mut found = Diagnostics::default();
-        let config =
-            config::load(&read_source(path, MAX_FILE_BYTES)?, &Options::default(), &mut found);
-        settings = config.ok_or(found)?.logic.unwrap_or_default();
-    }
-    let all = Data::read_all(&args.results)?;
-    if let Some(refusal) = refusal(&all).filter(|_| !args.allow_host_times) {
+/// Writes the logic for the results in `results`, by default beside their folder. Gives its files.
+pub fn from_results(
+    results: &Path,
+    settings: &LogicSettings,
+    output: Option<&Path>,
+    any_times: bool,
+) -> Result<Vec<PathBuf>> {
+    let all = Data::read_all(results)?;
+    if !any_times && let Some(refusal) = refusal(&all) {
         bail!(refusal);
     }
-    let holds_data = args.results.join(data::FOLDER).is_dir();
-    let beside =
-        args.results.join(if holds_data { FOLDER.to_owned() } else { format!("../{FOLDER}") });
-    let files = write(&all, &settings, args.output.as_ref().unwrap_or(&beside), true)?;
-    if format == Format::Json {
-        output::json(&json!({ "files": files }))?;
-    } else {
-        files
-            .iter()
-            .try_for_each(|file| output::print(format_args!("Wrote {}", file.display())))?;
-    }
-    Ok(ExitCode::SUCCESS)
+    let out_dir =
+        if results.join(data::FOLDER).is_dir() { results.to_owned() } else { results.join("..") };
+    write(&all, settings, output.unwrap_or(&out_dir.join(FOLDER)), true)
 }
 
 /// The stage that a config's LibraryLogic section asks for.
@@ -80,7 +46,7 @@ pub fn after_run(
 ) -> Result<Vec<PathBuf>> {
     let all = Data::read_all(out)?;
     if let Some(refusal) = refusal(&all).filter(|_| !any_times) {
-        output::warning(format_args!("LibraryLogic is not written: {refusal}"));
+        log::warn!("LibraryLogic is not written: {refusal}");
         return Ok(Vec::new());
     }
     write(&all, settings, &out.join(FOLDER), redo)
@@ -119,14 +85,14 @@ fn write(
                 files.push((path, text));
             }
             Some(_) => {}
-            None => output::warning(format_args!("{name}: no size has a winner")),
+            None => log::warn!("{name}: no size has a winner"),
         }
     }
     let mut backup = Backup::of(folder);
     for (path, text) in &files {
         backup.replace(path, text)?;
     }
-    mention_backup(backup.folder());
+    backup.mention();
     Ok(files.into_iter().map(|(path, _)| path).collect())
 }
 
@@ -192,10 +158,10 @@ fn render(group: &[&Data], settings: &LogicSettings) -> Result<Option<String>> {
     if let (Some(named), Some(target)) = (&settings.architecture_name, first.target())
         && !named.starts_with(&target)
     {
-        output::warning(format_args!(
+        log::warn!(
             "the logic says {named}, and {} is for {target}; correct or remove `ArchitectureName`",
             first.path.display()
-        ));
+        );
     }
     let (solutions, mut entries) = winners(group);
     if entries.is_empty() {

@@ -15,7 +15,6 @@ use super::build::Candidate;
 use super::client::Results;
 use super::step::Step;
 use super::{disk, key};
-use crate::output;
 
 const FORMAT: u32 = 1;
 const RESTART: &str = "remove the file to start the search again; compiled kernels are kept";
@@ -30,7 +29,7 @@ struct Checkpoint {
 
 /// The winners, and then the group's custom kernels. It counts the kernels that are wrong in `failed`.
 pub fn run(step: &Step<'_>, tactics: &Tactics, failed: &mut usize) -> Result<Vec<Candidate>> {
-    let (generator, args) = (&step.generator, step.run.args);
+    let (generator, options) = (&step.generator, &step.run.options);
     let space = Space::new(&step.group.forks, generator.dialect);
     let custom = step.custom_kernels(generator)?;
     if space.count() == 0 && !custom.is_empty() {
@@ -45,7 +44,7 @@ pub fn run(step: &Step<'_>, tactics: &Tactics, failed: &mut usize) -> Result<Vec
             .ok()
             .map(|kernel| Candidate::generated(generator, &choice, kernel))
     };
-    let path = args.out_dir.join(format!("step-{:02}__ductile.checkpoint", step.position));
+    let path = options.out_dir.join(format!("step-{:02}__ductile.checkpoint", step.position));
     let fingerprint = fingerprint(step, tactics)?;
     let Some(mut search) =
         Search::resume(tactics, space.genes(), &identify, resume(&path, &fingerprint)?)
@@ -55,7 +54,7 @@ pub fn run(step: &Step<'_>, tactics: &Tactics, failed: &mut usize) -> Result<Vec
         );
     };
 
-    let budget = args.max_solutions.map_or(usize::MAX, |count| count as usize);
+    let budget = options.max_solutions.map_or(usize::MAX, |count| count as usize);
     while space.count() > 0 {
         let genomes = search.propose(budget.saturating_sub(search.state.trials.len()));
         if genomes.is_empty() {
@@ -123,18 +122,14 @@ fn resume(path: &Path, fingerprint: &str) -> Result<State> {
     if checkpoint.fingerprint != fingerprint {
         let kept = path.with_extension("checkpoint.old");
         std::fs::rename(path, &kept)?;
-        output::warning(format_args!(
-            "{} is of another search, and is kept as {}",
-            path.display(),
-            kept.display()
-        ));
+        log::warn!("{} is of another search, and is kept as {}", path.display(), kept.display());
         return Ok(State::default());
     }
-    output::status(format_args!(
+    log::info!(
         "Resuming from {} after generation {}",
         path.display(),
         checkpoint.state.history.len()
-    ));
+    );
     Ok(checkpoint.state)
 }
 
@@ -151,13 +146,9 @@ fn log(step: &Step<'_>, state: &State) -> Result<()> {
     for (generation, [mean, best]) in state.history.iter().enumerate() {
         writeln!(text, "generation {generation}: mean {mean:.4} GFlops, best {best:.4} GFlops")?;
     }
-    output::status(format_args!(
-        "{}: {}",
-        step.group.path(),
-        text.lines().last().unwrap_or_default()
-    ));
+    log::info!("{}: {}", step.group.path(), text.lines().last().unwrap_or_default());
     text.extend(step.run.client.as_ref().map(|client| format!("{}\n", client.origin.caption())));
     let group = if step.position == 0 { String::new() } else { format!("-{:02}", step.position) };
     let name = format!("{}{group}-optimization.log", disk::stem(step.group.place.source.path()));
-    disk::write(&step.run.args.out_dir.join(name), text)
+    disk::write(&step.run.options.out_dir.join(name), text)
 }

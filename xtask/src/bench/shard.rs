@@ -3,7 +3,7 @@
 use std::env;
 use std::str::FromStr;
 
-use crate::output::Usage;
+use crate::system::Usage;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shard {

@@ -11,7 +11,6 @@ use serde_json::{Value, json};
 
 use super::disk;
 use super::library::{FORMAT, Library};
-use crate::output;
 
 const FILE: &str = "cache.yaml";
 
@@ -49,10 +48,7 @@ impl StepCache {
                 let why = error
                     .downcast_ref::<Diagnostic>()
                     .map_or(format!("{error:#}"), |it| it.message.clone());
-                output::warning(format_args!(
-                    "{} cannot be used: {why}; rebuilding",
-                    folder.join(FILE).display()
-                ));
+                log::warn!("{} cannot be used: {why}; rebuilding", folder.join(FILE).display());
             };
             self.load(&folder).map_err(complain).ok()
         })

@@ -9,7 +9,7 @@ use rocsmith_codegen::diagnostic::{Diagnostic, Diagnostics};
 use rocsmith_codegen::fix;
 use rocsmith_codegen::project::Project;
 use rocsmith_codegen::text::counted;
-use rocsmith_codegen::workflow::staleness;
+use rocsmith_codegen::workflow::check_with_freshness;
 
 use crate::context::{Context, Format};
 use crate::findings::{self, Waived};
@@ -50,7 +50,7 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     } else {
         context.read_project()?
     };
-    let checked = thorough_check(&project);
+    let checked = check_with_freshness(&project);
     let Checked { diagnostics: found, waived, .. } = &checked;
     let fails =
         found.has_errors() || args.deny_warnings && found.iter().any(Diagnostic::fails_when_strict);
@@ -71,16 +71,6 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     Ok(output::exit_code(!fails))
 }
 
-/// The checker's findings and, once the sources are right, those on generated files.
-pub fn thorough_check(project: &Project) -> Checked {
-    let mut checked = check(project);
-    if !checked.diagnostics.has_errors() {
-        let stale = staleness(project, &checked);
-        checked.diagnostics.extend(stale);
-    }
-    checked
-}
-
 fn mend(mut project: Project, lock: &Lock, args: &Args, format: Format) -> Result<()> {
     let everything = |project: &Project| {
         let checked = check(project);
@@ -96,7 +86,8 @@ fn mend(mut project: Project, lock: &Lock, args: &Args, format: Format) -> Resul
         args.consent
     } else {
         let found = everything(&project);
-        Baseline::replace(&mut project, &found)?;
+        let path = project.baseline().to_owned();
+        Baseline::replace(&mut project.files, &path, &found)?;
         args.consent.given()
     };
     // Only a person reads a diff here; every other format keeps stdout for the findings.

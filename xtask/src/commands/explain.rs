@@ -8,7 +8,8 @@ use rocsmith_codegen::diagnostic::Rule;
 use serde_json::json;
 
 use crate::context::{Context, Format};
-use crate::output::{self, Usage};
+use crate::output;
+use crate::system::Usage;
 
 /// Explain a diagnostic's code, or list all codes
 #[derive(clap::Args)]

@@ -1,5 +1,6 @@
 //! The commands that span all jobs, one file each.
 
+pub mod bench;
 pub mod check;
 pub mod completions;
 pub mod doctor;

@@ -6,13 +6,11 @@ use std::process::ExitCode;
 use anyhow::Result;
 use rocsmith_codegen::check::check;
 use rocsmith_codegen::diagnostic::{Diagnostics, Severity};
-use rocsmith_codegen::metrics::Layout;
-use rocsmith_codegen::metrics::workflow::{Prepared, prepare};
+use rocsmith_codegen::metrics::workflow::Prepared;
 use rocsmith_codegen::project::Project;
-use rocsmith_codegen::workflow::derive;
+use rocsmith_codegen::workflow::{check_with_freshness, derive, prepare};
 use serde::Serialize;
 
-use super::check::thorough_check;
 use crate::context::{Context, Format};
 use crate::output;
 use crate::transaction::{Consent, Lock, Outcome, Plan, Policy};
@@ -84,11 +82,11 @@ pub fn carry_through(
     }
 
     let verify = || {
-        let found = thorough_check(&Project::open(project.root())?).diagnostics;
+        let found = check_with_freshness(&Project::open(project.root())?).diagnostics;
         Ok(refuse_errors(&found, true)?)
     };
     let mut plan = Plan::of(&project.files)?;
-    if Layout::of(&project)?.is_none_or(|layout| layout.verify_after_changes) {
+    if project.metrics_layout()?.is_none_or(|layout| layout.verify_after_changes) {
         plan = plan.verified_by(verify);
     }
     let is_build_output = plan.stays_within(&derived.disposable) && plan.is_disposable();

@@ -7,11 +7,12 @@ use clap::ValueEnum;
 use rocsmith_codegen::diagnostic::Diagnostics;
 use rocsmith_codegen::files::Files;
 use rocsmith_codegen::hipdnn::model::Op;
-use rocsmith_codegen::hipdnn::{self, Catalog, Layout, Overwrite, emit, rules, tree};
+use rocsmith_codegen::hipdnn::{self, Catalog, Overwrite, emit, rules, tree};
 use rocsmith_codegen::project::Project;
 
 use crate::context::{Context, Format};
-use crate::output::{self, Usage};
+use crate::output;
+use crate::system::Usage;
 use crate::system::backup;
 use crate::transaction::Policy;
 use crate::transaction::{Consent, Lock, Outcome, Plan, diff};
@@ -61,7 +62,7 @@ impl Surroundings {
         // Taking the lock mends an interrupted write.
         root.as_deref().filter(|root| root.is_dir()).map(Lock::shared).transpose()?;
         let project = root.as_deref().map(Project::open).transpose()?;
-        let layout = project.as_ref().map(|project| (project.root(), Layout::of(project)));
+        let layout = project.as_ref().map(|project| (project.root(), project.hipdnn_layout()));
         let usual = match &layout {
             Some((root, layout)) => root.join(&layout.schemas),
             None if Path::new("schemas").is_dir() => "schemas".into(),
@@ -94,11 +95,10 @@ impl Surroundings {
             );
             files.write(path, edit.after.unwrap_or_default());
         }
-        let backups = match &self.project {
-            Some(project) if project.root() == root => project.backups(),
-            _ => Path::new(backup::FOLDER),
+        let policy = match &self.project {
+            Some(project) if project.root() == root => Policy::of(project)?,
+            _ => Policy { backups: Some(backup::FOLDER.into()), asks: true },
         };
-        let policy = Policy { backups: Some(backups.to_owned()), asks: true };
         Plan::of(&files)?.carry_out(&lock, &policy, consent, format)
     }
 
@@ -129,7 +129,7 @@ impl Input {
         let mut found = Diagnostics::default();
         let op = hipdnn::load(&around.files, &source, &around.schemas, &others, &mut found);
         if let Some(project) = &around.project {
-            hipdnn::waive(project, &around.files, &mut found);
+            project.waive(&around.files, &mut found);
         }
         found.sort();
         let found = found.into_result()?;

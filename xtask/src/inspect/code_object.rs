@@ -228,7 +228,8 @@ mod tests {
                 }}"#
             )
         });
-        let clang = llvm::find(Tool::Clang, Some(processor)).unwrap().path;
+        let clang =
+            llvm::find(Tool::Clang, Some((processor.name, processor.first_llvm()))).unwrap().path;
         let (shell, name) = (Shell::new().unwrap(), processor.name);
         let remarks = cmd!(
             shell,

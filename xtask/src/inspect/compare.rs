@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::str::FromStr;
 
-use clap::ValueEnum as _;
 use serde::Serialize;
 
 use super::decode::Category;
@@ -147,7 +146,7 @@ fn fields(kernel: &KernelFacts) -> impl Iterator<Item = (String, Option<u32>)> {
         ("occupancy", kernel.occupancy),
         ("instructions", kernel.instructions.map(|counts| counts.total)),
     ];
-    let categories = Category::value_variants().iter().map(|&category| {
+    let categories = Category::ALL.iter().map(|&category| {
         (category.to_string(), kernel.instructions.map(|counts| counts.get(category)))
     });
     resources.into_iter().map(|(name, value)| (name.to_owned(), value)).chain(categories)

@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use indicatif::ProgressBar;
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -14,6 +13,7 @@ use super::kernel::{Body, Machine, demangle};
 use super::metadata::Argument;
 use super::objdump::Leash;
 use super::occupancy::Limiter;
+use crate::system::{Progress, walk};
 
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -192,24 +192,25 @@ impl KernelFacts {
 pub fn survey<T: Send>(
     path: &Path,
     selection: &Selection,
+    progress: Progress,
     visit: &(impl Fn(Found) -> Result<T> + Sync),
 ) -> (Vec<T>, Vec<anyhow::Error>) {
     let scan = |file: &Path| container::scan(file, MAX_CONTAINER_BYTES, selection, visit);
-    let scans: Vec<Result<Scan<T>>> = match path.is_dir().then(|| container::files_under(path)) {
+    let scans: Vec<Result<Scan<T>>> = match path.is_dir().then(|| walk::files_under(path)) {
         None => vec![scan(path)],
         Some(Err(error)) => vec![Err(error)],
         Some(Ok(files)) => {
-            let bar = ProgressBar::new(files.len() as u64);
-            let scans =
-                files.par_iter().map(PathBuf::as_path).map(scan).inspect(|_| bar.inc(1)).collect();
-            bar.finish_and_clear();
-            scans
+            let tick = progress("Reading", files.len());
+            files.par_iter().map(PathBuf::as_path).map(scan).inspect(|_| tick()).collect()
         }
     };
     let (mut all, mut failures) = (Scan::default(), Vec::new());
-    scans
-        .into_iter()
-        .for_each(|scan| scan.map_or_else(|error| failures.push(error), |scan| all.absorb(scan)));
+    for scan in scans {
+        match scan {
+            Ok(scan) => all.absorb(scan),
+            Err(error) => failures.push(error),
+        }
+    }
     match all.require_some(path) {
         Ok(results) => (results, failures),
         Err(nothing) if failures.is_empty() => (Vec::new(), vec![nothing]),

@@ -16,14 +16,19 @@ use crate::llvm::{self, Tool};
 /// An ELF file has fewer than 65,280 ordinary sections.
 const KERNELS_PER_RUN: usize = 4096;
 
-/// Bounds on a run of llvm-objdump.
-#[derive(Clone, Debug, clap::Args)]
+/// When a run of llvm-objdump is given up.
+#[derive(Clone, Debug)]
 pub struct Leash {
-    /// How long llvm-objdump may run
-    #[arg(long, default_value = "50", value_name = "SECONDS")]
+    /// In seconds.
     pub timeout: u64,
-    #[arg(skip)]
+    /// Set from another thread to end the run at once.
     pub cancelled: Arc<AtomicBool>,
+}
+
+impl Leash {
+    pub fn after(seconds: u64) -> Self {
+        Self { timeout: seconds, cancelled: Arc::default() }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -35,7 +40,8 @@ pub struct Line {
 
 /// The lines of each kernel. All must have the first one's wave size to be printed rightly.
 pub fn disassemble(machine: &Machine, kernels: &[Body], leash: &Leash) -> Result<Vec<Vec<Line>>> {
-    let program = llvm::find(Tool::Objdump, machine.processor)?.path;
+    let program =
+        llvm::find(Tool::Objdump, machine.processor.map(|it| (it.name, it.first_llvm())))?.path;
     let folder = tempfile::tempdir()?;
     let [object, out, errors] = ["kernels.o", "out", "errors"].map(|name| folder.path().join(name));
     let mut listings = Vec::new();

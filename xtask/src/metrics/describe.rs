@@ -5,10 +5,10 @@ use std::process::ExitCode;
 use anyhow::Result;
 use rocsmith_codegen::check::check;
 use rocsmith_codegen::diagnostic::Diagnostics;
+use rocsmith_codegen::metrics::descriptions;
 use rocsmith_codegen::metrics::rules::{
     INVALID_RST, NO_DESCRIPTION, NO_PLAIN_TEXT, UNUSED_DESCRIPTION,
 };
-use rocsmith_codegen::metrics::{Metrics, descriptions};
 
 use crate::context::{Context, Format};
 use crate::transaction::{Consent, commit};
@@ -37,7 +37,7 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
         return validate(context, archs, format);
     }
     let (mut project, lock) = context.edit_project()?;
-    let metrics = Metrics::load(&project)?;
+    let metrics = project.metrics()?;
     let mut notes = Diagnostics::default();
     for architecture in metrics.select(args.sync_arch.as_slice())? {
         notes.extend(descriptions::update(&metrics, architecture).write(&mut project.files)?);
@@ -50,7 +50,7 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
 /// Shows what the baseline records too: the point here is a list of what to write.
 fn validate(context: &Context, archs: &[String], format: Format) -> Result<ExitCode> {
     let (project, _lock) = context.read_project()?;
-    let metrics = Metrics::load(&project)?;
+    let metrics = project.metrics()?;
     let chosen = metrics.select(archs)?;
     let checked = check(&project);
     let mut found: Diagnostics = checked.diagnostics.into_iter().chain(checked.waived).collect();

@@ -11,8 +11,8 @@ use rocsmith_codegen::metrics::compare::{Difference, Field, compare, compare_tab
 use rocsmith_codegen::metrics::docs::escape::MARKDOWN;
 use rocsmith_codegen::metrics::eval::evaluate;
 use rocsmith_codegen::metrics::model::{Architecture, MetricId, Row};
+use rocsmith_codegen::metrics::read;
 use rocsmith_codegen::metrics::runtime::{Normalisation, Value};
-use rocsmith_codegen::metrics::{Metrics, read};
 use serde::Serialize;
 use xshell::{Shell, cmd};
 
@@ -87,7 +87,7 @@ fn serialize_value<S: serde::Serializer>(
 pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     let format = context.format(&[Format::Markdown])?;
     let (project, _lock) = context.read_project()?;
-    let metrics = Metrics::load(&project)?;
+    let metrics = project.metrics()?;
     let mut comparisons = Vec::new();
     if let (Some(from), Some(to)) = (&args.from, &args.to) {
         comparisons.push(comparison(
@@ -183,7 +183,7 @@ fn comparison(
             .flat_map(|difference| [difference.old, difference.new])
             .flatten()
             .collect();
-        workload.load(&rows, &args.selection.filter)?;
+        workload.load(&rows, &args.selection.filter())?;
         for warning in &workload.warnings {
             output::warning(warning);
         }

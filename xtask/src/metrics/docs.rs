@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use rocsmith_codegen::metrics::{Metrics, docs};
+use rocsmith_codegen::metrics::docs;
 
 use crate::context::{Context, Format};
 use crate::transaction::{Consent, Destination};
@@ -28,7 +28,7 @@ pub struct Args {
 pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     let format = context.format(&[Format::Markdown, Format::Rst, Format::Html])?;
     let (project, lock) = context.read_project()?;
-    let metrics = Metrics::load(&project)?;
+    let metrics = project.metrics()?;
     drop(lock);
     let kinds: &[docs::Format] = match format {
         Format::Markdown => &[docs::Format::Markdown],

@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use rocsmith_codegen::metrics::eval::{Line, evaluate};
 use rocsmith_codegen::metrics::model::Row;
 use rocsmith_codegen::metrics::runtime::{Normalisation, Value};
-use rocsmith_codegen::metrics::{Metrics, unit};
+use rocsmith_codegen::metrics::unit;
 use rocsmith_codegen::text::counted;
 use serde_json::json;
 
@@ -47,8 +47,18 @@ pub struct Selection {
         default_value = "per_kernel"
     )]
     pub normal_unit: Per,
-    #[command(flatten)]
-    pub filter: Filter,
+    /// Only dispatches whose kernel's name contains this; may be repeated
+    #[arg(long, short, value_name = "TEXT")]
+    kernel: Vec<String>,
+    /// Only the dispatches with these ids
+    #[arg(long, short, value_name = "ID", value_delimiter = ',', num_args = 1..)]
+    dispatch: Vec<u64>,
+}
+
+impl Selection {
+    pub fn filter(&self) -> Filter {
+        Filter { kernel: self.kernel.clone(), dispatch: self.dispatch.clone() }
+    }
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -84,7 +94,7 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     let format = context.format(&[Format::Csv])?;
     let (project, _lock) = context.read_project()?;
     // Never freed: the process ends with this command, and freeing would take a fifth of its time.
-    let metrics = std::mem::ManuallyDrop::new(Metrics::load(&project)?);
+    let metrics = std::mem::ManuallyDrop::new(project.metrics()?);
     let mut workload = Workload::open(&args.workload)?;
     let recorded = workload.arch().map(str::to_owned);
     let serving = recorded.as_ref().and_then(|chip| {
@@ -119,7 +129,7 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
             args.block.is_empty() || args.block.iter().any(|block| row.metric.id.is_in(block))
         })
         .collect();
-    workload.load(&rows, &args.selection.filter)?;
+    workload.load(&rows, &args.selection.filter())?;
     for warning in &workload.warnings {
         output::warning(warning);
     }

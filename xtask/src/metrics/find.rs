@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::process::ExitCode;
 
 use anyhow::{Result, bail};
-use rocsmith_codegen::metrics::Metrics;
 use rocsmith_codegen::metrics::formula::{Expr, Kind};
 use rocsmith_codegen::metrics::model::{Arch, Architecture, MetricId, Row};
 use rocsmith_codegen::suggest::nearest;
@@ -60,7 +59,7 @@ struct Hit<'a> {
 pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     let format = context.format(&[])?;
     let (project, _lock) = context.read_project()?;
-    let metrics = Metrics::load(&project)?;
+    let metrics = project.metrics()?;
     let chosen = metrics.select(&args.arch)?;
     let rows = || chosen.iter().flat_map(|architecture| architecture.rows());
     let counters: BTreeSet<&str> = rows()

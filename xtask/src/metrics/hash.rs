@@ -3,9 +3,7 @@
 use std::process::ExitCode;
 
 use anyhow::{Context as _, Result};
-use rocsmith_codegen::metrics::Layout;
 use rocsmith_codegen::metrics::hashes::Database;
-use rocsmith_codegen::project::Project;
 use rocsmith_codegen::suggest::did_you_mean;
 
 use crate::context::{Context, Format};
@@ -35,7 +33,7 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
         return detect(context, format);
     }
     let (mut project, lock) = context.edit_project()?;
-    let layout = layout(&project)?;
+    let layout = project.require_metrics_layout()?;
     let mut now = Database::compute(&project.files, &layout)?;
     let stored = Database::read(&project.files, &layout);
     let with_deltas =
@@ -61,7 +59,7 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
 
 fn detect(context: &Context, format: Format) -> Result<ExitCode> {
     let (project, _lock) = context.read_project()?;
-    let layout = layout(&project)?;
+    let layout = project.require_metrics_layout()?;
     let stored = Database::read(&project.files, &layout)?.unwrap_or_default();
     let changes = stored.changes_to(&stored.refreshed(&project.files, &layout)?);
     match (format, &changes.sentences()[..]) {
@@ -70,11 +68,4 @@ fn detect(context: &Context, format: Format) -> Result<ExitCode> {
         (_, sentences) => sentences.iter().try_for_each(|(_, sentence)| output::print(sentence))?,
     }
     Ok(ExitCode::SUCCESS)
-}
-
-/// Hashing reads bytes, so it works while the panels are broken.
-fn layout(project: &Project) -> Result<Layout> {
-    Layout::of(project)?.context(
-        "this project has no analysis configs; set `configs` under `[metrics]` in rocsmith.toml",
-    )
 }

@@ -5,7 +5,6 @@ use std::process::ExitCode;
 use anyhow::{Result, bail};
 use rocsmith_codegen::baseline::Baseline;
 use rocsmith_codegen::check::check;
-use rocsmith_codegen::metrics::Metrics;
 use rocsmith_codegen::metrics::edit::{self, Request};
 use rocsmith_codegen::text::listed;
 use serde::Serialize;
@@ -78,7 +77,7 @@ struct Skip {
 pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     let format = context.format(&[])?;
     let (mut project, lock) = context.edit_project()?;
-    let metrics = Metrics::load(&project)?;
+    let metrics = project.metrics()?;
     let request = Request {
         metric: args.metric.clone(),
         table: args.table,
@@ -100,7 +99,7 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     let (mut edited, mut skipped) = (Vec::new(), Vec::new());
     for architecture in metrics.select(&args.arch)? {
         let arch = architecture.name.to_string();
-        match edit::apply(&mut project, &metrics, architecture, &request)? {
+        match edit::apply(&mut project.files, &metrics, architecture, &request)? {
             edit::Outcome::Edited => edited.push(arch),
             edit::Outcome::Skipped(reason) => {
                 output::status(format_args!("Skipping {arch}: {reason}"));

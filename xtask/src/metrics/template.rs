@@ -4,9 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context as _, Result, ensure};
-use rocsmith_codegen::baseline::Baseline;
 use rocsmith_codegen::diagnostic::Diagnostics;
-use rocsmith_codegen::metrics::Metrics;
 use rocsmith_codegen::metrics::template::Template;
 
 use crate::context::Context;
@@ -38,7 +36,7 @@ pub struct VerifyArgs {}
 pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     let format = context.format(&[])?;
     let (mut project, lock) = context.edit_project()?;
-    let metrics = Metrics::load(&project)?;
+    let metrics = project.metrics()?;
     let model = match &args.arch {
         Some(arch) => metrics.architecture(arch)?,
         None => metrics.leader().context("no architecture has panels to make a template from")?,
@@ -70,14 +68,14 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
 pub fn verify(context: &Context) -> Result<ExitCode> {
     let format = context.format(&[])?;
     let (project, _lock) = context.read_project()?;
-    let metrics = Metrics::load(&project)?;
+    let metrics = project.metrics()?;
     ensure!(
         !metrics.templates.is_empty(),
         "there is no template to verify against; `rocsmith metrics template` writes one"
     );
     let mut found = Diagnostics::default();
     metrics.check_templates(&mut found);
-    let (baseline, all) = (Baseline::read(&project)?, found.len());
+    let (baseline, all) = (project.read_baseline()?, found.len());
     found.retain(|finding| !baseline.waives(finding));
     findings::report(&found, findings::Waived::Counted(all - found.len()), project.root(), format)?;
     Ok(output::exit_code(!found.has_errors()))

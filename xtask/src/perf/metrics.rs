@@ -9,6 +9,7 @@ use anyhow::{Context as _, Result};
 
 use super::{Figure, Lab, measure};
 use crate::programs::python_with;
+use crate::system::walk::copy;
 
 const LOAD_ALL: &str = "import pathlib, sys, yaml\nfor file in pathlib.Path(sys.argv[1]).rglob('*.yaml'): yaml.safe_load(file.read_text())";
 const DISPATCHES: usize = 100_000;
@@ -74,7 +75,7 @@ pub fn figures(lab: &Lab) -> Result<Vec<Figure>> {
     ));
 
     copy(&corpus, &large)?;
-    let configs = large.join(rocsmith_codegen::project::ANALYSIS_CONFIGS);
+    let configs = large.join(rocsmith_codegen::metrics::ANALYSIS_CONFIGS);
     for arch in fs::read_dir(&configs)?.collect::<Result<Vec<_>, _>>()? {
         (1..10).try_for_each(|number| {
             copy(&arch.path(), &configs.join(format!("{}_{number}", arch.file_name().display())))
@@ -95,16 +96,6 @@ pub fn figures(lab: &Lab) -> Result<Vec<Figure>> {
         run(&large, &["check"], 5)?,
     ));
     Ok(figures)
-}
-
-/// Copies content only, since the corpus may be read-only.
-fn copy(from: &Path, to: &Path) -> Result<()> {
-    fs::create_dir_all(to)?;
-    for entry in fs::read_dir(from)? {
-        let (from, to) = entry.map(|entry| (entry.path(), to.join(entry.file_name())))?;
-        if from.is_dir() { copy(&from, &to)? } else { fs::write(to, fs::read(from)?)? }
-    }
-    Ok(())
 }
 
 /// Writes a workload whose dispatches repeat those of `from`, and gives the size of pmc_perf.csv.

@@ -18,7 +18,8 @@ use serde::Serialize;
 pub use self::measure::{Cost, measure, measure_ending_with};
 use crate::commands::test::{checkout, corpus};
 use crate::context::{Context, Format};
-use crate::output::{self, Usage};
+use crate::output;
+use crate::system::Usage;
 
 /// Measure a release build against its speed and memory targets (in rocsmith's checkout only)
 #[derive(clap::Args)]

@@ -85,6 +85,13 @@ impl Backup {
         atomic::create(&copy, &fs::read(path)?, Some(&path.metadata()?))?.sync_data()
     }
 
+    /// Says where the copies are, if there are any.
+    pub fn mention(&self) {
+        if let Some(folder) = &self.folder {
+            log::info!("The old versions are in {}.", folder.display());
+        }
+    }
+
     /// Where the copies are, if there are any.
     pub fn folder(&self) -> Option<&Path> {
         self.folder.as_deref()

@@ -1,4 +1,12 @@
-//! Writing to the disk without losing anything.
+//! The machine that rocsmith runs on: its disk and its programs. It knows no file's format.
 
 pub mod atomic;
 pub mod backup;
+pub mod hip;
+pub mod lock;
+mod progress;
+mod usage;
+pub mod walk;
+
+pub use self::progress::Progress;
+pub use self::usage::Usage;

@@ -7,8 +7,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
 use rocsmith_codegen::digest::sha256;
-use rocsmith_codegen::files::{MAX_FILE_BYTES, read_source};
+use rocsmith_codegen::files::read_source;
 use rocsmith_codegen::json;
+use rocsmith_codegen::limits::MAX_FILE_BYTES;
 use rocsmith_codegen::project::JOURNAL;
 use serde::{Deserialize, Serialize};
 

@@ -1,24 +1,23 @@
-//! Keeps runs on one folder apart, and restores an interrupted write before anything is read.
+//! Locking a tree, and restoring an interrupted write before anything is read.
 
-use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result};
+use anyhow::Result;
 
 use super::journal::Journal;
 use super::recovery::recover;
-use crate::output;
+use crate::system::lock::{self, Access};
 
-/// A lock on the folder itself, so it leaves no file behind and ends with its process.
+/// A locked folder in which no write is unfinished.
 pub struct Lock {
     folder: PathBuf,
-    handle: File,
+    _lock: lock::Lock,
 }
 
 impl Lock {
+    /// For reading.
     pub fn shared(folder: &Path) -> Result<Self> {
-        let lock = Self::open(folder)?;
-        lock.wait(File::try_lock_shared, File::lock_shared)?;
+        let lock = Self::take(folder, Access::Shared)?;
         if Journal::is_left_in(&lock.folder) {
             drop(lock);
             return Self::exclusive(folder);
@@ -26,39 +25,20 @@ impl Lock {
         Ok(lock)
     }
 
+    /// For writing.
     pub fn exclusive(folder: &Path) -> Result<Self> {
-        let lock = Self::open(folder)?;
-        lock.wait(File::try_lock, File::lock)?;
+        let lock = Self::take(folder, Access::Exclusive)?;
         recover(&lock.folder)?;
         Ok(lock)
     }
 
+    /// The folder's absolute path.
     pub fn folder(&self) -> &Path {
         &self.folder
     }
 
-    fn open(folder: &Path) -> Result<Self> {
-        let handle =
-            File::open(folder).with_context(|| format!("cannot open {}", folder.display()))?;
-        Ok(Self { folder: std::path::absolute(folder)?, handle })
-    }
-
-    fn wait(
-        &self,
-        attempt: fn(&File) -> Result<(), TryLockError>,
-        block: fn(&File) -> std::io::Result<()>,
-    ) -> Result<()> {
-        match attempt(&self.handle) {
-            Ok(()) => Ok(()),
-            Err(TryLockError::WouldBlock) => {
-                output::status(format_args!(
-                    "Waiting for another rocsmith run in {}",
-                    self.folder.display()
-                ));
-                block(&self.handle)
-            }
-            Err(TryLockError::Error(error)) => Err(error),
-        }
-        .with_context(|| format!("cannot lock {}", self.folder.display()))
+    fn take(folder: &Path, access: Access) -> Result<Self> {
+        let folder = std::path::absolute(folder)?;
+        Ok(Self { _lock: lock::Lock::on_folder(&folder, access)?, folder })
     }
 }

@@ -8,12 +8,11 @@ mod lock;
 mod recovery;
 mod write;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use rocsmith_codegen::diagnostic::Diagnostic;
 use rocsmith_codegen::files::{Edit, Files};
-use rocsmith_codegen::metrics::Layout;
 use rocsmith_codegen::project::Project;
 use rocsmith_codegen::text::counted;
 use serde::Serialize;
@@ -57,12 +56,10 @@ impl Policy {
 
     /// The project's own choices. In rocprofiler-compute, config_workflow.yaml has a say in them.
     pub fn of(project: &Project) -> Result<Self, Diagnostic> {
-        Ok(match Layout::of(project)? {
-            Some(layout) => {
-                Self { backups: Some(layout.backups), asks: layout.require_confirmation }
-            }
-            None => Self { backups: Some(project.backups().to_owned()), asks: true },
-        })
+        let layout = project.metrics_layout()?;
+        let asks = layout.as_ref().is_none_or(|layout| layout.require_confirmation);
+        let named = project.settings.backups.clone().or(layout.and_then(|layout| layout.backups));
+        Ok(Self { backups: Some(named.unwrap_or(backup::FOLDER.into())), asks })
     }
 }
 
@@ -201,13 +198,6 @@ impl Outcome {
 /// Carries out the edits that `project` holds, as its own settings say.
 pub fn commit(project: &Project, lock: &Lock, consent: Consent, format: Format) -> Result<Outcome> {
     Plan::of(&project.files)?.carry_out(lock, &Policy::of(project)?, consent, format)
-}
-
-/// Says where a command has kept the files that it replaced, if it has.
-pub fn mention_backup(folder: Option<&Path>) {
-    if let Some(folder) = folder {
-        output::status(format_args!("The old versions are in {}.", folder.display()));
-    }
 }
 
 #[derive(Clone, Copy, Serialize)]

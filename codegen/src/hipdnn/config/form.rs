@@ -59,7 +59,7 @@ impl Form {
                 reader.choice(node, "value", &choices);
             }
             Self::List(_) if node.items().len() > MAX_ITEMS => reader.report(
-                crate::files::TOO_LARGE
+                crate::limits::TOO_LARGE
                     .at(reader.place(node), format!("the list has more than {MAX_ITEMS} items"))
                     .with_help("check that this is an op config"),
             ),

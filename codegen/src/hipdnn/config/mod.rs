@@ -47,7 +47,7 @@ impl Config {
         let root = Reader::new(source, found).document()?;
         let version = root.get("version").and_then(Node::as_int).unwrap_or_default();
         let version = u32::try_from(version.max(0)).unwrap_or(u32::MAX);
-        found.keep(crate::project::require_version(source.path(), version, VERSION))?;
+        found.keep(crate::version::require_version(source.path(), version, VERSION))?;
         keys::CONFIG.check(&root, &mut Reader::new(source, &mut mistakes));
         let is_readable = mistakes.iter().all(|it| [&UNKNOWN_KEY, &REMOVED_KEY].contains(&it.rule));
         found.extend(mistakes);

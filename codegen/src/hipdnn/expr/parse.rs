@@ -222,7 +222,6 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded(256))]
         #[test]
         fn what_is_printed_parses_back(text in expression()) {
             let expr = parse(&text).unwrap();

@@ -250,7 +250,6 @@ mod tests {
     }
 
     proptest::proptest! {
-        #![proptest_config(crate::seeded(256))]
         #[test]
         fn no_text_makes_it_panic(
             text in "(f|E|enum |namespace |switch|case |default|[(){}<>:;,\"]|\n|//|/\\*|#if\n|#endif\n){0,30}"

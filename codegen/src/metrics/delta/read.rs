@@ -4,8 +4,8 @@ use super::{Action, Change, FILE, SECTIONS, VERSION, at_version_mark, keyed};
 use crate::diagnostic::Diagnostics;
 use crate::metrics::read::{DESCRIPTIONS, METRIC_TABLE, PANEL, TABLES};
 use crate::metrics::rules::BAD_DELTA;
-use crate::project::require_version;
 use crate::source::Source;
+use crate::version::require_version;
 use crate::yaml::{Entry, Node, Reader};
 
 pub const ENTRY_KEYS: [&str; 6] =

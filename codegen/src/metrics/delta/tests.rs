@@ -80,7 +80,7 @@ fn panels() -> impl Strategy<Value = Vec<(String, Node)>> {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded(400))]
+    #![proptest_config(proptest::test_runner::Config::with_cases(400))]
 
     #[test]
     fn a_written_delta_turns_any_architecture_into_any_other(from in panels(), to in panels()) {
@@ -117,5 +117,5 @@ fn a_newer_format_is_refused() {
     let refused =
         read(&Source::new("delta.yaml", format!("{VERSION_MARK}2. Later.\nAddition: []")))
             .unwrap_err();
-    assert_eq!(refused[0].rule, &crate::project::NEWER_FORMAT);
+    assert_eq!(refused[0].rule, &crate::version::NEWER_FORMAT);
 }

@@ -14,7 +14,7 @@ use super::{Layout, Metrics, rst, unit};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::files::Files;
 use crate::metrics::rules::RST_KEPT;
-use crate::yaml::{self, Node, Reader};
+use crate::yaml::{Node, Reader};
 
 /// Each file's tree: section, then metric name, then fields.
 #[derive(Debug, Default)]
@@ -99,7 +99,7 @@ pub struct Update {
 
 impl Update {
     pub fn write(self, files: &mut Files) -> Result<Diagnostics, Diagnostic> {
-        self.trees.iter().try_for_each(|(path, tree)| yaml::store(files, path, tree))?;
+        self.trees.iter().try_for_each(|(path, tree)| files.write_yaml(path, tree))?;
         Ok(self.notes)
     }
 }
@@ -211,7 +211,7 @@ pub(super) fn rename(
         if tree.get_mut(section).is_some_and(|entries| {
             entries.get(new_name).is_none() && entries.rename(&row.metric.name, new_name)
         }) {
-            yaml::store(files, &path, &tree)?;
+            files.write_yaml(&path, &tree)?;
         }
     }
     Ok(())

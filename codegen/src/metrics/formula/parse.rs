@@ -2,7 +2,7 @@
 
 use super::{Channel, Comparison, Expr, Function, Kind, Operator};
 use crate::diagnostic::Rule;
-use crate::files::TOO_LARGE;
+use crate::limits::TOO_LARGE;
 use crate::metrics::rules::{ARITY, FORMULA_SYNTAX, UNKNOWN_FUNCTION};
 use crate::source::Span;
 use crate::suggest::did_you_mean;
@@ -403,7 +403,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded(1000))]
+        #![proptest_config(proptest::test_runner::Config::with_cases(1000))]
 
         #[test]
         fn what_is_printed_parses_back(text in formula()) {

@@ -11,14 +11,11 @@ use rayon::prelude::*;
 use super::hashes::Database;
 use super::model::{Arch, Architecture};
 use super::rules::{FOREIGN_COUNTER, STALE_SET, UNCHECKED, UNSYNCED, WRONG_AGGREGATE};
-use super::{Layout, Metrics, delta, descriptions, docs, sets};
+use super::{Layout, Metrics, check, delta, descriptions, docs, sets};
 use crate::baseline::Baseline;
-use crate::check::check;
 use crate::diagnostic::{Diagnostic, Diagnostics, Severity};
 use crate::files::Files;
-use crate::project::Project;
 use crate::text::counted;
-use crate::workflow::Derived;
 
 /// What [`prepare`] found and did, for the person who confirms it.
 #[derive(Debug, Default)]
@@ -30,46 +27,46 @@ pub struct Prepared {
 /// Applies hand-written deltas, promotes a new architecture, and updates templates and sets.
 ///
 /// `latest` overrides which architecture leads its family.
-pub fn prepare(project: &mut Project, latest: Option<&str>) -> Result<Prepared, Diagnostics> {
+pub fn prepare(
+    files: &mut Files,
+    layout: &Layout,
+    latest: Option<&str>,
+) -> Result<Prepared, Diagnostics> {
     let mut prepared = Prepared::default();
-    if Layout::of(project)?.is_none() && latest.is_none() {
-        return Ok(prepared);
-    }
-    let mut metrics = Metrics::load(project)?;
-    let layout = metrics.layout.clone();
-    let database = Database::read(&project.files, &layout)?;
+    let mut metrics = Metrics::load(files, layout)?;
+    let database = Database::read(files, layout)?;
     let changes = match &database {
-        Some(database) => database.changes_to(&database.refreshed(&project.files, &layout)?),
+        Some(database) => database.changes_to(&database.refreshed(files, layout)?),
         None => Default::default(),
     };
     prepared.story.extend(changes.sentences().into_iter().map(|(_, sentence)| sentence));
     let is_adoption =
-        database.is_none() || prepared.story.is_empty() && !project.files.is_file(layout.ids());
+        database.is_none() || prepared.story.is_empty() && !files.is_file(layout.ids());
 
-    if requests::apply(&mut project.files, &metrics, database.as_ref(), &changes, &mut prepared)? {
+    if requests::apply(files, &metrics, database.as_ref(), &changes, &mut prepared)? {
         let explained = |finding: Diagnostic| {
             finding.with_note("this is the panel as the delta would leave it; nothing was changed")
         };
-        metrics = Metrics::load(project)
+        metrics = Metrics::load(files, layout)
             .map_err(|found| found.into_iter().map(explained).collect::<Diagnostics>())?;
     }
-    if promote::found_families(project, &metrics, &changes, &mut prepared.story)? {
-        metrics = Metrics::load(project)?;
+    if promote::found_families(files, &metrics, &changes, &mut prepared.story)? {
+        metrics = Metrics::load(files, layout)?;
     }
     if promote::update_templates(
-        project,
+        files,
         &metrics,
         database.as_ref(),
         &changes,
         latest,
         &mut prepared.story,
     )? {
-        metrics = Metrics::load(project)?;
+        metrics = Metrics::load(files, layout)?;
     }
-    ids::warn_of_renumbering(&project.files, &metrics, &mut prepared.diagnostics)?;
-    renumber_sets(&mut project.files, &metrics, &mut prepared.story);
-    if is_adoption && !project.files.is_file(project.baseline()) {
-        adopt(project, &mut prepared.story);
+    ids::warn_of_renumbering(files, &metrics, &mut prepared.diagnostics)?;
+    renumber_sets(files, &metrics, &mut prepared.story);
+    if is_adoption && !files.is_file(&layout.baseline) {
+        adopt(files, layout, &mut prepared.story);
     }
     Ok(prepared)
 }
@@ -88,8 +85,9 @@ fn renumber_sets(files: &mut Files, metrics: &Metrics, story: &mut Vec<String>) 
 }
 
 /// Records what an existing tree is known to get wrong, where the profiler still runs.
-fn adopt(project: &mut Project, story: &mut Vec<String>) {
-    let mut found = check(project).diagnostics;
+fn adopt(files: &mut Files, layout: &Layout, story: &mut Vec<String>) {
+    let mut found = Diagnostics::default();
+    check(files, layout.clone(), &mut found);
     found.retain(|finding| {
         let is_tolerable = finding.rule.severity == Severity::Warning
             || [&FOREIGN_COUNTER, &WRONG_AGGREGATE].contains(&finding.rule);
@@ -101,17 +99,14 @@ fn adopt(project: &mut Project, story: &mut Vec<String>) {
     );
     story.push(format!(
         "first run: {errors} and {warnings} go into {}, so that only new findings fail",
-        project.baseline().display()
+        layout.baseline.display()
     ));
-    Baseline::of(&found).write(project);
+    Baseline::of(&found).write(files, &layout.baseline);
 }
 
-/// Writes the deltas, the description files, the reference and the hashes.
-pub fn derive(
-    files: &mut Files,
-    metrics: &Metrics,
-    derived: &mut Derived,
-) -> Result<(), Diagnostic> {
+/// Writes the deltas, the description files and the hashes. Gives notes on what it left alone.
+pub fn derive(files: &mut Files, metrics: &Metrics) -> Result<Diagnostics, Diagnostic> {
+    let mut notes = Diagnostics::default();
     let layout = &metrics.layout;
     let database = Database::read(files, layout)?.unwrap_or_default();
     let mut with_deltas = database.knows_deltas();
@@ -136,32 +131,36 @@ pub fn derive(
             files.regenerate(path, &[old.as_ref().map_or("", delta::preamble), &text].concat());
         }
         stale.into_iter().for_each(|path| files.remove(path));
-        derived.diagnostics.extend(update.write(files)?);
+        notes.extend(update.write(files)?);
     }
     ids::record(files, metrics)?;
     database.refreshed(files, layout)?.write(files, layout, with_deltas)?;
 
-    let deltas = layout.delta_folder(&Arch("<arch>".to_owned()));
-    let places = metrics.templates.iter().map(|template| ("Template", &template.path));
-    let places = places.chain(
-        metrics
-            .templates
-            .iter()
-            .any(|template| template.latest_arch.is_some())
-            .then_some(("Deltas", &deltas)),
-    );
-    let places = places.chain([("Descriptions", &layout.descriptions), ("Hashes", &layout.hashes)]);
-    derived.outputs.extend(places.map(|(what, path)| format!("{what}: {}", path.display())));
-    derived.optional.push(layout.ids());
-    if let Some(folder) = layout.reference.as_ref().filter(|_| !derived.kept_only) {
-        let all: Vec<_> = metrics.architectures.iter().collect();
-        let pages =
-            docs::FORMATS.into_iter().flat_map(|format| docs::render(metrics, &all, format));
-        docs::write(files, folder, pages)?;
-        derived.disposable.push(folder.clone());
-        derived.outputs.push(format!("Metric reference: {}", folder.join("index.html").display()));
+    Ok(notes)
+}
+
+/// Writes the metric reference, if the project has a folder for it.
+pub fn write_reference(files: &mut Files, metrics: &Metrics) -> Result<(), Diagnostic> {
+    let Some(folder) = &metrics.layout.reference else { return Ok(()) };
+    let all: Vec<_> = metrics.architectures.iter().collect();
+    let pages = docs::FORMATS.into_iter().flat_map(|format| docs::render(metrics, &all, format));
+    docs::write(files, folder, pages)
+}
+
+/// One line for each kind of output, saying where it is.
+pub fn outputs(metrics: &Metrics) -> Vec<String> {
+    let layout = &metrics.layout;
+    let mut places: Vec<_> =
+        metrics.templates.iter().map(|it| ("Template", it.path.clone())).collect();
+    if metrics.templates.iter().any(|template| template.latest_arch.is_some()) {
+        places.push(("Deltas", layout.delta_folder(&Arch("<arch>".to_owned()))));
     }
-    Ok(())
+    places.push(("Descriptions", layout.descriptions.clone()));
+    places.push(("Hashes", layout.hashes.clone()));
+    if let Some(folder) = &layout.reference {
+        places.push(("Metric reference", folder.join("index.html")));
+    }
+    places.iter().map(|(what, path)| format!("{what}: {}", path.display())).collect()
 }
 
 /// Why the derived files cannot be judged yet, if they cannot: the workflow has never run, or it

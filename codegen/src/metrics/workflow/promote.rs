@@ -5,16 +5,16 @@ use std::path::PathBuf;
 use super::align::align;
 use crate::baseline::Baseline;
 use crate::diagnostic::Diagnostics;
+use crate::files::Files;
 use crate::metrics::Metrics;
 use crate::metrics::hashes::{Changes, Database};
 use crate::metrics::model::{Arch, Architecture};
 use crate::metrics::rules::BAD_TREE;
 use crate::metrics::template::Template;
-use crate::project::Project;
 
 /// Gives each new family a template of its own. True if there was one.
 pub fn found_families(
-    project: &mut Project,
+    files: &mut Files,
     metrics: &Metrics,
     changes: &Changes,
     story: &mut Vec<String>,
@@ -30,8 +30,7 @@ pub fn found_families(
         founders.chunk_by(|a, b| a.name.family() == b.name.family()).filter_map(<[_]>::last)
     {
         let path = Template::path_for(&metrics.layout, &newest.name);
-        Template::of(newest, &path, with_deltas.then(|| newest.name.clone()), None)
-            .write(&mut project.files)?;
+        Template::of(newest, &path, with_deltas.then(|| newest.name.clone()), None).write(files)?;
         story.push(format!(
             "{} begins a family, whose template is {}",
             newest.name,
@@ -43,7 +42,7 @@ pub fn found_families(
 
 /// True if anything was written.
 pub fn update_templates(
-    project: &mut Project,
+    files: &mut Files,
     metrics: &Metrics,
     database: Option<&Database>,
     changes: &Changes,
@@ -52,7 +51,7 @@ pub fn update_templates(
 ) -> Result<bool, Diagnostics> {
     let chosen = chosen.map(|name| metrics.architecture(name)).transpose()?;
     if metrics.templates.is_empty() {
-        create(project, metrics, database.is_none_or(Database::knows_deltas), chosen, story)?;
+        create(files, metrics, database.is_none_or(Database::knows_deltas), chosen, story)?;
         return Ok(true);
     }
     if let Some(chosen) =
@@ -92,17 +91,17 @@ pub fn update_templates(
             story.push(format!("the template follows the panels and tables of {}", latest.name));
         }
         if let (Some(previous), Some(newcomer)) = (previous, newcomer) {
-            inherit_baseline(project, previous, newcomer)?;
+            inherit_baseline(files, metrics, previous, newcomer)?;
         }
         let new = Template::of(latest, &old.path, Some(latest.name.clone()), Some(old));
-        new.write(&mut project.files)?;
+        new.write(files)?;
         // One that strays from the old template too has a fault of its own, which `check` reports.
         for older in members.iter().filter(|older| {
             database.is_some()
                 && old.mismatches(older).is_empty()
                 && !new.mismatches(older).is_empty()
         }) {
-            align(&mut project.files, older, latest)?;
+            align(files, older, latest)?;
             story.push(format!("{} takes the same titles and order, with new tables empty, so that ids stay aligned", older.name));
         }
     }
@@ -110,7 +109,7 @@ pub fn update_templates(
 }
 
 fn create(
-    project: &mut Project,
+    files: &mut Files,
     metrics: &Metrics,
     with_deltas: bool,
     chosen: Option<&Architecture>,
@@ -127,8 +126,7 @@ fn create(
         } else {
             Template::path_for(&metrics.layout, &latest.name)
         };
-        Template::of(latest, &path, with_deltas.then(|| latest.name.clone()), None)
-            .write(&mut project.files)?;
+        Template::of(latest, &path, with_deltas.then(|| latest.name.clone()), None).write(files)?;
         story.push(format!("{} is made from {}", path.display(), latest.name));
     }
     Ok(())
@@ -136,7 +134,8 @@ fn create(
 
 /// A new architecture starts as a copy of the latest, and so with its known findings.
 fn inherit_baseline(
-    project: &mut Project,
+    files: &mut Files,
+    metrics: &Metrics,
     from: &Architecture,
     to: &Architecture,
 ) -> Result<(), Diagnostics> {
@@ -144,5 +143,5 @@ fn inherit_baseline(
     let moved = |file: &str, subject: &str| {
         Some((format!("{new}{}", file.strip_prefix(&old)?), subject.to_owned()))
     };
-    Ok(Baseline::extend(project, moved)?)
+    Ok(Baseline::extend(files, &metrics.layout.baseline, moved)?)
 }

@@ -178,8 +178,8 @@ fn dialect(cursor: &mut Cursor<'_>, at: &At<'_>, version: &Value) -> Dialect {
 
 fn targets(cursor: &mut Cursor<'_>, at: &At<'_>, isa: &Value) -> Vec<&'static Processor> {
     let versions: Vec<[u8; 3]> = cursor.typed(at, isa).unwrap_or_default();
-    let named = |[major, minor, step]: [u8; 3]| {
-        let found = Processor::named(&format!("gfx{major}{minor:x}{step:x}"));
+    let named = |isa| {
+        let found = Processor::named(&Processor::name_of_isa(isa));
         let help = "gfx942 is `[[9, 4, 2]]`, and gfx90a is `[[9, 0, 10]]`";
         found.map_err(|message| cursor.report(&BAD_VALUE, at, message, help)).ok()
     };
@@ -300,7 +300,6 @@ BenchmarkProblems:
     }
 
     proptest::proptest! {
-        #![proptest_config(crate::seeded(256))]
         #[test]
         fn a_damaged_config_plans_or_gets_an_error(text in crate::tuning::damaged(SGEMM)) {
             match loaded(&text) {

@@ -183,7 +183,6 @@ custom.config:
     }
 
     proptest::proptest! {
-        #![proptest_config(crate::seeded(256))]
         #[test]
         fn a_damaged_description_is_read_or_named(text in crate::tuning::damaged(KERNEL)) {
             proptest::prop_assert!(read(&text).err().is_none_or(|message| message.contains("k.hip")));

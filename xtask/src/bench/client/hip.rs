@@ -3,12 +3,11 @@
 #![allow(unsafe_code, reason = "calls into the HIP runtime")]
 
 use std::ffi::{CStr, CString, c_char, c_int, c_uint, c_void};
+use std::fmt;
 use std::mem::ManuallyDrop;
 use std::path::Path;
-use std::path::PathBuf;
 use std::ptr::null_mut;
 use std::rc::Rc;
-use std::{env, fmt};
 
 use anyhow::{Context as _, Result, bail, ensure};
 use libloading::Library;
@@ -17,10 +16,8 @@ use rocsmith_codegen::tuning::source::FLUSH_ENTRY;
 use super::device::{Device, Memory};
 use crate::bench::disk;
 use crate::bench::library::Solution;
+use crate::system::hip::open_runtime;
 
-/// The bare name comes last, since only development packages install it.
-const NAMES: [&str; 4] =
-    ["libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5", "libamdhip64.so"];
 /// Enough work-groups of the flush kernel for some to reach every compute unit.
 const FLUSH_GROUPS_PER_UNIT: u32 = 60;
 
@@ -94,23 +91,6 @@ impl fmt::Display for Absent {
 }
 
 impl std::error::Error for Absent {}
-
-/// The first HIP runtime that loads: ROCM_PATH's, then the system's, then that in /opt/rocm.
-fn open_runtime() -> Option<(PathBuf, Library)> {
-    let chosen = env::var_os("ROCM_PATH").map(|rocm| Path::new(&rocm).join("lib"));
-    let folders = chosen.into_iter().chain([PathBuf::new(), "/opt/rocm/lib".into()]);
-    let mut paths = folders.flat_map(|folder| NAMES.map(|name| folder.join(name)));
-    // SAFETY: the HIP runtime's initialisers ask nothing of the process that loads it.
-    paths.find_map(|path| unsafe { Library::new(&path) }.ok().map(|library| (path, library)))
-}
-
-/// The HIP runtime that `bench` would use. A bare name is one that the system's loader finds.
-pub fn runtime_path() -> Option<PathBuf> {
-    let (path, library) = open_runtime()?;
-    // Never unloaded: the runtime keeps threads of its own.
-    std::mem::forget(library);
-    Some(path)
-}
 
 impl Runtime {
     fn load() -> Result<Self> {

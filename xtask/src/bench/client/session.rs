@@ -2,7 +2,6 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::time::Duration;
 
 use anyhow::{Result, anyhow, bail};
 use rayon::prelude::*;
@@ -17,14 +16,12 @@ use super::ini::{self, Ini, Parameters, Paths};
 use super::process::Worker;
 use super::results::{self, Cell, Measured, Results, Row, Verdict};
 use super::worker::Request;
-use super::{Client, ClientArgs, Origin, table};
+use super::{Client, Options, Origin, table};
 use crate::bench::compiler::Compiler;
 use crate::bench::library::{Library, Solution};
-use crate::bench::{disk, key, progress};
-use crate::output;
+use crate::bench::{disk, key};
 use crate::system::atomic;
 use crate::system::backup::Backup;
-use crate::transaction::mention_backup;
 
 pub struct Session {
     file: PathBuf,
@@ -91,7 +88,7 @@ impl Session {
         Ok(())
     }
 
-    pub fn measure(&self, client: &Client, args: &ClientArgs) -> Result<Results> {
+    pub fn measure(&self, client: &Client, options: &Options) -> Result<Results> {
         self.spare_gpu_times(client)?;
         let mut results = Results {
             version: results::FORMAT,
@@ -121,7 +118,7 @@ impl Session {
                 .collect();
             return Ok(results);
         }
-        results.solutions = self.run_all(client, args)?;
+        results.solutions = self.run_all(client, options)?;
         report(&results);
         if self.parameters.merges_repeats {
             results.merge_repeats();
@@ -170,7 +167,7 @@ impl Session {
         if !copies.iter().any(is_copy) {
             backup.keep(results)?;
         }
-        mention_backup(backup.folder());
+        backup.mention();
         Ok(())
     }
 
@@ -197,29 +194,32 @@ impl Session {
         let solution =
             kept.ok().map(|kept| kept.solution).filter(|it| it.cells.len() == self.rows.len());
         if solution.is_none() {
-            output::warning(format_args!(
+            log::warn!(
                 "{} is damaged or from a newer rocsmith, so its solution is run again",
                 path.display()
-            ));
+            );
         }
         solution
     }
 
-    fn run_all(&self, client: &Client, args: &ClientArgs) -> Result<Vec<Measured>> {
+    fn run_all(&self, client: &Client, options: &Options) -> Result<Vec<Measured>> {
         let solutions = &self.library.solutions;
         let mut done: Vec<_> =
             solutions.iter().map(|solution| self.recall(client, solution)).collect();
         let pending: Vec<_> = (0..done.len()).filter(|&index| done[index].is_none()).collect();
         if pending.len() < done.len() {
-            output::status(format_args!(
+            log::info!(
                 "Resuming with the results of {}",
                 counted(done.len() - pending.len(), "solution")
-            ));
+            );
         }
-        let modules = self.modules(&pending, client, args)?;
+        let modules = self.modules(&pending, client, options)?;
 
-        let (next, stop, bar) =
-            (AtomicUsize::new(0), AtomicBool::new(false), progress("Running", pending.len()));
+        let (next, stop, tick) = (
+            AtomicUsize::new(0),
+            AtomicBool::new(false),
+            (options.progress)("Running", pending.len()),
+        );
         let serve = || -> Result<Vec<(usize, Measured)>> {
             let (mut worker, mut found) = (None, Vec::new());
             while let Some(turn) = Some(next.fetch_add(1, Relaxed))
@@ -227,7 +227,7 @@ impl Session {
             {
                 let (index, module) = (pending[turn], modules[turn].clone());
                 let solution = self
-                    .run_one(&mut worker, client, args, index, module)
+                    .run_one(&mut worker, client, options, index, module)
                     .inspect_err(|_| stop.store(true, Relaxed))?;
                 stop.fetch_or(
                     self.parameters.stops_at_failure && solution.verdict == Verdict::Failed,
@@ -236,7 +236,7 @@ impl Session {
                 let kept = Kept { version: results::FORMAT, solution };
                 disk::write(&self.kept(client, &solutions[index]), serde_json::to_string(&kept)?)?;
                 found.push((index, kept.solution));
-                bar.inc(1);
+                tick();
             }
             Ok(found)
         };
@@ -261,17 +261,18 @@ impl Session {
         &self,
         pending: &[usize],
         client: &Client,
-        args: &ClientArgs,
+        options: &Options,
     ) -> Result<Vec<Module>> {
         let needs_emulator = client.origin == Origin::Host && !pending.is_empty();
-        let compiler = needs_emulator
-            .then(|| Compiler::find(&args.compiler, None, &self.parameters.paths.kernel_cache));
+        let compiler = needs_emulator.then(|| {
+            Compiler::find(options.compiler.as_deref(), None, &self.parameters.paths.kernel_cache)
+        });
         let compiler = compiler.transpose()?;
         let family =
             Processor::named(&self.library.target).map_err(|unknown| anyhow!(unknown))?.family;
         let emulator =
             compiler.as_ref().map(|compiler| Emulator::new(compiler, family)).transpose()?;
-        let bar = progress("Preparing", pending.len());
+        let tick = (options.progress)("Preparing", pending.len());
         let module = |solution: &Solution| -> Result<Module> {
             Ok(match (&solution.not_launchable, &emulator, &solution.source) {
                 (Some(why), ..) => Err((Verdict::NotRun, format!("it is not launchable: {why}"))),
@@ -294,14 +295,14 @@ impl Session {
         };
         let modules =
             pending.par_iter().with_max_len(1).map(|&index| module(&self.library.solutions[index]));
-        modules.inspect(|_| bar.inc(1)).collect()
+        modules.inspect(|_| tick()).collect()
     }
 
     fn run_one(
         &self,
         worker: &mut Option<Worker>,
         client: &Client,
-        args: &ClientArgs,
+        options: &Options,
         index: usize,
         module: Module,
     ) -> Result<Measured> {
@@ -312,9 +313,7 @@ impl Session {
         };
         let mut running =
             worker.take().map_or_else(|| Worker::start(&self.file, client.origin), Ok)?;
-        match running
-            .ask(&Request { solution: index, module }, Duration::from_secs(args.timeout))?
-        {
+        match running.ask(&Request { solution: index, module }, options.timeout)? {
             Ok(cells) => {
                 *worker = Some(running);
                 // On the host it has passed the probe, even if no size applies to it.
@@ -361,7 +360,7 @@ fn measured(solution: &Solution, verdict: Verdict, cells: Vec<Cell>) -> Measured
 fn report(results: &Results) {
     for Measured { name, verdict, reason, .. } in &results.solutions {
         if let Some(reason) = reason {
-            output::warning(format_args!("{verdict}: {name}\n  {reason}"));
+            log::warn!("{verdict}: {name}\n  {reason}");
         }
     }
     let scaled =
@@ -373,6 +372,6 @@ fn report(results: &Results) {
         .filter_map(|(index, row)| Some((row.sizes[0], scaled(index)?[0])));
     if let Some((size, to)) = scaled.next() {
         let count = counted(scaled.count() + 1, "large problem");
-        output::status(format_args!("The host scaled down {count}, such as {size} to {to:?}"));
+        log::info!("The host scaled down {count}, such as {size} to {to:?}");
     }
 }

@@ -1,6 +1,7 @@
 //! The process that runs kernels: it reads a request a line, and answers each.
 
 use std::collections::HashMap;
+use std::io::Write as _;
 use std::io::{self, BufRead as _};
 use std::path::PathBuf;
 
@@ -11,6 +12,7 @@ use rocsmith_codegen::tuning::config::sizes::Size;
 use rocsmith_codegen::tuning::problem::ProblemType;
 use serde::{Deserialize, Serialize};
 
+use super::Origin;
 use super::device::Device;
 use super::hip::Hip;
 use super::host::{Host, sizes};
@@ -21,7 +23,6 @@ use super::session::Session;
 use super::tensor::{Init, Role};
 use super::timing::Time;
 use super::workload::{Binding, Gemm, Scratch, Store};
-use crate::output;
 
 /// Starts each line of an answer, which sets it apart from what a kernel or a runtime prints.
 pub const MARK: &str = "rocsmith-worker ";
@@ -58,7 +59,8 @@ struct Prepared {
     _scratch: Scratch,
 }
 
-pub fn serve(session: &Session, on_gpu: bool) -> Result<()> {
+pub fn serve(session: &Session, origin: Origin) -> Result<()> {
+    let on_gpu = origin == Origin::Hip;
     let device: Box<dyn Device> = if on_gpu {
         let mut gpu = Hip::open(session.parameters.device)?;
         if let Some(flush) = &session.library.flush {
@@ -88,7 +90,9 @@ pub fn serve(session: &Session, on_gpu: bool) -> Result<()> {
 }
 
 fn answer(answer: &Answer) -> Result<()> {
-    Ok(output::print(format_args!("\n{MARK}{}", serde_json::to_string(answer)?))?)
+    // The session may be gone, and this worker then ends with its input.
+    let _ = writeln!(std::io::stdout(), "\n{MARK}{}", serde_json::to_string(answer)?);
+    Ok(())
 }
 
 /// Runs `work`, with its subject named in an error and ahead of a fault.

@@ -9,6 +9,7 @@ use anyhow::{Result, ensure};
 use rayon::prelude::*;
 use rocsmith_codegen::diagnostic::Diagnostic;
 use rocsmith_codegen::files::read_bytes;
+use rocsmith_codegen::gpu::Processor;
 use rocsmith_codegen::source::Source;
 use rocsmith_codegen::tuning::DAMAGED;
 use rocsmith_codegen::tuning::logic::{self, MARK, Solutions};
@@ -16,7 +17,6 @@ use rocsmith_codegen::tuning::logic::{self, MARK, Solutions};
 use self::table::Table;
 use super::client::{Origin, Results};
 use super::disk;
-use crate::output;
 
 const RUN_AGAIN: &str = "run this group again, or move its files out of the folder";
 pub const FOLDER: &str = "2_BenchmarkData";
@@ -141,9 +141,9 @@ impl Data {
         let end = source.text().len();
         let Some(details) = &self.details else {
             let (line, path) = (source.line_column(end).0, self.path.display());
-            output::warning(format_args!(
+            log::warn!(
                 "{path}:{line}: the line has no ending, so its last number may be cut short"
-            ));
+            );
             return Ok(());
         };
         let is_per_unit = self.table.unit == "GFlopsPerCU";
@@ -178,7 +178,7 @@ impl Data {
     pub fn target(&self) -> Option<String> {
         let isa: [u8; 3] =
             serde_json::from_value(self.solutions.records[0].get("ISA")?.clone()).ok()?;
-        Some(format!("gfx{}{:x}{:x}", isa[0], isa[1], isa[2]))
+        Some(Processor::name_of_isa(isa))
     }
 }
 

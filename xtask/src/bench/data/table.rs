@@ -198,7 +198,6 @@ GFlops, SizeI, SizeJ, SizeK, LDD, LDC, LDA, LDB, TotalFlops, WinnerIdx, WinnerNa
     }
 
     proptest::proptest! {
-        #![proptest_config(crate::seeded(256))]
         #[test]
         fn a_damaged_table_is_read_or_named(at in 0..CSV.len(), patch in "[-0-9,;\"é\r\n]{0,6}", cut: bool) {
             let text = format!("{}{patch}{}", &CSV[..at], if cut { "" } else { &CSV[at..] });

@@ -1,11 +1,10 @@
-//! `bench report`: results or logic files as one HTML page that needs nothing else.
+//! Results or logic files as one HTML page that needs nothing else.
 
 mod chart;
 mod section;
 mod study;
 
 use std::path::{Path, PathBuf};
-use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
 use askama::Template;
@@ -15,22 +14,7 @@ use self::section::Section;
 use self::study::Study;
 use super::data::{self, Data};
 use super::disk;
-use crate::context::{Context, Format};
-use crate::output;
-use crate::system::backup::Backup;
-use crate::transaction::mention_backup;
-
-/// Write an HTML page of winners, speeds, parameter effects, resource use and rejections
-#[derive(clap::Args)]
-#[command(after_help = "Example:\n  rocsmith bench report out --output report.html")]
-pub struct Args {
-    /// The OUT_DIR or 2_BenchmarkData of a run by rocsmith or Tensile, or library-logic files
-    #[arg(required = true)]
-    paths: Vec<PathBuf>,
-    /// The page to write
-    #[arg(short, long, value_name = "FILE", default_value = "report.html")]
-    output: PathBuf,
-}
+use crate::system::walk;
 
 #[derive(Template)]
 #[template(path = "reports/bench.html")]
@@ -40,10 +24,10 @@ struct Page {
     sections: Vec<Section>,
 }
 
-pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
-    let format = context.format(&[])?;
+/// The page for these results or logic files, and the number of groups in it.
+pub fn render(paths: &[PathBuf]) -> Result<(String, usize)> {
     let mut studies = Vec::new();
-    for path in &args.paths {
+    for path in paths {
         studies.extend(read(path)?);
     }
     let mut origins: Vec<_> =
@@ -51,17 +35,7 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     origins.sort();
     origins.dedup();
     let page = Page { origins, sections: studies.iter().map(Section::of).collect() };
-    let mut backup = Backup::of(disk::folder_of(&args.output));
-    backup.replace(&args.output, page.render()?)?;
-    mention_backup(backup.folder());
-    if format == Format::Json {
-        output::json(
-            &serde_json::json!({ "report": args.output, "groups": studies.len(), "backup": backup.folder() }),
-        )?;
-    } else {
-        output::print(format_args!("Wrote {}", args.output.display()))?;
-    }
-    Ok(ExitCode::SUCCESS)
+    Ok((page.render()?, studies.len()))
 }
 
 fn read(path: &Path) -> Result<Vec<Study>> {
@@ -77,7 +51,7 @@ fn read(path: &Path) -> Result<Vec<Study>> {
         return Ok(Data::read_all(path)?.into_iter().map(Study::of_results).collect());
     }
     let is_unfinished = path.join("1_BenchmarkProblems").exists();
-    let files = if is_unfinished { Vec::new() } else { disk::list_deep(path, &["yaml", "yml"])? };
+    let files = if is_unfinished { Vec::new() } else { walk::files_with(path, &["yaml", "yml"])? };
     ensure!(!files.is_empty(), "{} has neither results nor library-logic files", path.display());
     files.par_iter().map(|file| Study::of_logic(file)).collect()
 }

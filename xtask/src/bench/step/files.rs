@@ -31,7 +31,7 @@ impl Step<'_> {
     pub fn results_copy(&self) -> PathBuf {
         let suffix =
             if self.run.input.config.globals.csv_export_winner { "_CSVWinner" } else { "" };
-        self.run.args.out_dir.join("2_BenchmarkData").join(format!("{}{suffix}.csv", self.name))
+        self.run.options.out_dir.join("2_BenchmarkData").join(format!("{}{suffix}.csv", self.name))
     }
 
     pub fn cache(&self, generator: &Generator) -> Result<StepCache> {
@@ -56,12 +56,12 @@ impl Step<'_> {
             "Generator": source::fingerprint(),
             "Compiler": if compiles { &run.compiler()?.version } else { "" },
             "Targets": run.input.targets.iter().map(|target| &target.id).collect::<Vec<_>>(),
-            "CodeObjectVersion": run.args.code_object_version,
+            "CodeObjectVersion": run.options.code_object_version,
             "Dialect": generator.dialect.number(),
             "ProblemType": generator.problem.record(),
             "MaxLDS": run.input.config.globals.max_lds,
             "CustomKernelText": sha256(custom.iter().map(|it| it.text(generator)).collect::<String>()),
-            "Sample": run.args.max_solutions.map(|count| json!([count, run.args.seed])),
+            "Sample": run.options.max_solutions.map(|count| json!([count, run.options.seed])),
             "Search": run.input.config.search.is_some(),
             "PruneSpills": self.prunes_spills(),
             "ICacheFlush": self.needs_flush(),
@@ -120,7 +120,7 @@ impl Step<'_> {
             };
             let size =
                 |&k: &u32| Size::new(&library.problem_type, [side(0), side(1), 1, k], [0; 4]);
-            let sizes: Vec<_> = self.run.args.granularity_k.iter().map(size).collect();
+            let sizes: Vec<_> = self.run.options.granularity_k.iter().map(size).collect();
             let results = self.results().with_file_name("00_Final_Granularity.csv");
             let paths =
                 self.paths(source, &results, Some(&self.results_copy().with_extension("gsp")));
@@ -137,12 +137,12 @@ impl Step<'_> {
     }
 
     fn paths(&self, source: &Path, results: &Path, copy: Option<&Path>) -> Paths {
-        let relative = |path: &Path| disk::relative(&self.run.args.out_dir, source, path);
+        let relative = |path: &Path| disk::relative(&self.run.options.out_dir, source, path);
         Paths {
             library: Library::path_for(self.generator.processor.name),
             results: relative(results),
             results_copy: copy.map(relative),
-            kernel_cache: relative(&self.run.kernel_cache),
+            kernel_cache: relative(&self.run.options.kernel_cache),
             progress: relative(&self.progress()),
         }
     }
@@ -185,7 +185,7 @@ impl Step<'_> {
                         set -e\ncd \"$(dirname \"$0\")\"\n"
             .to_owned();
         for file in files {
-            let file = disk::relative(&self.run.args.out_dir, &folder, file);
+            let file = disk::relative(&self.run.options.out_dir, &folder, file);
             text += &format!(
                 "\"${{ROCSMITH:-rocsmith}}\" bench client --config-file {} \"$@\"\n",
                 file.display()
@@ -215,7 +215,7 @@ impl Step<'_> {
         );
         let mut shared = record::defaults(library.dialect);
         shared.insert("ProblemType".to_owned(), json!(library.problem_type.record()));
-        shared.insert("ISA".to_owned(), json!(record::isa(self.generator.processor)));
+        shared.insert("ISA".to_owned(), json!(self.generator.processor.isa()));
         for (index, solution) in library.solutions.iter().enumerate() {
             let mut values = shared.clone();
             values.extend(solution.parameters.clone());

@@ -16,21 +16,21 @@ use rocsmith_codegen::tuning::space::Space;
 
 use super::build::{Builder, Built, Candidate};
 use super::client::{Results, Session};
-use super::input::Target;
 use super::key::Key as _;
 use super::library::Library;
-use super::plan::Permutation;
+use super::permutation::Permutation;
 use super::run::{Run, Summary};
 use super::shard::Shard;
 use super::step_cache::StepCache;
 use super::{disk, search};
-use crate::output;
+use crate::system::lock::Lock;
+use rocsmith_codegen::gpu::Target;
 
 /// PrintSolutionRejectionReason prints the rejections among this many permutations.
 const REJECTIONS_SHOWN: u128 = 10_000;
 
 pub struct Step<'a> {
-    pub run: &'a Run<'a>,
+    pub run: &'a Run,
     pub group: &'a Group,
     /// Among all of the config's groups.
     pub position: usize,
@@ -43,7 +43,7 @@ pub struct Step<'a> {
 impl<'a> Step<'a> {
     /// `numbers` counts the groups of each name so far, so that none overwrites another.
     pub fn new(
-        run: &'a Run<'a>,
+        run: &'a Run,
         group: &'a Group,
         position: usize,
         numbers: &mut HashMap<String, usize>,
@@ -52,7 +52,7 @@ impl<'a> Step<'a> {
         let problem_type = generator.problem.name(generator.dialect);
         let number = numbers.entry(problem_type.clone()).and_modify(|it| *it += 1).or_default();
         let name = format!("{problem_type}_{number:02}");
-        let folder = run.args.out_dir.join("1_BenchmarkProblems").join(&name);
+        let folder = run.options.out_dir.join("1_BenchmarkProblems").join(&name);
         Self { run, group, position, generator, name, folder }
     }
 
@@ -77,10 +77,7 @@ impl<'a> Step<'a> {
     pub fn run(&self, summary: &mut Summary) -> Result<()> {
         let config = &self.run.input.config;
         if !config.globals.force_redo_benchmark_problems && self.results().is_file() {
-            output::status(format_args!(
-                "{}: has results, and ForceRedoBenchmarkProblems is off",
-                self.name
-            ));
+            log::info!("{}: has results, and ForceRedoBenchmarkProblems is off", self.name);
             if let Ok(results) = Results::read(&self.results().with_extension("json")) {
                 (summary.solutions, summary.verdicts) =
                     (results.solutions.len(), results.verdicts());
@@ -88,14 +85,14 @@ impl<'a> Step<'a> {
             summary.results = Some(self.results_copy());
             return Ok(());
         }
-        match self.run.shard {
+        match self.run.options.shard {
             // Each generation depends on the last, so searches are dealt out whole.
             Some(shard) if config.search.is_some() && !shard.takes(self.position) => Ok(()),
             Some(shard) if config.search.is_none() && !config.globals.generate_sources_and_exit => {
                 self.run_share(shard, summary)
             }
             _ => {
-                let _lock = disk::lock(&self.folder)?;
+                let _lock = Lock::across_machines(&self.folder)?;
                 self.run_whole(summary)
             }
         }
@@ -107,22 +104,17 @@ impl<'a> Step<'a> {
         let all = self.candidates(&self.generator)?.into_iter().enumerate();
         let share: Vec<_> =
             all.filter(|(position, _)| shard.takes(*position)).map(|it| it.1).collect();
-        output::status(format_args!(
-            "{}: shard {}, {}",
-            self.name,
-            shard.label(),
-            counted(share.len(), "solution")
-        ));
+        log::info!("{}: shard {}, {}", self.name, shard.label(), counted(share.len(), "solution"));
         let results = self.try_out(&share, &format!("shard-{}", shard.label()), summary)?;
         summary.verdicts = results.map(|results| results.verdicts()).unwrap_or_default();
 
-        let _lock = disk::lock(&self.folder)?;
+        let _lock = Lock::across_machines(&self.folder)?;
         let client = self.run.client.as_ref().map(|client| client.origin);
         let job = format!("{}-{}", self.cache(&self.generator)?.key(), client.spell());
         let mark = |shard: Shard| self.progress().join(format!("{job}-{}.done", shard.label()));
         disk::write(&mark(shard), "")?;
         if shard.all().all(|shard| mark(shard).exists()) {
-            output::status(format_args!("{}: merging {} shards", self.name, shard.count));
+            log::info!("{}: merging {} shards", self.name, shard.count);
             let mut merged = self.summary();
             self.run_whole(&mut merged)?;
             summary.results = merged.results;
@@ -158,17 +150,13 @@ impl<'a> Step<'a> {
             _ => None,
         };
         let cache = self.cache(&self.generator)?;
-        let may_reuse = self.run.args.use_cache
+        let may_reuse = self.run.options.use_cache
             && input.config.search.is_none()
             && !input.config.globals.generate_sources_and_exit
             && !input.is_pooled(&self.generator);
         let (source, library) = match may_reuse.then(|| cache.find(&step)).flatten() {
             Some((source, library)) => {
-                output::status(format_args!(
-                    "{}: using the cache in {}",
-                    self.name,
-                    source.display()
-                ));
+                log::info!("{}: using the cache in {}", self.name, source.display());
                 (summary.cached, summary.dropped) =
                     (library.solutions.len(), library.dropped.len());
                 summary.solutions = summary.cached + summary.dropped;
@@ -183,7 +171,7 @@ impl<'a> Step<'a> {
             let Some((session, results)) = self.measure(&ini)? else { continue };
             session.write(&results)?;
             let verdicts = results.verdicts();
-            output::status(format_args!("{}: {}", self.name, verdicts.exit_line()));
+            log::info!("{}: {}", self.name, verdicts.exit_line());
             // The granularity run comes second, and can only add failures.
             if summary.results.is_none() || verdicts.failed > summary.verdicts.failed {
                 summary.verdicts = verdicts;
@@ -203,7 +191,7 @@ impl<'a> Step<'a> {
     ) -> Result<Option<(PathBuf, Library)>> {
         let (config, targets) = (&self.run.input.config, &self.run.input.targets);
         let candidates = chosen.map_or_else(|| self.candidates(&self.generator), Ok)?;
-        output::status(format_args!("{}: {}", self.name, counted(candidates.len(), "solution")));
+        log::info!("{}: {}", self.name, counted(candidates.len(), "solution"));
         let folder = cache.folder(&self.final_folder());
         disk::remove(&folder)?;
         let source = folder.join("source");
@@ -212,7 +200,7 @@ impl<'a> Step<'a> {
             candidates
                 .iter()
                 .try_for_each(|it| it.write_source(&self.generator, &home).map(drop))?;
-            output::status(format_args!("{}: the sources are in {}", self.name, home.display()));
+            log::info!("{}: the sources are in {}", self.name, home.display());
             summary.solutions = candidates.len();
             return Ok(None);
         }
@@ -229,10 +217,9 @@ impl<'a> Step<'a> {
                 Ok(candidates) => {
                     drop(self.build_library(&generator, target, &candidates, &source)?)
                 }
-                Err(_) => output::warning(format_args!(
-                    "{}: no solution for {}; see `bench plan`",
-                    self.name, target.id
-                )),
+                Err(_) => {
+                    log::warn!("{}: no solution for {}; see `bench plan`", self.name, target.id)
+                }
             }
         }
         cache.write(&self.final_folder(), &built.library)?;
@@ -240,25 +227,22 @@ impl<'a> Step<'a> {
     }
 
     fn candidates(&self, generator: &Generator) -> Result<Vec<Candidate>> {
-        let Run { args, input, .. } = self.run;
+        let Run { options, input, .. } = self.run;
         let forks = input.forks(self.group, generator);
         let space = Space::new(&forks, generator.dialect);
         // With nothing to time, a search gets no further than a first generation.
         let generation = input.config.search.as_ref().map(|tactics| tactics.pop_size);
-        let sample = args.max_solutions.map(|count| count as usize).or(generation);
+        let sample = options.max_solutions.map(|count| count as usize).or(generation);
         if sample.is_none() {
             census::require_listable(self.group, &space)?;
         }
         if input.config.globals.print_solution_rejection_reason {
             let shown = 0..space.count().min(REJECTIONS_SHOWN);
             for index in shown.filter(|&index| generator.kernel(&space.choice(index)).is_err()) {
-                output::status(format_args!(
-                    "rejected {}",
-                    Permutation::of(&space, generator, index).summary()
-                ));
+                log::info!("rejected {}", Permutation::of(&space, generator, index).summary());
             }
         }
-        let selected = census::select(&space, generator, sample.map(|count| (count, args.seed)));
+        let selected = census::select(&space, generator, sample.map(|count| (count, options.seed)));
         let generated =
             |(index, kernel)| Candidate::generated(generator, &space.choice(index), kernel);
         let mut candidates: Vec<_> = selected.into_iter().map(generated).collect();
@@ -321,26 +305,27 @@ impl<'a> Step<'a> {
             generator,
             compiler: self.run.compiler()?,
             target_id: &target.id,
-            code_object_version: self.run.args.code_object_version,
+            code_object_version: self.run.options.code_object_version,
             prunes_spills: self.prunes_spills(),
             needs_flush: self.needs_flush(),
+            progress: self.run.options.client.progress,
             build_tmp: keeps.then(|| source.join("build_tmp").join(target.processor.name)),
         };
         let built =
             builder.build(candidates, &source.join("library").join(target.processor.name))?;
         for dropped in &built.library.dropped {
-            output::warning(format_args!("dropped {}: {}", dropped.name, dropped.reason));
+            log::warn!("dropped {}: {}", dropped.name, dropped.reason);
         }
         for solution in &built.library.solutions {
             if let Some(why) = &solution.not_launchable {
-                output::warning(format_args!("{} is not launchable: {why}", solution.name));
+                log::warn!("{} is not launchable: {why}", solution.name);
             }
         }
         Ok(built)
     }
 
     fn prunes_spills(&self) -> bool {
-        self.run.args.prune_spills || self.run.input.config.search.is_some()
+        self.run.options.prune_spills || self.run.input.config.search.is_some()
     }
 
     fn needs_flush(&self) -> bool {
@@ -351,7 +336,7 @@ impl<'a> Step<'a> {
     fn measure(&self, ini: &Path) -> Result<Option<(Session, Results)>> {
         let Some(client) = &self.run.client else { return Ok(None) };
         let session = Session::open(ini)?;
-        let results = session.measure(client, &self.run.args.client)?;
+        let results = session.measure(client, &self.run.options.client)?;
         Ok(Some((session, results)))
     }
 }

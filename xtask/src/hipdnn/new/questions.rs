@@ -8,7 +8,8 @@ use rocsmith_codegen::suggest::did_you_mean;
 use rocsmith_codegen::text::listed;
 
 use super::{Args, Subject};
-use crate::output::{self, Usage};
+use crate::output;
+use crate::system::Usage;
 
 fn ask(args: &Args, question: &str) -> Result<Option<String>> {
     Ok(if args.consent.yes { None } else { output::ask(question)? })

@@ -14,7 +14,8 @@ use rocsmith_codegen::text::listed;
 
 use super::Args;
 use crate::hipdnn::input::Surroundings;
-use crate::output::{self, Usage};
+use crate::output;
+use crate::system::Usage;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Drafting a schema")]

@@ -26,7 +26,7 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     let kernel = args.kernel.choose()?;
     let instructions = kernel
         .machine
-        .instructions(std::slice::from_ref(&kernel.body), &args.kernel.leash)?
+        .instructions(std::slice::from_ref(&kernel.body), &args.kernel.timeout.leash())?
         .concat();
     let graph = Graph::of(&kernel.body, &instructions);
     if graph.blocks.iter().any(|block| !block.instructions.exact) {

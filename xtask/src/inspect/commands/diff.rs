@@ -6,13 +6,14 @@ use std::process::ExitCode;
 use anyhow::Result;
 use rocsmith_codegen::text::{counted, listed};
 
+use super::SelectionArgs;
+use super::Timeout;
 use super::{conclude, known, printable};
 use crate::context::{Context, Format};
 use crate::inspect::compare::{Comparison, Gate, compare};
-use crate::inspect::container::{Found, Selection};
+use crate::inspect::container::Found;
 use crate::inspect::facts::{ObjectFacts, survey};
 use crate::inspect::kernel::is_named;
-use crate::inspect::objdump::Leash;
 use crate::output;
 
 /// Compare two builds kernel by kernel, and fail on regressions
@@ -33,15 +34,15 @@ pub struct Args {
     #[arg(long, short)]
     kernel: Option<String>,
     #[command(flatten)]
-    selection: Selection,
+    selection: SelectionArgs,
     #[command(flatten)]
-    leash: Leash,
+    timeout: Timeout,
 }
 
 pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     let format = context.format(&[])?;
     let facts = |found: Found| {
-        let mut object = ObjectFacts::of(&found, &args.leash);
+        let mut object = ObjectFacts::of(&found, &args.timeout.leash());
         object.kernels.retain(|kernel| {
             args.kernel
                 .as_ref()
@@ -50,8 +51,8 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
         object.warning.iter().for_each(output::warning);
         Ok(object)
     };
-    let [(before, mut failures), (after, more)] =
-        [&args.before, &args.after].map(|path| survey(path, &args.selection, &facts));
+    let [(before, mut failures), (after, more)] = [&args.before, &args.after]
+        .map(|path| survey(path, &args.selection.get(), output::progress, &facts));
     failures.extend(more);
     if !failures.is_empty() {
         return Ok(conclude(&failures));

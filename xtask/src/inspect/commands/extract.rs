@@ -7,14 +7,14 @@ use std::process::ExitCode;
 use anyhow::{Context as _, Result};
 use serde_json::json;
 
+use super::SelectionArgs;
 use super::conclude;
 use crate::context::{Context, Format};
-use crate::inspect::container::{Found, Selection};
+use crate::inspect::container::Found;
 use crate::inspect::facts::survey;
 use crate::output;
 use crate::system::atomic::Staged;
 use crate::system::backup::Backup;
-use crate::transaction::mention_backup;
 
 /// Write the code objects of a bundle, library or archive to a folder
 #[derive(clap::Args)]
@@ -28,7 +28,7 @@ pub struct Args {
     #[arg(long, short, visible_alias = "output-dir", value_name = "DIR")]
     output: PathBuf,
     #[command(flatten)]
-    selection: Selection,
+    selection: SelectionArgs,
     /// List the files, and write none
     #[arg(long)]
     dry_run: bool,
@@ -43,7 +43,7 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
         let staged = (!args.dry_run).then(write).transpose().with_context(cannot_write)?;
         Ok((stem(&args.path, &found), found.object.target, staged))
     };
-    let (objects, failures) = survey(&args.path, &args.selection, &stage);
+    let (objects, failures) = survey(&args.path, &args.selection.get(), output::progress, &stage);
     let mut backup = Backup::of(&args.output);
     let (mut taken, mut written) = (HashSet::new(), Vec::new());
     for (stem, target, staged) in objects {
@@ -60,7 +60,7 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
         }
         written.push((path.to_string_lossy().into_owned(), target));
     }
-    mention_backup(backup.folder());
+    backup.mention();
     match format {
         Format::Json => output::json(
             &json!({ "objects": written.iter().map(|(path, target)| json!({ "path": path, "target": target })).collect::<Vec<_>>() }),

@@ -3,6 +3,7 @@
 use std::process::ExitCode;
 
 use anyhow::Result;
+use clap::builder::{PossibleValuesParser, TypedValueParser as _};
 
 use super::OneKernel;
 use crate::context::{Context, Format};
@@ -23,6 +24,7 @@ pub struct Args {
     opcode: Vec<String>,
     /// Only instructions of these categories
     #[arg(long, value_delimiter = ',')]
+    #[arg(value_parser = PossibleValuesParser::new(Category::ALL.map(Category::name)).try_map(Category::named))]
     category: Vec<Category>,
     /// Start at this match, as `nextCursor` gives it
     #[arg(long, default_value = "0", value_name = "N")]
@@ -34,7 +36,7 @@ pub struct Args {
 
 pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     let format = context.format(&[])?;
-    let listing = Listing::of(args.kernel.choose()?, &args.kernel.leash)?;
+    let listing = Listing::of(args.kernel.choose()?, &args.kernel.timeout.leash())?;
     let limit = args.limit.map_or(usize::MAX, usize::from).min(if format == Format::Json {
         MAX_PAGE
     } else {

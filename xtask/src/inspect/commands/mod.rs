@@ -4,6 +4,7 @@ mod cfg;
 mod diff;
 mod extract;
 mod isa;
+mod mcp;
 mod object;
 
 use std::path::PathBuf;
@@ -13,7 +14,6 @@ use anyhow::Result;
 
 use super::container::{MAX_CONTAINER_BYTES, Selection};
 use super::kernel::{Chosen, choose};
-use super::mcp;
 use super::objdump::Leash;
 use crate::context::Context;
 use crate::output;
@@ -42,6 +42,35 @@ pub fn run(context: &Context, command: &Command) -> Result<ExitCode> {
 }
 
 #[derive(clap::Args)]
+struct SelectionArgs {
+    /// Only this processor, as gfx90a, or this target, as gfx90a:xnack-
+    #[arg(long, value_name = "GFX", value_delimiter = ',')]
+    target: Vec<String>,
+    /// Only this member of an archive or a library, as the listing names it
+    #[arg(long)]
+    member: Option<String>,
+}
+
+impl SelectionArgs {
+    fn get(&self) -> Selection {
+        Selection { target: self.target.clone(), member: self.member.clone() }
+    }
+}
+
+#[derive(clap::Args)]
+struct Timeout {
+    /// How long llvm-objdump may run
+    #[arg(long, default_value = "50", value_name = "SECONDS")]
+    timeout: u64,
+}
+
+impl Timeout {
+    fn leash(&self) -> Leash {
+        Leash::after(self.timeout)
+    }
+}
+
+#[derive(clap::Args)]
 struct OneKernel {
     /// A code object, or a file that holds some
     path: PathBuf,
@@ -49,14 +78,14 @@ struct OneKernel {
     #[arg(long, short)]
     kernel: Option<String>,
     #[command(flatten)]
-    selection: Selection,
+    selection: SelectionArgs,
     #[command(flatten)]
-    leash: Leash,
+    timeout: Timeout,
 }
 
 impl OneKernel {
     fn choose(&self) -> Result<Chosen> {
-        choose(&self.path, MAX_CONTAINER_BYTES, &self.selection, self.kernel.as_deref())
+        choose(&self.path, MAX_CONTAINER_BYTES, &self.selection.get(), self.kernel.as_deref())
     }
 }
 

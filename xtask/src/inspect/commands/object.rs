@@ -8,13 +8,14 @@ use anyhow::Result;
 use rocsmith_codegen::text::counted;
 use serde::Serialize;
 
+use super::SelectionArgs;
+use super::Timeout;
 use super::{conclude, known, printable};
 use crate::context::{Context, Format};
-use crate::inspect::container::{Found, Selection};
+use crate::inspect::container::Found;
 use crate::inspect::decode::Category;
 use crate::inspect::facts::{KernelFacts, ObjectFacts, survey};
 use crate::inspect::kernel::is_named;
-use crate::inspect::objdump::Leash;
 use crate::output;
 
 const NAME_WIDTH: usize = 90;
@@ -29,7 +30,7 @@ pub struct Args {
     #[arg(required = true)]
     paths: Vec<PathBuf>,
     #[command(flatten)]
-    selection: Selection,
+    selection: SelectionArgs,
     /// Only kernels with this mangled, demangled or bare name, or that match this glob
     #[arg(long, short)]
     kernel: Option<String>,
@@ -46,7 +47,7 @@ pub struct Args {
     #[arg(long)]
     symbols: bool,
     #[command(flatten)]
-    leash: Leash,
+    timeout: Timeout,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -71,9 +72,10 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     let format = context.format(&[])?;
     let (mut objects, mut failures) = (Vec::new(), Vec::new());
     for path in &args.paths {
-        let (found, failed) = survey(path, &args.selection, &|found: Found| {
-            Ok(narrowed(ObjectFacts::of(&found, &args.leash), args))
-        });
+        let (found, failed) =
+            survey(path, &args.selection.get(), output::progress, &|found: Found| {
+                Ok(narrowed(ObjectFacts::of(&found, &args.timeout.leash()), args))
+            });
         objects.extend(found);
         failures.extend(failed);
     }

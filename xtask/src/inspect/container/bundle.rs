@@ -124,7 +124,7 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(crate::seeded(500))]
+        #![proptest_config(proptest::test_runner::Config::with_cases(500))]
 
         #[test]
         fn written_bundles_read_back_and_damage_never_panics(bundles in vec(vec(vec(any::<u8>(), 1..9), 0..3), 1..3), at: prop::sample::Index, byte: u8) {

@@ -6,14 +6,14 @@ mod embedded;
 mod host;
 
 use std::fs::File;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context as _, Result, bail, ensure};
 use rayon::prelude::*;
+use rocsmith_codegen::gpu::is_selected_by;
 use rocsmith_codegen::text::listed;
 
 use super::code_object::CodeObject;
-use crate::output;
 
 pub const MAX_CONTAINER_BYTES: u64 = 4 << 30;
 /// Smaller files are read faster than they are mapped.
@@ -21,20 +21,17 @@ const MAP_FROM_BYTES: u64 = 256 << 10;
 const BITCODE_MAGICS: [&[u8]; 3] = [b"BC\xc0\xde", b"\xde\xc0\x17\x0b", b"\x10\xff\x10\xad"];
 
 /// Which code objects are wanted.
-#[derive(Clone, Debug, Default, PartialEq, clap::Args)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Selection {
-    /// Only this processor, as gfx90a, or this target, as gfx90a:xnack-
-    #[arg(long, value_name = "GFX", value_delimiter = ',')]
+    /// Processors or target ids. With none, every target is wanted.
     pub target: Vec<String>,
-    /// Only this member of an archive or a library, as the listing names it
-    #[arg(long)]
+    /// One member of an archive or a library.
     pub member: Option<String>,
 }
 
 impl Selection {
     fn accepts(&self, target: &str) -> bool {
-        let has = |part: &str| target.split(':').any(|own| own == part);
-        self.target.is_empty() || self.target.iter().any(|wanted| wanted.split(':').all(has))
+        self.target.is_empty() || self.target.iter().any(|wanted| is_selected_by(target, wanted))
     }
 }
 
@@ -130,24 +127,6 @@ pub fn scan<T: Send>(
     whole().with_context(|| format!("cannot read {}", path.display()))
 }
 
-/// The regular files under a folder, in name order. Links to folders are not followed.
-pub fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
-    let mut files = Vec::new();
-    for entry in walkdir::WalkDir::new(folder).sort_by_file_name() {
-        files.extend(Some(entry?.into_path()).filter(|path| path.is_file()));
-    }
-    // A library is usually there under several names, which are links to one file.
-    let real: std::collections::HashSet<_> = files
-        .iter()
-        .filter(|path| !path.is_symlink())
-        .filter_map(|path| path.canonicalize().ok())
-        .collect();
-    files.retain(|path| {
-        !path.is_symlink() || path.canonicalize().is_ok_and(|target| !real.contains(&target))
-    });
-    Ok(files)
-}
-
 impl Piece<'_> {
     fn scan<T>(
         &self,
@@ -177,11 +156,11 @@ impl Piece<'_> {
             Content::Object(bytes) => take(bytes)?,
             Content::Embedded(bytes) => match CodeObject::parse(bytes) {
                 Ok(_) => take(bytes)?,
-                Err(why) => output::warning(format!(
+                Err(why) => log::warn!(
                     "{}: {} is passed over, since {why:#}",
                     path.display(),
                     member.unwrap_or_default()
-                )),
+                ),
             },
             Content::Compressed(bundle) => bundle.unpack(&mut take)?,
             Content::Bitcode => scan.has_bitcode = true,

@@ -2,16 +2,13 @@
 
 use std::fmt;
 
-use clap::ValueEnum as _;
 use serde::{Deserialize, Serialize, Serializer};
 
 use super::{Instruction, Kind};
 
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, Serialize, Deserialize, schemars::JsonSchema,
-)]
+/// The unit of the GPU that an instruction keeps busy.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-#[schemars(inline)]
 pub enum Category {
     Matrix,
     Valu,
@@ -25,9 +22,43 @@ pub enum Category {
     Other,
 }
 
+impl Category {
+    pub const ALL: [Self; 10] = [
+        Self::Matrix,
+        Self::Valu,
+        Self::Salu,
+        Self::Smem,
+        Self::Vmem,
+        Self::Lds,
+        Self::Scratch,
+        Self::Branch,
+        Self::Wait,
+        Self::Other,
+    ];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Matrix => "matrix",
+            Self::Valu => "valu",
+            Self::Salu => "salu",
+            Self::Smem => "smem",
+            Self::Vmem => "vmem",
+            Self::Lds => "lds",
+            Self::Scratch => "scratch",
+            Self::Branch => "branch",
+            Self::Wait => "wait",
+            Self::Other => "other",
+        }
+    }
+
+    pub fn named(name: String) -> Result<Self, String> {
+        Self::ALL.into_iter().find(|category| category.name() == name).ok_or(name)
+    }
+}
+
 impl fmt::Display for Category {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&format!("{self:?}").to_lowercase())
+        f.write_str(self.name())
     }
 }
 
@@ -80,7 +111,7 @@ pub struct Counts {
 }
 
 fn by_name<S: Serializer>(counts: &[u32; 10], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(Category::value_variants().iter().zip(counts))
+    serializer.collect_map(Category::ALL.iter().zip(counts))
 }
 
 impl Counts {
@@ -102,7 +133,7 @@ impl Counts {
 /// Such as `12 matrix, 40 valu`.
 impl fmt::Display for Counts {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let present = Category::value_variants().iter().filter(|&&category| self.get(category) > 0);
+        let present = Category::ALL.iter().filter(|&&category| self.get(category) > 0);
         f.write_str(&rocsmith_codegen::text::listed(
             present.map(|&category| format!("{} {category}", self.get(category))),
         ))

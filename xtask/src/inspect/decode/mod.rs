@@ -140,7 +140,7 @@ mod tests {
     use super::*;
 
     proptest! {
-        #![proptest_config(crate::seeded(500))]
+        #![proptest_config(proptest::test_runner::Config::with_cases(500))]
 
         #[test]
         fn instructions_tile_any_bytes(code in proptest::collection::vec(any::<u8>(), 0..64), processor in 0..PROCESSORS.len()) {

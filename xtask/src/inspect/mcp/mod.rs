@@ -1,9 +1,8 @@
-//! `inspect mcp`: the same facts for agents, as an MCP server on stdin and stdout.
+//! The facts of AMDGPU binaries for agents, as an MCP server on stdin and stdout.
 
 mod tools;
 
 use std::path::PathBuf;
-use std::process::ExitCode;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
@@ -25,34 +24,19 @@ const OBJECT: &str = "amdgpu_object_inspect";
 const ISA: &str = "amdgpu_isa_query";
 const DIFF: &str = "amdgpu_object_diff";
 
-/// Serve object, isa and diff to an agent, over MCP on stdin and stdout
-#[derive(clap::Args)]
-#[command(after_help = "Example:\n  rocsmith inspect mcp --allow build")]
-pub struct Args {
-    /// Read only files within this folder; may be repeated [default: whatever you can read]
-    #[arg(long, value_name = "DIR")]
-    allow: Vec<PathBuf>,
-    /// The largest file to open
-    #[arg(long, default_value = "256", value_name = "MIB")]
-    max_size: u32,
-    #[command(flatten)]
-    leash: Leash,
-}
-
 struct Server {
     tools: Arc<Tools>,
     timeout: u64,
 }
 
-pub fn run(args: &Args) -> Result<ExitCode> {
+/// Serves one session. It opens only files of up to `max_bytes`, and within `allowed` unless that is
+/// empty, and gives llvm-objdump `timeout` seconds.
+pub fn serve(allowed: &[PathBuf], max_bytes: u64, timeout: u64) -> Result<()> {
     let resolve = |folder: &PathBuf| {
         folder.canonicalize().with_context(|| format!("cannot allow {}", folder.display()))
     };
-    let tools = Tools::new(
-        args.allow.iter().map(resolve).collect::<Result<_>>()?,
-        u64::from(args.max_size) << 20,
-    );
-    let server = Server { tools: Arc::new(tools), timeout: args.leash.timeout };
+    let tools = Tools::new(allowed.iter().map(resolve).collect::<Result<_>>()?, max_bytes);
+    let server = Server { tools: Arc::new(tools), timeout };
     tokio::runtime::Builder::new_current_thread().enable_time().build()?.block_on(async {
         server
             .serve(rmcp::transport::stdio())
@@ -60,7 +44,7 @@ pub fn run(args: &Args) -> Result<ExitCode> {
             .context("no MCP client began a session on stdin")?
             .waiting()
             .await?;
-        Ok(ExitCode::SUCCESS)
+        Ok(())
     })
 }
 
@@ -112,7 +96,7 @@ impl ServerHandler for Server {
                 ));
             }
         };
-        let guard = CancelOnDrop(Leash { timeout: self.timeout, cancelled: Arc::default() });
+        let guard = CancelOnDrop(Leash::after(self.timeout));
         let (tools, leash) = (Arc::clone(&self.tools), guard.0.clone());
         let work = tokio::task::spawn_blocking(move || {
             call(&tools, request.arguments.unwrap_or_default().into(), &leash)

@@ -65,6 +65,7 @@ pub struct IsaCall {
     #[serde(default)]
     opcodes: Vec<String>,
     #[serde(default)]
+    #[schemars(schema_with = "categories")]
     categories: Vec<Category>,
     cursor: Option<usize>,
     /// The most instructions to return, up to 200.
@@ -303,4 +304,9 @@ pub fn clipped(text: &str) -> String {
     } else {
         format!("{}*", &text[..text.floor_char_boundary(MAX_TEXT_BYTES)])
     }
+}
+
+fn categories(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+    let names = Category::ALL.map(Category::name);
+    schemars::json_schema!({ "type": "array", "items": { "type": "string", "enum": names } })
 }

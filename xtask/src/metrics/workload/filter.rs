@@ -13,14 +13,11 @@ use super::file::{ID, KERNEL};
 /// How many of the kernels that were turned away are suggested.
 const SUGGESTIONS: usize = 5;
 
-#[derive(clap::Args)]
+/// A choice of dispatches. An empty list does not narrow it.
 pub struct Filter {
-    /// Only dispatches whose kernel's name contains this; may be repeated
-    #[arg(long, short, value_name = "TEXT")]
-    kernel: Vec<String>,
-    /// Only the dispatches with these ids
-    #[arg(long, short, value_name = "ID", value_delimiter = ',', num_args = 1..)]
-    dispatch: Vec<u64>,
+    /// Text that the kernel's name must contain, any one of them.
+    pub kernel: Vec<String>,
+    pub dispatch: Vec<u64>,
 }
 
 /// A filter at work, which is shown each dispatch once.

@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use rocsmith_codegen::diagnostic::Diagnostic;
-use rocsmith_codegen::project::require_version;
 use rocsmith_codegen::source::{Place, Source};
 use rocsmith_codegen::tuning::DAMAGED;
 use rocsmith_codegen::tuning::config::group::Variants;
 use rocsmith_codegen::tuning::config::sizes::{MAX_EXTENT, Size};
 use rocsmith_codegen::tuning::problem::ProblemType;
 use rocsmith_codegen::tuning::types::{Activation, DataType, Dialect};
+use rocsmith_codegen::version::require_version;
 use serde_json::Value;
 
 use super::{

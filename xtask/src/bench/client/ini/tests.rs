@@ -100,7 +100,6 @@ fn a_wrong_line_is_named() {
 }
 
 proptest::proptest! {
-    #![proptest_config(crate::seeded(256))]
     #[test]
     fn a_damaged_file_is_read_or_named(at in 0..1400usize, patch in "[-0-9,=\n]{0,12}") {
         let (mut text, group) = written();

@@ -11,15 +11,16 @@ use rocsmith_codegen::tuning::census::{self, Census};
 use rocsmith_codegen::tuning::config::Group;
 use rocsmith_codegen::tuning::geometry::Geometry;
 use rocsmith_codegen::tuning::kernel::Generator;
-use rocsmith_codegen::tuning::parameters::Parameter;
-use rocsmith_codegen::tuning::record::Record;
 use rocsmith_codegen::tuning::setting::Effect;
 use rocsmith_codegen::tuning::space::Space;
 use serde::Serialize;
 
-use super::input::{Input, InputArgs};
+use super::input::InputArgs;
+use crate::bench::input::Input;
+use crate::bench::permutation::Permutation;
 use crate::context::{Context, Format};
-use crate::output::{self, Usage};
+use crate::output;
+use crate::system::Usage;
 
 const SIZES_SHOWN: usize = 4;
 
@@ -74,23 +75,9 @@ struct GroupPlan {
     explained: Option<Permutation>,
 }
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Permutation {
-    index: u128,
-    /// The parameters that vary within the group.
-    fork: Record,
-    #[serde(flatten)]
-    geometry: Geometry,
-    rejection: Option<String>,
-    name: Option<String>,
-    /// Of a valid one, with the automatic values filled in.
-    resolved: Option<Record>,
-}
-
 pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     let format = context.format(&[])?;
-    let input = Input::load(&args.input)?;
+    let input = args.input.load()?;
     let is_chosen = |group: &&Group| {
         args.problem.is_none_or(|it| it == group.problem)
             && args.group.is_none_or(|it| it == group.index)
@@ -182,37 +169,6 @@ fn plan(
         notes: generator.dialect_advice().into_iter().chain(absent).collect(),
         explained: explain.filter(|&index| index < space.count()).map(example),
     })
-}
-
-impl Permutation {
-    pub fn of(space: &Space<'_>, generator: &Generator, index: u128) -> Self {
-        let choice = space.choice(index);
-        let kernel = generator.kernel(&choice);
-        let fork = space.varying().iter().map(|&it| (it.name().to_owned(), choice.get(it).clone()));
-        Self {
-            index,
-            fork: fork.collect(),
-            geometry: Geometry::of(&choice, generator.processor),
-            rejection: kernel.err().map(|rejection| rejection.to_string()),
-            name: kernel.ok().map(|kernel| kernel.name(generator)),
-            resolved: kernel.ok().map(|kernel| kernel.record(&generator.problem)),
-        }
-    }
-
-    /// Such as `permutation 3 (DepthU 32, SourceSwap true): valid`.
-    pub fn summary(&self) -> String {
-        let has_effect = |name: &str| {
-            Parameter::named(name).is_some_and(|it| it.setting().effect != Effect::None)
-        };
-        let fork = self.fork.iter().filter(|(name, _)| has_effect(name));
-        let fork = listed(fork.map(|(name, value)| format!("{name} {value}")));
-        let fork = if fork.is_empty() { fork } else { format!(" ({fork})") };
-        format!(
-            "permutation {}{fork}: {}",
-            self.index,
-            self.rejection.as_deref().unwrap_or("valid")
-        )
-    }
 }
 
 impl GroupPlan {

@@ -1,0 +1,84 @@
+//! `bench client`: validates and times a built step, on a GPU or on the CPU.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Duration;
+
+use anyhow::Result;
+
+use crate::bench::client::{self, Client, Measured, Origin, Session};
+use crate::context::{Context, Format};
+use crate::output;
+
+/// Validate and time a step that `bench run` built. The exit status is the number that fail
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  rocsmith bench client --config-file ClientParameters.ini")]
+pub struct Args {
+    /// The step's ClientParameters.ini
+    #[arg(long, value_name = "FILE")]
+    config_file: PathBuf,
+    #[command(flatten)]
+    client: ClientArgs,
+    /// Serve a session over standard input and output
+    #[arg(long, hide = true)]
+    worker: bool,
+}
+
+#[derive(clap::Args)]
+pub struct ClientArgs {
+    /// What runs the kernels [default: hip where there is a GPU, and host elsewhere]
+    #[arg(long, value_name = "CLIENT")]
+    client: Option<Device>,
+    /// How long one launch of a kernel, or the timing of one size, may take
+    #[arg(long, value_name = "SECONDS", default_value = "600", value_parser = clap::value_parser!(u64).range(1..))]
+    timeout: u64,
+    /// The clang to use [default: from ROCSMITH_LLVM, then ROCm's, then the newest on PATH]
+    #[arg(long, value_name = "PROGRAM")]
+    cxx_compiler: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Device {
+    /// An AMD GPU, through the HIP runtime
+    Hip,
+    /// The CPU, emulating a GPU
+    Host,
+}
+
+impl ClientArgs {
+    pub fn options(&self) -> client::Options {
+        client::Options {
+            origin: self.client.map(|device| match device {
+                Device::Hip => Origin::Hip,
+                Device::Host => Origin::Host,
+            }),
+            timeout: Duration::from_secs(self.timeout),
+            compiler: self.cxx_compiler.clone(),
+            progress: output::progress,
+        }
+    }
+}
+
+pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
+    let format = context.format(&[])?;
+    let session = Session::open(&args.config_file)?;
+    let options = args.client.options();
+    if args.worker {
+        client::serve(&session, options.origin.unwrap_or(Origin::Host))?;
+        return Ok(ExitCode::SUCCESS);
+    }
+    let client =
+        Client::choose(options.origin, session.parameters.device, &session.library.target)?;
+    let results = session.measure(&client, &options)?;
+    session.write(&results)?;
+    session.forget(&client)?;
+    let verdicts = results.verdicts();
+    if format == Format::Json {
+        output::json(&results)?;
+    } else {
+        let row = |it: &Measured| vec![it.verdict.to_string(), it.name.clone()];
+        output::print(output::table(["Verdict", "Solution"], results.solutions.iter().map(row)))?;
+        output::print(format_args!("{}\n{}", client.origin.caption(), verdicts.exit_line()))?;
+    }
+    Ok(ExitCode::from(verdicts.exit_status()))
+}

@@ -1,0 +1,57 @@
+//! `bench logic`: the winner for each size, as 3_LibraryLogic files.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use rocsmith_codegen::diagnostic::Diagnostics;
+use rocsmith_codegen::files::read_source;
+use rocsmith_codegen::limits::MAX_FILE_BYTES;
+use rocsmith_codegen::tuning::config::{self, LogicSettings, Options};
+use serde_json::json;
+
+use crate::bench::logic;
+use crate::context::{Context, Format};
+use crate::output;
+
+/// Pick the winner for each size, and write library-logic files
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  rocsmith bench logic out --config configs/tuning/hgemm.yaml")]
+pub struct Args {
+    /// The OUT_DIR of a run by rocsmith or Tensile, or its 2_BenchmarkData
+    results: PathBuf,
+    /// A config whose LibraryLogic section names the schedule and the devices
+    #[arg(long, value_name = "FILE")]
+    config: Option<PathBuf>,
+    /// Where to write [default: 3_LibraryLogic, beside 2_BenchmarkData]
+    #[arg(short, long, value_name = "DIR")]
+    output: Option<PathBuf>,
+    /// Accept host or synthetic times, whose winners say nothing about a GPU
+    #[arg(long)]
+    allow_host_times: bool,
+}
+
+pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
+    let format = context.format(&[])?;
+    let mut settings = LogicSettings::default();
+    if let Some(path) = &args.config {
+        let mut found = Diagnostics::default();
+        let config =
+            config::load(&read_source(path, MAX_FILE_BYTES)?, &Options::default(), &mut found);
+        settings = config.ok_or(found)?.logic.unwrap_or_default();
+    }
+    let files = logic::from_results(
+        &args.results,
+        &settings,
+        args.output.as_deref(),
+        args.allow_host_times,
+    )?;
+    if format == Format::Json {
+        output::json(&json!({ "files": files }))?;
+    } else {
+        for file in &files {
+            output::print(format_args!("Wrote {}", file.display()))?;
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,41 @@
+//! `bench`: from a tuning config to compiled, validated and timed kernels, and on to their winners.
+
+mod client;
+mod input;
+mod logic;
+mod plan;
+mod report;
+mod run;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+
+use crate::context::Context;
+
+/// Tune GEMM kernels from a TensileLite config
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  rocsmith bench run configs/tuning/hgemm.yaml out")]
+pub struct Args {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    Plan(plan::Args),
+    Run(run::Args),
+    Client(client::Args),
+    Logic(logic::Args),
+    Report(report::Args),
+}
+
+pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
+    match &args.command {
+        Command::Plan(args) => plan::run(context, args),
+        Command::Run(args) => run::run(context, args),
+        Command::Client(args) => client::run(context, args),
+        Command::Logic(args) => logic::run(context, args),
+        Command::Report(args) => report::run(context, args),
+    }
+}
