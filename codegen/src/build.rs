@@ -8,10 +8,9 @@ use std::{fs, io, thread};
 
 use proc_macro2::TokenStream;
 use quote::quote;
-
-use crate::check::{Checked, check, interrupted};
-use crate::diagnostic::{Diagnostics, Severity};
-use crate::project::Project;
+use rocsmith_base::diagnostic::{Diagnostics, Severity};
+use rocsmith_project::check::{Checked, check, interrupted};
+use rocsmith_project::project::Project;
 
 /// The result of [`compile`].
 #[derive(Debug)]
@@ -62,7 +61,7 @@ fn compile_here(root: &Path, scratch: &Path) -> Compiled {
 
 fn emit(checked: &Checked, scratch: &Path, found: &mut Diagnostics) -> TokenStream {
     let hipdnn = crate::hipdnn::rust(&checked.hipdnn, scratch, found);
-    let metrics = checked.metrics.as_ref().map(crate::metrics::rust::emit);
+    let metrics = checked.metrics.as_ref().map(crate::metrics::emit);
     quote! { #hipdnn #metrics }
 }
 

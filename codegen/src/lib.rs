@@ -1,54 +1,11 @@
-//! The compiler for ROCm library configs and schemas: text in; models, diagnostics and text out.
+//! Compiles ROCm library configs and schemas to typed Rust, from a build script.
 //!
-//! A build script needs only [`compile`]. The hidden modules serve the `rocsmith` program, which
-//! is released in step with this crate, and are not a stable interface.
+//! [`compile`] checks a project as `rocsmith check` does, so a wrong config fails `cargo build`.
 
 mod build;
-mod damage;
+mod hipdnn;
+mod metrics;
+#[cfg(feature = "planus")]
+mod schemas;
 
 pub use build::{Compiled, compile};
-
-#[doc(hidden)]
-pub mod baseline;
-#[doc(hidden)]
-pub mod check;
-#[doc(hidden)]
-pub mod diagnostic;
-#[doc(hidden)]
-pub mod digest;
-#[doc(hidden)]
-pub mod files;
-#[doc(hidden)]
-pub mod fix;
-#[doc(hidden)]
-pub mod gpu;
-#[doc(hidden)]
-pub mod hipdnn;
-#[doc(hidden)]
-pub mod json;
-#[doc(hidden)]
-pub mod lex;
-#[doc(hidden)]
-pub mod limits;
-#[doc(hidden)]
-pub mod metrics;
-#[doc(hidden)]
-pub mod project;
-#[doc(hidden)]
-pub mod schema;
-#[doc(hidden)]
-pub mod sheet;
-#[doc(hidden)]
-pub mod source;
-#[doc(hidden)]
-pub mod suggest;
-#[doc(hidden)]
-pub mod text;
-#[doc(hidden)]
-pub mod tuning;
-#[doc(hidden)]
-pub mod version;
-#[doc(hidden)]
-pub mod workflow;
-#[doc(hidden)]
-pub mod yaml;

@@ -111,7 +111,7 @@ fn a_built_folder_runs_after_it_is_moved() {
     assert!(files(&folder, "built", ".csv").is_empty());
     fs::rename(folder.path("built"), folder.path("out")).unwrap();
     let mut script = folder.command(file(&folder, "out", "run.sh"));
-    Run::of(script.env("ROCSMITH", crate::support::PROGRAM).args(["--client", "host"]))
+    Run::of(script.env("ROCSMITH", rocsmith_tests::program()).args(["--client", "host"]))
         .exits(0)
         .says("host times");
     assert_eq!(table(&folder)[1][..10].join(" "), "0 40 24 2 20 40 40 40 20 76800");

@@ -1,9 +1,9 @@
 //! A tuning config that cannot be run fails `check`, and so `cargo build`.
 
+use rocsmith_tests::corpus;
 use serde_json::Value;
 
 use super::*;
-use crate::support::corpus;
 
 /// The code and severity of each finding in a project that has only this config.
 fn findings(config: &str) -> Vec<String> {

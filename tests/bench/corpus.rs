@@ -2,19 +2,19 @@
 
 use std::collections::BTreeMap;
 
-use rocsmith_codegen::diagnostic::Diagnostics;
-use rocsmith_codegen::files::read_source;
-use rocsmith_codegen::gpu::Processor;
-use rocsmith_codegen::tuning::config::{self, Options};
-use rocsmith_codegen::tuning::geometry::Geometry;
-use rocsmith_codegen::tuning::kernel::Generator;
-use rocsmith_codegen::tuning::parameters::Parameter;
-use rocsmith_codegen::tuning::space::Space;
-use rocsmith_codegen::tuning::types::Dialect;
+use rocsmith_base::diagnostic::Diagnostics;
+use rocsmith_base::files::read_source;
+use rocsmith_base::gpu::Processor;
+use rocsmith_tests::{corpus, python};
+use rocsmith_tuning::config::{self, Options};
+use rocsmith_tuning::geometry::Geometry;
+use rocsmith_tuning::kernel::Generator;
+use rocsmith_tuning::parameters::Parameter;
+use rocsmith_tuning::space::Space;
+use rocsmith_tuning::types::Dialect;
 use serde_json::json;
 
 use super::*;
-use crate::support::{corpus, python};
 
 fn lines(path: PathBuf) -> Vec<Value> {
     std::fs::read_to_string(path)
@@ -200,7 +200,7 @@ fn upstreams_custom_kernels_are_matched_by_problem_type() {
 #[ignore = "needs the corpus and jsonschema"]
 fn the_schema_takes_every_config_and_refuses_a_wrong_one() {
     let folder = sgemm("", "DepthU: [5000]");
-    folder.write("schema.json", rocsmith_codegen::tuning::json_schema().to_string());
+    folder.write("schema.json", rocsmith_tuning::json_schema().to_string());
     let script = "import json, sys, jsonschema, yaml\n\
         schema = json.load(open('schema.json'))\n\
         jsonschema.Draft7Validator.check_schema(schema)\n\
@@ -211,7 +211,7 @@ fn the_schema_takes_every_config_and_refuses_a_wrong_one() {
     let folders = [
         corpus("tensile/configs"),
         corpus("tensile/configs-2026"),
-        crate::support::checkout().join("configs/tuning"),
+        rocsmith_tests::checkout().join("configs/tuning"),
     ];
     validate(folders.iter().flat_map(|it| files(&folder, it.to_str().unwrap(), ".yaml")).collect())
         .exits(0);

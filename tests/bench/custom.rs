@@ -1,8 +1,9 @@
 //! Hand-written kernels.
 
+use rocsmith_tests::checkout;
+
 use super::hip::with_gpu;
 use super::*;
-use crate::support::checkout;
 
 const DESCRIPTION: &str = "custom.config: {ProblemType: {DataType: S, Batched: true, TransposeB: false}, \
                            WorkGroup: [16, 16, 1], ThreadTile: [1, 1], InternalSupportParams: {KernArgsVersion: 0}}";

@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 use std::process::Command;
 
+use rocsmith_tests::{checkout, program, take_turn};
+
 use super::*;
-use crate::support::{PROGRAM, checkout, take_turn};
 
 /// `rocsmith` with the stand-in as its HIP runtime.
 pub fn with_gpu(folder: &Sandbox, arguments: &str) -> Command {
@@ -18,7 +19,7 @@ pub fn with_gpu(folder: &Sandbox, arguments: &str) -> Command {
         let flags = ["-std=c++17", "-O1", "-shared", "-fPIC", "-o"];
         Run::of(Command::new("g++").args(flags).args([&library, &source])).exits(0);
     }
-    let mut command = folder.command(PROGRAM);
+    let mut command = folder.command(program());
     command
         .env_remove("ROCM_PATH")
         .env("LD_LIBRARY_PATH", home)

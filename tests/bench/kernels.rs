@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use rocsmith_codegen::gpu::Processor;
-use rocsmith_codegen::tuning::instruction::{has_ocp, instructions_of};
-use rocsmith_codegen::tuning::types::DataType;
+use rocsmith_base::gpu::Processor;
+use rocsmith_tuning::instruction::{has_ocp, instructions_of};
+use rocsmith_tuning::types::DataType;
 
 use super::*;
 

@@ -1,12 +1,11 @@
 //! The manual says what the code does.
 
-use rocsmith_codegen::tuning::arguments::ARGUMENTS;
-use rocsmith_codegen::tuning::config::globals::GLOBALS;
-use rocsmith_codegen::tuning::config::problem_type::PROBLEM_TYPE;
-use rocsmith_codegen::tuning::parameters::PARAMETERS;
-use rocsmith_codegen::tuning::setting::Effect;
-
-use crate::support::checkout;
+use rocsmith_tests::checkout;
+use rocsmith_tuning::arguments::ARGUMENTS;
+use rocsmith_tuning::config::globals::GLOBALS;
+use rocsmith_tuning::config::problem_type::PROBLEM_TYPE;
+use rocsmith_tuning::parameters::PARAMETERS;
+use rocsmith_tuning::setting::Effect;
 
 /// The words in backquotes in one column of the table rows that start so.
 fn quoted(page: &str, start: &str, column: usize) -> Vec<String> {

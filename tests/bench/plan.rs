@@ -7,7 +7,7 @@ use super::*;
 #[test]
 fn it_counts_kernels_and_groups_rejections_with_no_compiler() {
     let folder = sgemm("", "DepthU: [2, 16, 1024], ScheduleIterAlg: [1, 3], SourceSwap: [0, 1]");
-    let mut command = folder.command(crate::support::PROGRAM);
+    let mut command = folder.command(rocsmith_tests::program());
     let plan =
         Run::of(command.env("PATH", "").args(["bench", "plan", "c.yaml", "--format", "json"]))
             .exits(0);

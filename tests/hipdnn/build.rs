@@ -2,10 +2,9 @@
 
 use std::path::Path;
 
-use rocsmith_codegen::files::Files;
-use rocsmith_codegen::hipdnn::Catalog;
-
-use crate::support::{Run, Sandbox, corpus};
+use rocsmith_base::files::Files;
+use rocsmith_hipdnn::Catalog;
+use rocsmith_tests::{Run, Sandbox, corpus};
 
 /// The Rust that the project compiled to, without white space.
 fn built(project: &Sandbox) -> String {

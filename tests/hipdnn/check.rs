@@ -1,6 +1,6 @@
 //! What `check` finds in op configs and schemas.
 
-use crate::support::Sandbox;
+use rocsmith_tests::Sandbox;
 
 #[test]
 fn the_starter_ops_have_no_findings() {
@@ -16,7 +16,7 @@ fn the_starter_ops_have_no_findings() {
 fn each_mistake_is_reported_at_its_line() {
     let project = Sandbox::empty();
     for folder in ["configs/hipdnn", "schemas"] {
-        project.copy_in(&crate::support::checkout().join(folder), folder);
+        project.copy_in(&rocsmith_tests::checkout().join(folder), folder);
     }
     for case in
         include_str!("mistakes.txt").lines().filter(|it| !it.is_empty() && !it.starts_with('#'))
@@ -60,10 +60,11 @@ fn a_build_script_reports_what_check_does() {
 /// Whatever is left of a config, it is refused or it generates.
 #[test]
 fn no_missing_line_causes_a_panic() {
-    use rocsmith_codegen::hipdnn::{self, emit};
-    use rocsmith_codegen::{files::Files, source::Source};
+    use rocsmith_base::files::Files;
+    use rocsmith_base::source::Source;
+    use rocsmith_hipdnn::{self as hipdnn, emit};
 
-    let files = Files::new(crate::support::checkout());
+    let files = Files::new(rocsmith_tests::checkout());
     let (mut refused, mut generated) = (0, 0);
     for path in files.list("configs/hipdnn").unwrap() {
         let source = files.read(path).unwrap();
@@ -86,7 +87,7 @@ fn no_missing_line_causes_a_panic() {
 
 #[test]
 fn the_json_schema_has_the_keys_that_the_reader_demands() {
-    let schema = rocsmith_codegen::hipdnn::json_schema();
+    let schema = rocsmith_hipdnn::json_schema();
     let tensor = &schema["properties"]["operation"]["properties"]["tensor_fields"]["items"];
     assert_eq!(tensor["required"], serde_json::json!(["name", "fbs_field", "attr_suffix"]));
     assert_eq!(tensor["properties"]["required"]["type"], "boolean");

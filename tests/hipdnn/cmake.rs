@@ -1,6 +1,6 @@
 //! The CMake module.
 
-use crate::support::{PROGRAM, Run, Sandbox};
+use rocsmith_tests::{Run, Sandbox, program};
 
 #[test]
 #[ignore = "needs CMake and g++"]
@@ -12,7 +12,7 @@ fn an_edit_regenerates_only_what_it_touches_and_a_mistake_fails_the_build() {
         "cmake_minimum_required(VERSION 3.20)\nproject(user NONE)\ninclude(RocsmithHipdnn.cmake)\n\
          rocsmith_hipdnn_generate(TARGET ops CONFIGS configs/hipdnn/pool.yaml configs/hipdnn/gemm.yaml)\n",
     );
-    let program = format!("-DROCSMITH_EXECUTABLE={PROGRAM}");
+    let program = format!("-DROCSMITH_EXECUTABLE={}", program());
     Run::of(project.command("cmake").args(["-GNinja", "-B", "the build", &program])).exits(0);
     let build = || Run::of(project.command("ninja").args(["-C", "the build"]));
     build().exits(0).says("operation pool").says("operation gemm");
@@ -49,7 +49,7 @@ fn a_target_compiles_the_generated_descriptor() {
            target_link_libraries(ops hipdnn_flatbuffers_sdk)\n\
            rocsmith_hipdnn_generate(TARGET ops MODE backend CONFIGS ../configs/hipdnn/gemm.yaml)\n";
     project.write("tree/CMakeLists.txt", lists);
-    let options = [&format!("-DROCSMITH_EXECUTABLE={PROGRAM}"), "-DCMAKE_UNITY_BUILD=OFF"];
+    let options = [&format!("-DROCSMITH_EXECUTABLE={}", program()), "-DCMAKE_UNITY_BUILD=OFF"];
     let build = super::configure(&project.path("tree"), project.path("build"), &options);
     Run::of(project.command("ninja").arg("-C").arg(&build.folder).arg("ops"))
         .exits(0)

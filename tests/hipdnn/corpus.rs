@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use rocsmith_codegen::diagnostic::Diagnostics;
-use rocsmith_codegen::files::{Files, file_name};
-use rocsmith_codegen::hipdnn::model::Op;
-use rocsmith_codegen::hipdnn::{self, Catalog};
+use rocsmith_base::diagnostic::Diagnostics;
+use rocsmith_base::files::{Files, file_name};
+use rocsmith_hipdnn::model::Op;
+use rocsmith_hipdnn::{self as hipdnn, Catalog};
+use rocsmith_tests::{Sandbox, corpus, is_full, stand_in};
 
-use super::{configure, findings, stand_in};
-use crate::support::{Sandbox, corpus, is_full};
+use super::{configure, findings};
 
 fn copy() -> Sandbox {
     let project = Sandbox::empty();

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use crate::support::{Sandbox, files_under};
+use rocsmith_tests::{Sandbox, files_under};
 
 const POOL: &str = "hipdnn generate --config configs/hipdnn/pool.yaml --output-dir gen";
 const DESCRIPTOR: &str = "gen/backend/src/descriptors/PoolOperationDescriptor.cpp";
@@ -109,7 +109,7 @@ fn byte_order_marks_and_crlf_change_nothing() {
 fn output_is_checked_only_where_it_is_kept() {
     let project = Sandbox::empty();
     for folder in ["configs/hipdnn", "schemas"] {
-        project.copy_in(&crate::support::checkout().join(folder), folder);
+        project.copy_in(&rocsmith_tests::checkout().join(folder), folder);
     }
     project.run("check").exits(0);
     project.run("workflow --yes").exits(0).says("5 hipDNN ops");

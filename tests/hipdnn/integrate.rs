@@ -1,7 +1,8 @@
 //! `hipdnn integrate` and `hipdnn verify`, on the stand-in.
 
+use rocsmith_tests::{Run, Sandbox, files_under};
+
 use super::{configure, starter_with_tree};
-use crate::support::{Run, Sandbox, files_under};
 
 const NAMES: &str = "tree/backend/include/HipdnnBackendAttributeName.h";
 const GRAPH: &str = "tree/frontend/include/hipdnn_frontend/Graph.hpp";
@@ -164,7 +165,7 @@ fn an_op_edited_inside_the_tree_keeps_its_positions_and_numbers() {
         (config, "\"UP_EXT\", value: 1", "\"UP_EXT\", value: 7", "`HIPDNN_WAY_UP_EXT = 1`"),
     ] {
         let tree = Sandbox::empty();
-        super::stand_in::create(tree.root());
+        rocsmith_tests::stand_in::create(tree.root());
         let fields = "--attributes a:int,b:int,way:Way --enum Way=NOT_SET,UP,DOWN";
         tree.run(&format!("hipdnn new sort --inputs x --outputs y {fields} --yes")).exits(0);
         let integrate = format!("hipdnn integrate --config {config} --yes");
@@ -181,7 +182,7 @@ fn an_op_edited_inside_the_tree_keeps_its_positions_and_numbers() {
 #[test]
 fn check_and_workflow_keep_an_integrated_op_fresh() {
     let tree = Sandbox::empty();
-    super::stand_in::create(tree.root());
+    rocsmith_tests::stand_in::create(tree.root());
     let config = "tools/DescriptorGenerator/configs/swish.yaml";
     tree.run("hipdnn new swish --inputs x --outputs y --infer match_input --yes").exits(0);
     tree.run(&format!("hipdnn integrate --config {config} --yes")).exits(0);
@@ -305,7 +306,7 @@ fn the_rarer_settings_compile_too() {
 #[ignore = "needs CMake, g++, flatc and GoogleTest"]
 fn two_commands_take_a_schema_to_passing_tests() {
     let project = Sandbox::empty();
-    super::stand_in::create(project.root());
+    rocsmith_tests::stand_in::create(project.root());
     // The comment tries to end the C comments and strings that it lands in.
     project.write(
         "flatbuffers_sdk/schemas/snap_attributes.fbs",

@@ -1,6 +1,6 @@
 //! `hipdnn new`.
 
-use crate::support::Sandbox;
+use rocsmith_tests::Sandbox;
 
 const SCHEMA: &str = "namespace hipdnn_flatbuffers_sdk.data_objects;
 table SoftmaxAttributes { x_tensor_uid: long; y_tensor_uid: long; axis: long; }\n";

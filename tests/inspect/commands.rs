@@ -1,9 +1,9 @@
 //! `isa`, `diff`, `cfg`, and the filters of `object`.
 
+use rocsmith_tests::{Run, program};
 use serde_json::json;
 
 use super::{assemble, compile, fake_objdump, list, objects, shell, workshop};
-use crate::support::{PROGRAM, Run};
 
 #[test]
 #[ignore = "needs LLVM 22"]
@@ -55,7 +55,7 @@ fn each_way_that_llvm_fails_is_told_apart() {
     compile(&folder, "--offload-arch=gfx950", "k.co");
     compile(&folder, "--offload-arch=gfx803", "old.co");
     let run = |arguments: &str| {
-        Run::of(folder.command(PROGRAM).env("ROCSMITH_LLVM", "llvm").args(arguments.split(' ')))
+        Run::of(folder.command(program()).env("ROCSMITH_LLVM", "llvm").args(arguments.split(' ')))
     };
     let isa = || run("inspect isa k.co --kernel matrix --timeout 1").exits(1);
     isa().says("holds no llvm-objdump");

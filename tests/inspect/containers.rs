@@ -5,10 +5,10 @@ use std::io::Write as _;
 use flate2::Compression;
 use flate2::write::ZlibEncoder;
 use md5::{Digest as _, Md5};
+use rocsmith_tests::Sandbox;
 use serde_json::Value;
 
 use super::{HIP, compile, list, objects, shell, workshop};
-use crate::support::Sandbox;
 
 fn packed() -> Sandbox {
     let folder = workshop();
@@ -176,7 +176,7 @@ fn seeded_damage_gives_facts_or_an_error_within_bounded_memory() {
     }
     let script = format!(
         "ulimit -d 1000000; RAYON_NUM_THREADS=2 ROCSMITH_LLVM=none {} inspect object damaged --format json || test $? = 1",
-        crate::support::PROGRAM
+        rocsmith_tests::program()
     );
     let report = shell(&folder, &script).json();
     assert!(list(&report["errors"]).len() > 300 && list(&report["objects"]).len() > 300);

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use rocsmith_codegen::source::Source;
-use rocsmith_codegen::yaml;
+use rocsmith_base::source::Source;
+use rocsmith_base::yaml;
+use rocsmith_tests::{Sandbox, is_full};
 use serde_json::{Value, json};
 
 use super::{ROCRAND, assemble, compile, list, objects, shell, workshop};
-use crate::support::{Sandbox, is_full};
 
 /// The categories as docs/inspect.md defines them, written apart from the program's table.
 fn category(mnemonic: &str) -> &'static str {

@@ -6,28 +6,28 @@ use std::time::Duration;
 use rmcp::model::{CallToolRequest, CallToolRequestParams, ClientRequest};
 use rmcp::service::{PeerRequestOptions, RunningService};
 use rmcp::{RoleClient, ServiceExt as _};
+use rocsmith_tests::{Sandbox, checkout, program};
 use serde_json::{Value, json};
 
 use super::{compile, fake_objdump, list, objects, shell, workshop};
-use crate::support::{PROGRAM, Sandbox, checkout};
 
 type Client = RunningService<RoleClient, ()>;
 
 /// Starts the server as the DeepSeek Harness bundle says to.
 async fn connect(folder: &Sandbox, flags: &[&str], llvm: &str) -> Client {
-    let patch = rocsmith_codegen::files::read_source(
+    let patch = rocsmith_base::files::read_source(
         &checkout().join("docs/dsh-bundle/cordis.patch.yml"),
         u64::MAX,
     )
     .unwrap();
-    let patch = rocsmith_codegen::yaml::parse(&patch).unwrap().root;
+    let patch = rocsmith_base::yaml::parse(&patch).unwrap().root;
     let arguments = patch.items()[0].get("insert").unwrap().items()[0]
         .get("config")
         .unwrap()
         .get("args")
         .unwrap()
         .items();
-    let mut command = tokio::process::Command::from(folder.command(PROGRAM));
+    let mut command = tokio::process::Command::from(folder.command(program()));
     command
         .args(arguments.iter().map(|argument| argument.text().unwrap()))
         .args(flags)

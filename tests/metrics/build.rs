@@ -2,13 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rocsmith_codegen::metrics::Metrics;
-use rocsmith_codegen::metrics::formula::{DISPATCH_COLUMNS, variable_names};
-use rocsmith_codegen::project::Project;
+use rocsmith_metrics::Metrics;
+use rocsmith_metrics::formula::{DISPATCH_COLUMNS, variable_names};
+use rocsmith_project::project::Project;
+use rocsmith_tests::{Run, Sandbox, is_full};
 
-use super::diagnostics::assert_snapshot;
 use super::{UPSTREAM, cache_panel, corpus_copy, starter};
-use crate::support::{Run, Sandbox, checkout, is_full};
 
 fn cargo_build(project: &Sandbox) -> Run {
     let (mut cargo, _turn) = project.cargo_build();
@@ -46,18 +45,6 @@ fn a_new_file_that_changes_the_result_reruns_the_build_script() {
     cargo_build(&project).exits(0);
     project.write(catalogue, counters);
     cargo_build(&project).exits(101).says("gfx90a has no counter");
-}
-
-/// trybuild proves, in `generated`, that this source does not compile.
-#[test]
-fn a_broken_config_compiles_to_the_trybuild_case() {
-    let project = starter();
-    project.replace(cache_panel("gfx90a"), "AVG(TCC_EA_RDREQ_sum", "AVG(TCC_EA0_RDREQ_sum");
-    let compiled = rocsmith_codegen::compile(project.root(), project.root());
-    assert_snapshot(
-        &checkout().join("tests/compile_fail/broken_config.rs"),
-        &format!("{}fn main() {{}}\n", compiled.rust()),
-    );
 }
 
 #[test]

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
+use rocsmith_tests::{Run, Sandbox, corpus, python};
+
 use super::{UPSTREAM, corpus_copy, sync};
-use crate::support::{Run, Sandbox, corpus, python};
 
 const ARCHS: [&str; 5] = ["gfx90a", "gfx940", "gfx941", "gfx942", "gfx950"];
 

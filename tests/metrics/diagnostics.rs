@@ -3,8 +3,9 @@
 
 use std::path::Path;
 
+use rocsmith_tests::{Sandbox, checkout, files_under};
+
 use super::{cache_panel, starter};
-use crate::support::{Sandbox, checkout, files_under};
 
 pub fn assert_snapshot(path: &Path, actual: &str) {
     if std::env::var_os("ROCSMITH_BLESS").is_some() {

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::process::Stdio;
 
+use rocsmith_tests::{Run, Sandbox, program};
+
 use super::{cache_panel, starter};
-use crate::support::{PROGRAM, Run, Sandbox};
 
 fn edited() -> Sandbox {
     let project = starter();
@@ -26,7 +27,7 @@ fn a_write_that_is_killed_or_runs_out_of_room_is_undone() {
         for (trap, code) in [("", None), ("trap '' XFSZ;", Some(1))] {
             let script =
                 format!("{trap} ulimit -c 0; ulimit -f {blocks}; exec \"$0\" workflow --yes");
-            let run = Run::of(project.command("sh").args(["-c", &script, PROGRAM]));
+            let run = Run::of(project.command("sh").args(["-c", &script, program()]));
             assert_eq!(run.code, code, "{run:?}");
             project.run("check").exits(1).says("gfx950 changed");
             assert_eq!(project.snapshot(), old, "{script}");
@@ -42,7 +43,7 @@ fn a_kill_while_the_journal_exists_leaves_the_old_tree_or_the_new() {
         let project = edited();
         let old = without_backups(&project);
         let mut child = project
-            .command(PROGRAM)
+            .command(program())
             .args(["workflow", "--yes"])
             .stdout(Stdio::null())
             .stderr(Stdio::null())

@@ -1,9 +1,9 @@
 //! `metrics set`, `diff`, `find` and `docs`.
 
+use rocsmith_tests::Run;
 use serde_json::json;
 
 use super::{cache_panel, starter};
-use crate::support::Run;
 
 #[test]
 fn set_adds_where_the_counter_exists_and_removing_restores_every_byte() {

@@ -1,7 +1,8 @@
 //! The workflow's scenarios, on the starter project.
 
+use rocsmith_tests::Sandbox;
+
 use super::{cache_panel, starter, sync};
-use crate::support::Sandbox;
 
 const OLDER_DELTA: &str = "configs/analysis/gfx90a/config_delta/gfx950_diff.yaml";
 const NEW_UNIT: &str = "Modification:\n- Panel Config: {id: 1700}\n  metric_table: {id: 1701, metrics: [{Misses: {unit: Lines}}]}\n";

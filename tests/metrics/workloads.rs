@@ -1,6 +1,6 @@
 //! A workload's files give the right numbers however they were saved, or a message that says why not.
 
-use crate::support::{Run, Sandbox};
+use rocsmith_tests::{Run, Sandbox};
 
 const MAIN: &str = "configs/workloads/synthetic/pmc_perf.csv";
 const LEVEL: &str = "configs/workloads/synthetic/SQ_INST_LEVEL_LDS.csv";
@@ -120,7 +120,7 @@ fn names_stay_text_in_a_spreadsheet_and_at_a_terminal() {
     }
     eval(&project, "").says(",'=cmd(),");
     for command in ["diff gfx942 gfx950", "find TCC_MISS_sum", "find TCC_MISS_sum --format json"] {
-        let mut at_a_terminal = project.command(crate::support::PROGRAM);
+        let mut at_a_terminal = project.command(rocsmith_tests::program());
         at_a_terminal.env_remove("NO_COLOR").env("CLICOLOR_FORCE", "1").arg("metrics");
         Run::of(at_a_terminal.args(command.split(' '))).exits(0).says(r"A\u001b[2J\u009b");
     }

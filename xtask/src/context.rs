@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::{Context as _, Result};
 use clap::ValueEnum;
-use rocsmith_codegen::project::Project;
-use rocsmith_codegen::text::listed;
+use rocsmith_base::text::listed;
+use rocsmith_project::project::Project;
+use rocsmith_system::Usage;
 
-use crate::system::Usage;
 use crate::transaction::Lock;
 
 #[derive(clap::Args)]

@@ -4,13 +4,13 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use rocsmith_codegen::diagnostic::{Diagnostic, Diagnostics, Severity};
-use rocsmith_codegen::text::counted;
+use rocsmith_base::diagnostic::{Diagnostic, Diagnostics, Severity};
+use rocsmith_base::text::counted;
+use rocsmith_system::Usage;
 use serde_json::{Value, json};
 
 use crate::context::{Context, Format};
 use crate::output;
-use crate::system::Usage;
 
 const RECORDED: &str = "the baseline records this finding";
 

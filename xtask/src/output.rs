@@ -7,8 +7,8 @@ use std::process::ExitCode;
 use anstyle::AnsiColor;
 use comfy_table::Table;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use rocsmith_codegen::diagnostic::{Diagnostic, Diagnostics};
-use rocsmith_codegen::text::inert;
+use rocsmith_base::diagnostic::{Diagnostic, Diagnostics};
+use rocsmith_base::text::inert;
 use serde::Serialize;
 
 /// Shows what the libraries have to say, which they do through `log`.

@@ -1,22 +1,18 @@
 //! The starter ops as Rust constants, and the bytes that their C++ writes as planus types.
 
-#[path = "../../../tests/hipdnn/stand_in.rs"]
-mod stand_in;
-
 use std::fs;
 use std::path::Path;
 
 use flatbuffers::{ForwardsUOffset, InvalidFlatbuffer, Vector, Verifiable, Verifier};
 use planus::ReadAsRoot as _;
-use rocsmith_codegen::diagnostic::Diagnostics;
-use rocsmith_codegen::files::Files;
-use rocsmith_codegen::hipdnn::emit::Mode;
-use rocsmith_codegen::hipdnn::{Catalog, Overwrite, tree};
-use rocsmith_codegen::schema::{Count, Definition, Kind, Scalar, Schemas};
+use rocsmith_base::diagnostic::Diagnostics;
+use rocsmith_base::files::Files;
+use rocsmith_fbs::{Count, Definition, Kind, Scalar, Schemas};
 use rocsmith_generated::hipdnn::{self, Direction, Type};
 use rocsmith_generated::schemas::hipdnn_flatbuffers_sdk::data_objects::*;
-
-use self::stand_in::Build;
+use rocsmith_hipdnn::emit::Mode;
+use rocsmith_hipdnn::{Catalog, Overwrite, tree};
+use rocsmith_tests::stand_in::{self, Build};
 
 /// In the order of the starter project's union.
 const OPS: [&str; 5] = ["Pool", "Correlate", "Gemm", "Blend", "Moments"];
@@ -32,6 +28,24 @@ fn configs_are_typed_constants() {
 }
 
 #[test]
+fn what_planus_writes_passes_the_verifier_of_flatbuffers() {
+    let pool = PoolAttributes {
+        index_tensor_uid: Some(7),
+        window: Some(vec![3, 4]),
+        mode: PoolMode::MaxOp,
+        ..Default::default()
+    };
+    let node = Node {
+        name: Some("pool".into()),
+        attributes: Some(NodeAttributes::PoolAttributes(pool.into())),
+        ..Default::default()
+    };
+    let graph = Graph { nodes: Some(vec![node]), ..Default::default() };
+    let bytes = planus::Builder::new().finish(&graph, None).to_vec();
+    assert_eq!(read_graph(&starter_catalog().schemas, &bytes), graph);
+}
+
+#[test]
 #[ignore = "needs CMake, g++, flatc and GoogleTest"]
 fn the_starter_ops_round_trip_and_planted_bugs_do_not() {
     let folder = tempfile::tempdir().unwrap();
@@ -43,7 +57,7 @@ fn the_starter_ops_round_trip_and_planted_bugs_do_not() {
         read_graph(&schemas, &fs::read(build.folder.join("graphs").join(name)).unwrap())
     });
 
-    if std::env::var_os("ROCSMITH_FULL").is_some() {
+    if rocsmith_tests::is_full() {
         let options = [
             "-DCMAKE_CXX_COMPILER=clang++-22",
             "-DCMAKE_CXX_STANDARD=20",
@@ -96,15 +110,19 @@ fn the_starter_ops_round_trip_and_planted_bugs_do_not() {
     }
 }
 
+fn starter_catalog() -> Catalog {
+    let (configs, schemas) = (Path::new("configs/hipdnn"), Path::new("schemas"));
+    Catalog::load(
+        &Files::new(rocsmith_tests::checkout()),
+        configs,
+        schemas,
+        &mut Diagnostics::default(),
+    )
+}
+
 fn integrate_starter(root: &Path) -> Schemas {
     stand_in::create(root);
-    let starter = Files::new(Path::new(env!("CARGO_MANIFEST_DIR")).join(".."));
-    let catalog = Catalog::load(
-        &starter,
-        "configs/hipdnn".as_ref(),
-        "schemas".as_ref(),
-        &mut Diagnostics::default(),
-    );
+    let catalog = starter_catalog();
     let mut files = Files::new(root);
     for name in OPS {
         let op = catalog.ops.iter().find(|op| op.name.text == name).unwrap();

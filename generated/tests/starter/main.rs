@@ -1,4 +1,5 @@
-//! The starter project as Rust. One program, so that its two slow tests run side by side.
+//! The starter project as Rust.
 
 mod hipdnn;
 mod metrics;
+mod misuse;

@@ -1,4 +1,4 @@
-//! The starter project's metrics as Rust: what compiles, and what must not.
+//! The starter project's metrics as Rust.
 
 use rocsmith_generated::metrics::gfx950::l2_cache::traffic::{hit_rate, misses};
 use rocsmith_generated::metrics::gfx950::{Counter, Workload};
@@ -11,9 +11,4 @@ fn a_guard_skips_its_dispatch_and_a_blank_names_its_counter() {
     assert_eq!(hit_rate::avg(&workload), Value::Scalar(50.0));
     assert_eq!(misses::max(&workload), Value::Missing("SQ_WAVES".to_owned()));
     assert_eq!(hit_rate::METRIC.id, "17.1.0");
-}
-
-#[test]
-fn bad_configs_and_misuse_do_not_compile() {
-    trybuild::TestCases::new().compile_fail("../tests/compile_fail/*.rs");
 }

@@ -3,13 +3,13 @@
 use std::process::ExitCode;
 
 use anyhow::Result;
-use rocsmith_codegen::baseline::Baseline;
-use rocsmith_codegen::check::{Checked, check};
-use rocsmith_codegen::diagnostic::{Diagnostic, Diagnostics};
-use rocsmith_codegen::fix;
-use rocsmith_codegen::project::Project;
-use rocsmith_codegen::text::counted;
-use rocsmith_codegen::workflow::check_with_freshness;
+use rocsmith_base::baseline::Baseline;
+use rocsmith_base::diagnostic::{Diagnostic, Diagnostics};
+use rocsmith_base::fix;
+use rocsmith_base::text::counted;
+use rocsmith_project::check::{Checked, check};
+use rocsmith_project::project::Project;
+use rocsmith_project::workflow::check_with_freshness;
 
 use crate::context::{Context, Format};
 use crate::findings::{self, Waived};

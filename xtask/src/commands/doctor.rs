@@ -3,11 +3,11 @@
 use std::process::ExitCode;
 
 use anyhow::Result;
+use rocsmith_system::programs::{FOR_JOBS, FOR_TESTS, packages_for};
 use serde_json::json;
 
 use crate::context::{Context, Format};
 use crate::output;
-use crate::programs::{FOR_JOBS, FOR_TESTS, packages_for};
 
 /// Show which optional programs are installed, and what needs each missing one
 #[derive(clap::Args)]

@@ -3,13 +3,13 @@
 use std::process::ExitCode;
 
 use anyhow::Result;
-use rocsmith_codegen::check::all_rules;
-use rocsmith_codegen::diagnostic::Rule;
+use rocsmith_base::diagnostic::Rule;
+use rocsmith_project::check::all_rules;
+use rocsmith_system::Usage;
 use serde_json::json;
 
 use crate::context::{Context, Format};
 use crate::output;
-use crate::system::Usage;
 
 /// Explain a diagnostic's code, or list all codes
 #[derive(clap::Args)]

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Result, bail, ensure};
-use rocsmith_codegen::project::{Project, SETTINGS_FILES, SETTINGS_VERSION};
-use rocsmith_codegen::text::listed;
+use rocsmith_base::text::listed;
+use rocsmith_project::project::{Project, SETTINGS_FILES, SETTINGS_VERSION};
 use rust_embed::Embed;
 use walkdir::WalkDir;
 

@@ -1,11 +1,14 @@
-//! The commands that span all jobs, one file each.
+//! The commands, one file each.
 
 pub mod bench;
 pub mod check;
 pub mod completions;
+pub mod dev;
 pub mod doctor;
 pub mod explain;
+pub mod hipdnn;
 pub mod init;
+pub mod inspect;
+pub mod metrics;
 pub mod schema;
-pub mod test;
 pub mod workflow;

@@ -3,8 +3,10 @@
 use std::process::ExitCode;
 
 use anyhow::Result;
-use rocsmith_codegen::project::Settings;
-use rocsmith_codegen::{hipdnn, metrics, tuning};
+use rocsmith_hipdnn as hipdnn;
+use rocsmith_metrics as metrics;
+use rocsmith_project::project::Settings;
+use rocsmith_tuning as tuning;
 
 use crate::context::Context;
 use crate::output;

@@ -4,11 +4,11 @@ use std::collections::HashSet;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use rocsmith_codegen::check::check;
-use rocsmith_codegen::diagnostic::{Diagnostics, Severity};
-use rocsmith_codegen::metrics::workflow::Prepared;
-use rocsmith_codegen::project::Project;
-use rocsmith_codegen::workflow::{check_with_freshness, derive, prepare};
+use rocsmith_base::diagnostic::{Diagnostics, Severity};
+use rocsmith_metrics::workflow::Prepared;
+use rocsmith_project::check::check;
+use rocsmith_project::project::Project;
+use rocsmith_project::workflow::{check_with_freshness, derive, prepare};
 use serde::Serialize;
 
 use crate::context::{Context, Format};

@@ -4,12 +4,12 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
-use rocsmith_codegen::files::Files;
-use rocsmith_codegen::project::Project;
+use rocsmith_base::files::Files;
+use rocsmith_project::project::Project;
+use rocsmith_system::{atomic, backup};
 
 use super::{Consent, Lock, Outcome, Plan, Policy};
 use crate::context::Format;
-use crate::system::{atomic, backup};
 
 pub struct Destination {
     /// The folder's files, to be edited.

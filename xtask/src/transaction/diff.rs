@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use anstyle::{AnsiColor, Style};
-use rocsmith_codegen::files::Edit;
-use rocsmith_codegen::text::inert;
+use rocsmith_base::files::Edit;
+use rocsmith_base::text::inert;
 
 pub fn plain(edit: &Edit) -> String {
     let name = |side: &str, text: &Option<String>| match text {

@@ -3,9 +3,8 @@
 use std::path::Path;
 use std::process::Command;
 
-use rocsmith_codegen::project::JOURNAL;
-
-use crate::system::atomic::{self, folder_of};
+use rocsmith_project::project::JOURNAL;
+use rocsmith_system::atomic::{self, folder_of};
 
 /// The commit that is checked out around `folder`.
 pub fn head(folder: &Path) -> Option<String> {

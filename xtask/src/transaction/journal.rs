@@ -6,14 +6,13 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
-use rocsmith_codegen::digest::sha256;
-use rocsmith_codegen::files::read_source;
-use rocsmith_codegen::json;
-use rocsmith_codegen::limits::MAX_FILE_BYTES;
-use rocsmith_codegen::project::JOURNAL;
+use rocsmith_base::digest::sha256;
+use rocsmith_base::files::read_source;
+use rocsmith_base::json;
+use rocsmith_base::limits::MAX_FILE_BYTES;
+use rocsmith_project::project::JOURNAL;
+use rocsmith_system::{atomic, backup};
 use serde::{Deserialize, Serialize};
-
-use crate::system::{atomic, backup};
 
 pub const VERSION: u32 = 1;
 
@@ -85,7 +84,7 @@ impl Journal {
         if !own.target.exists() {
             return Ok(None);
         }
-        let explained = |error: rocsmith_codegen::diagnostic::Diagnostic| {
+        let explained = |error: rocsmith_base::diagnostic::Diagnostic| {
             error.with_note(
                 "this is the record of an interrupted write, so the tree may be partly changed; \
                  compare it with version control or the newest backup, and then delete this file",

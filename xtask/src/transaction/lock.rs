@@ -3,10 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use rocsmith_system::lock::{self, Access};
 
 use super::journal::Journal;
 use super::recovery::recover;
-use crate::system::lock::{self, Access};
 
 /// A locked folder in which no write is unfinished.
 pub struct Lock {

@@ -11,19 +11,20 @@ mod write;
 use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use rocsmith_codegen::diagnostic::Diagnostic;
-use rocsmith_codegen::files::{Edit, Files};
-use rocsmith_codegen::project::Project;
-use rocsmith_codegen::text::counted;
+use rocsmith_base::diagnostic::Diagnostic;
+use rocsmith_base::files::{Edit, Files};
+use rocsmith_base::text::counted;
+use rocsmith_project::project::Project;
 use serde::Serialize;
 
 pub use self::destination::{Destination, deliver_file};
 pub use self::diff::diff;
 pub use self::lock::Lock;
+use rocsmith_system::backup;
+
 use self::write::Write;
 use crate::context::Format;
 use crate::output;
-use crate::system::backup;
 
 #[derive(Clone, Copy, clap::Args)]
 pub struct Consent {

@@ -4,13 +4,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use rocsmith_codegen::project::JOURNAL;
+use rocsmith_project::project::JOURNAL;
+use rocsmith_system::atomic::{self, folder_of};
+use rocsmith_system::backup::IGNORE_FILE;
 
 use super::git;
 use super::journal::{Journal, Record, Versions, hash, remove};
 use crate::output;
-use crate::system::atomic::{self, folder_of};
-use crate::system::backup::IGNORE_FILE;
 
 /// Clears up after a killed run, if there was one.
 pub fn recover(root: &Path) -> Result<()> {

@@ -10,14 +10,14 @@ use std::os::unix::fs::MetadataExt as _;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
-use rocsmith_codegen::digest::sha256;
-use rocsmith_codegen::files::Edit;
+use rocsmith_base::digest::sha256;
+use rocsmith_base::files::Edit;
+use rocsmith_system::atomic::{self, folder_of};
+use rocsmith_system::backup;
 
 use super::journal::{Journal, Record, VERSION, Versions, hash, remove};
 use super::{git, recovery};
 use crate::output;
-use crate::system::atomic::{self, folder_of};
-use crate::system::backup;
 
 pub struct Write<'a> {
     journal: Journal,

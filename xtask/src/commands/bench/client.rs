@@ -5,8 +5,8 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::Result;
+use rocsmith_runner::client::{self, Client, Measured, Origin, Session};
 
-use crate::bench::client::{self, Client, Measured, Origin, Session};
 use crate::context::{Context, Format};
 use crate::output;
 

@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use anyhow::Result;
-use rocsmith_codegen::gpu::Target;
-use rocsmith_codegen::source::Source;
-use rocsmith_codegen::tuning::config::Options;
-use rocsmith_codegen::tuning::types::Dialect;
+use rocsmith_base::gpu::Target;
+use rocsmith_base::source::Source;
+use rocsmith_runner::input::{Input, Request};
+use rocsmith_system::Usage;
+use rocsmith_tuning::config::Options;
+use rocsmith_tuning::types::Dialect;
 
-use crate::bench::input::{Input, Request};
 use crate::output;
-use crate::system::Usage;
 
 #[derive(clap::Args)]
 pub struct InputArgs {

@@ -4,13 +4,13 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use rocsmith_codegen::diagnostic::Diagnostics;
-use rocsmith_codegen::files::read_source;
-use rocsmith_codegen::limits::MAX_FILE_BYTES;
-use rocsmith_codegen::tuning::config::{self, LogicSettings, Options};
+use rocsmith_base::diagnostic::Diagnostics;
+use rocsmith_base::files::read_source;
+use rocsmith_base::limits::MAX_FILE_BYTES;
+use rocsmith_runner::logic;
+use rocsmith_tuning::config::{self, LogicSettings, Options};
 use serde_json::json;
 
-use crate::bench::logic;
 use crate::context::{Context, Format};
 use crate::output;
 

@@ -4,23 +4,23 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::process::ExitCode;
 
 use anyhow::Result;
-use rocsmith_codegen::diagnostic::Diagnostics;
-use rocsmith_codegen::text::{counted, listed};
-use rocsmith_codegen::tuning::NO_KERNEL;
-use rocsmith_codegen::tuning::census::{self, Census};
-use rocsmith_codegen::tuning::config::Group;
-use rocsmith_codegen::tuning::geometry::Geometry;
-use rocsmith_codegen::tuning::kernel::Generator;
-use rocsmith_codegen::tuning::setting::Effect;
-use rocsmith_codegen::tuning::space::Space;
+use rocsmith_base::diagnostic::Diagnostics;
+use rocsmith_base::text::{counted, listed};
+use rocsmith_runner::input::Input;
+use rocsmith_runner::permutation::Permutation;
+use rocsmith_system::Usage;
+use rocsmith_tuning::NO_KERNEL;
+use rocsmith_tuning::census::{self, Census};
+use rocsmith_tuning::config::Group;
+use rocsmith_tuning::geometry::Geometry;
+use rocsmith_tuning::kernel::Generator;
+use rocsmith_tuning::setting::Effect;
+use rocsmith_tuning::space::Space;
 use serde::Serialize;
 
 use super::input::InputArgs;
-use crate::bench::input::Input;
-use crate::bench::permutation::Permutation;
 use crate::context::{Context, Format};
 use crate::output;
-use crate::system::Usage;
 
 const SIZES_SHOWN: usize = 4;
 

@@ -4,13 +4,13 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
+use rocsmith_runner::report;
+use rocsmith_system::atomic::folder_of;
+use rocsmith_system::backup::Backup;
 use serde_json::json;
 
-use crate::bench::report;
 use crate::context::{Context, Format};
 use crate::output;
-use crate::system::atomic::folder_of;
-use crate::system::backup::Backup;
 
 /// Write an HTML page of winners, speeds, parameter effects, resource use and rejections
 #[derive(clap::Args)]

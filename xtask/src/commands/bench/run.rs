@@ -4,17 +4,17 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
+use rocsmith_runner::client::Verdicts;
+use rocsmith_runner::run::{Options, Run, Stage, Summary};
+use rocsmith_runner::shard::Shard;
+use rocsmith_runner::tune::{Outcome, tune};
+use rocsmith_system::Usage;
+use rocsmith_system::atomic::folder_of;
 
 use super::client::ClientArgs;
 use super::input::InputArgs;
-use crate::bench::client::Verdicts;
-use crate::bench::run::{Options, Run, Stage, Summary};
-use crate::bench::shard::Shard;
-use crate::bench::tune::{Outcome, tune};
 use crate::context::{Context, Format};
 use crate::output;
-use crate::system::Usage;
-use crate::system::atomic::folder_of;
 
 /// Generate, compile, validate and time a config's kernels
 #[derive(clap::Args)]

@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use rocsmith_codegen::files::Files;
+use rocsmith_base::files::Files;
 
 use super::*;
 

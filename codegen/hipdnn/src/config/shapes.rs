@@ -1,0 +1,215 @@
+//! Shape rules, validation and the work model. Each strategy is shorthand for an expression.
+
+use rocsmith_base::lex::Name;
+
+use super::tensors::{names_of, side};
+use super::{At, Binder};
+use crate::expr::{Formula, Ty, flops};
+use crate::model::*;
+use crate::names::in_comment;
+use crate::rules::*;
+
+/// What a strategy stands for.
+#[derive(Default)]
+struct Strategy {
+    dims: Option<String>,
+    checks: Vec<String>,
+}
+
+impl Binder<'_> {
+    pub(super) fn shapes(&mut self, op: &Op) -> Shapes {
+        let (inference, validation) = (self.at.get("infer_properties"), self.at.get("validation"));
+        let first = op.ports(false).into_iter().min_by_key(|tensor| !tensor.port.required);
+        let first = first.and_then(|tensor| op.tensor(&tensor.name)).unwrap_or_default();
+        let named = inference.and_then(|it| it.text("reference_input"));
+        let reference = named.as_ref().and_then(|name| self.input(op, name)).unwrap_or(first);
+        let mut shapes = Shapes { reference, ..Shapes::default() };
+        let outputs = (0..op.tensors.len()).filter(|&index| op.tensors[index].port.is_output);
+        shapes.outputs.extend(outputs.map(|tensor| OutputRule {
+            tensor,
+            dims: None,
+            is_binding: false,
+        }));
+        if let Some(inference) = inference {
+            self.inference(op, inference, &mut shapes);
+        }
+        if let Some(validation) = validation {
+            self.validation(op, validation, &mut shapes);
+        }
+        shapes
+    }
+
+    fn inference(&mut self, op: &Op, at: At<'_>, shapes: &mut Shapes) {
+        let mut name = at.text("strategy").unwrap_or_else(|| at.name().derive("stub"));
+        if name.text == super::keys::MATCH_INPUT_ALIAS {
+            name = name.derive("match_input");
+        }
+        let strategy = self.strategy(op, at, &name, shapes.reference).unwrap_or_default();
+        let dims = strategy.dims.and_then(|text| self.formula(op, &name.derive(text), Ty::List));
+        for check in strategy.checks {
+            shapes.checks.extend(self.formula(op, &name.derive(check), Ty::Bool));
+        }
+        for rule in &mut shapes.outputs {
+            // Upstream's configs say `match_input` of ops whose other outputs have other dims.
+            (rule.dims, rule.is_binding) = (dims.clone(), name.text != "match_input");
+        }
+        for (output, text) in at.entries("outputs") {
+            let tensor = self.pick(&output, "an output", side(&op.tensors, true));
+            if let Some(rule) = shapes.outputs.iter_mut().find(|rule| Some(rule.tensor) == tensor) {
+                (rule.dims, rule.is_binding) = (self.formula(op, &text.name(), Ty::List), true);
+            }
+        }
+        if name.text == "custom" && at.get("outputs").is_none() {
+            let help = "give each output's dims, as in `outputs: { y: \"x.dims[:-1] + [1]\" }`";
+            self.report(&UNCHECKED, name.at(), "`custom` with no `outputs` infers nothing", help);
+        }
+        shapes.remarks.extend(at.text("dimension_formula").map(|text| in_comment(&text)));
+    }
+
+    fn strategy(&mut self, op: &Op, at: At<'_>, name: &Name, reference: usize) -> Option<Strategy> {
+        let x = &op.tensors[reference].name;
+        let named = at.names("inputs");
+        let mut operands = op.ports(false);
+        if !named.is_empty() {
+            let picked: Option<Vec<_>> = named.iter().map(|name| self.input(op, name)).collect();
+            operands = picked?.into_iter().map(|index| &op.tensors[index]).collect();
+        }
+        let mut checks = Vec::new();
+        let dims = match &**name {
+            "match_input" => format!("{x}.dims"),
+            "broadcast" => {
+                let dims = |Tensor { name, port, .. }: &Tensor| match port.required {
+                    true => format!("{name}.dims"),
+                    false => format!("has({name}) ? {name}.dims : []"),
+                };
+                operands
+                    .into_iter()
+                    .map(dims)
+                    .reduce(|all, one| format!("broadcast({all}, {one})"))?
+            }
+            "matmul" => {
+                let [a, b, ..] = operands[..] else {
+                    self.report(&NEEDED_KEY, name.at(), "`matmul` needs two inputs", "add one");
+                    return None;
+                };
+                format!("matmul({}.dims, {}.dims)", a.name, b.name)
+            }
+            "window" => {
+                let setting = |key: &str| {
+                    let usual = op.field(key).map(|_| key.to_owned());
+                    at.text(key).map(|name| name.text).or(usual)
+                };
+                let steps = ["pre_padding", "post_padding", "stride", "dilation"]
+                    .map(|key| setting(key).unwrap_or_else(|| "[]".to_owned()))
+                    .join(", ");
+                let (leading, extents) = match (at.text("filter"), setting("window")) {
+                    (Some(filter), _) => {
+                        let w = &op.tensors[self.input(op, &filter)?].name;
+                        checks.push(format!("{x}.dims[1] % {w}.dims[1] == 0"));
+                        (format!("[{x}.dims[0], {w}.dims[0]]"), format!("{w}.dims[2:]"))
+                    }
+                    (None, Some(window)) => (format!("{x}.dims[:2]"), window),
+                    (None, None) => {
+                        let help = "name the weights as `filter`, or the extents as `window`";
+                        self.report(&NEEDED_KEY, name.at(), "the window has no size", help);
+                        return None;
+                    }
+                };
+                format!("{leading} + window({x}.dims[2:], {extents}, {steps})")
+            }
+            "reduction" => {
+                let Some(axes) = at.text("axes") else {
+                    // As in hipDNN's own reduction, the caller's output dims choose the axes.
+                    let fits = |Tensor { name: y, .. }: &Tensor| {
+                        format!("{y}.rank == {x}.rank && broadcast({x}.dims, {y}.dims) == {x}.dims")
+                    };
+                    let mut outputs = op.ports(true);
+                    outputs.retain(|it| {
+                        at.entries("outputs").all(|(own, _)| own != it.name && own != it.port.name)
+                    });
+                    return Some(Strategy {
+                        dims: None,
+                        checks: outputs.into_iter().map(fits).collect(),
+                    });
+                };
+                self.formula(op, &axes, Ty::List)?;
+                format!("reduce({x}.dims, {axes})")
+            }
+            _ => return None,
+        };
+        Some(Strategy { dims: Some(dims), checks })
+    }
+
+    fn validation(&mut self, op: &Op, at: At<'_>, shapes: &mut Shapes) {
+        for name in at.names("required_input_tensors") {
+            let tensor = self.pick(&name, "a tensor", names_of(&op.tensors));
+            if let Some(tensor) = tensor.map(|it| &op.tensors[it]).filter(|it| !it.port.required) {
+                let check = name.derive(format!("has({})", tensor.name));
+                shapes.checks.extend(self.formula(op, &check, Ty::Bool));
+            }
+        }
+        for name in at.names("required_input_dims") {
+            shapes.needs_dims.extend(self.pick(&name, "a tensor", names_of(&op.tensors)));
+        }
+        for check in at.names("checks") {
+            shapes.checks.extend(self.formula(op, &check, Ty::Bool));
+        }
+        for text in at.names("custom_checks") {
+            let help = format!(
+                "state it under `checks`, as in `checks: [\"{}\"]`",
+                checked_form(op, &text)
+            );
+            self.report(&UNCHECKED, text.at(), "this is free text, so nothing checks it", &help);
+            shapes.remarks.push(in_comment(&text));
+        }
+    }
+
+    pub(super) fn work(&mut self, op: &Op) -> Option<Work> {
+        let at = self.at.get("work_model")?;
+        match (at.text("flops"), at.text("reason")) {
+            (None, Some(reason)) => return Some(Work::Uncounted(in_comment(&reason))),
+            (Some(text), None) => {
+                let formula = self.formula(op, &text, Ty::Float)?;
+                let tensors = op.tensors.iter().map(|it| (it.required, it.data_dependent));
+                let mut operands =
+                    tensors.chain(op.arrays.iter().map(|it| (it.required, it.data_dependent)));
+                if operands.any(|(required, dependent)| required && dependent) {
+                    let message = "hipDNN counts no work for an op whose data decides it";
+                    self.report(&CONTRADICTION, text.at(), message, "give a `reason` instead");
+                }
+                return self.found.keep(flops(op, &formula)).map(|_| Work::Flops(formula));
+            }
+            _ => {
+                self.report(&CONTRADICTION, at.place(), "expected `flops` or `reason`", "give one")
+            }
+        }
+        None
+    }
+
+    fn input(&mut self, op: &Op, name: &Name) -> Option<usize> {
+        self.pick(name, "an input", side(&op.tensors, false))
+    }
+
+    fn formula(&mut self, op: &Op, text: &Name, ty: Ty) -> Option<Formula> {
+        self.found.keep(Formula::new(op, text, ty))
+    }
+}
+
+/// The text itself if it is a check already, or else a check on the fields that it mentions.
+fn checked_form(op: &Op, text: &Name) -> String {
+    if Formula::new(op, text, Ty::Bool).is_ok() {
+        return text.to_string();
+    }
+    let words = text.split(|c: char| !c.is_alphanumeric() && c != '_');
+    let bounds = words.filter_map(|word| match op.fields[op.field(word)?].ty {
+        Type::Vector => Some(format!("min({word}) > 0")),
+        Type::Float | Type::Int32 | Type::Int64 => Some(format!("{word} > 0")),
+        _ => None,
+    });
+    let bounds: Vec<String> = bounds.collect();
+    match op.ports(false)[..] {
+        _ if !bounds.is_empty() => bounds.join(" && "),
+        [a, b, ..] => format!("{}.dims[1] % {}.dims[1] == 0", a.name, b.name),
+        _ => format!("{}.rank >= 2", op.tensors[0].name),
+    }
+}

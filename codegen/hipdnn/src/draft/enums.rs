@@ -1,0 +1,118 @@
+//! The `enum_def` of a drafted config: of an enum that exists already, or of a new one.
+
+use rocsmith_fbs::{Definition, Field};
+
+use super::Known;
+use super::cudnn::Namer;
+use crate::carried::is_sentinel;
+use crate::model::{CEnum, Member};
+use crate::names::{in_comment, is_frontend_type, shout};
+
+/// An enum's spellings outside the schema.
+#[derive(Clone)]
+pub struct Spellings {
+    pub frontend: String,
+    pub c: CEnum,
+    pub members: Vec<Member>,
+    pub has_sentinel: bool,
+}
+
+#[derive(Clone)]
+pub(super) struct DraftEnum {
+    pub sdk: String,
+    pub it: Spellings,
+    pub exists: bool,
+    pub prefix: String,
+    /// The schema's name for it.
+    pub sentinel: Option<String>,
+    pub default: String,
+}
+
+impl DraftEnum {
+    /// `earlier` are the enums of the fields before this one.
+    pub fn new<'a>(
+        sdk: &Definition,
+        field: &Field,
+        known: &Known,
+        mut earlier: impl Iterator<Item = &'a Self>,
+        namer: &mut Namer<'_>,
+    ) -> Self {
+        let sentinel = sdk.members.iter().map(|it| it.name.to_string()).find(|it| is_sentinel(it));
+        let earlier = earlier.find(|it| it.sdk == sdk.name.text).map(|earlier| earlier.it.clone());
+        let existing = earlier.or_else(|| {
+            let (spellings, owner) = known.enumeration(sdk)?;
+            namer.reused.push(format!("the enum {} is declared by {owner}", sdk.name));
+            Some(spellings)
+        });
+        let exists = existing.is_some();
+        let it = existing.unwrap_or_else(|| invent(sdk, sentinel.is_some(), namer));
+        let stored = sdk.default_member(field).map(|member| &member.name);
+        let default = it.members.iter().find(|member| Some(&member.sdk) == stored);
+        let default = default.or(it.members.first().filter(|_| !it.has_sentinel));
+        Self {
+            sdk: sdk.name.to_string(),
+            prefix: common_prefix(&it.members),
+            default: default.map_or("NOT_SET".to_owned(), |member| member.frontend.to_string()),
+            it,
+            exists,
+            sentinel,
+        }
+    }
+
+    /// The member for tests, which is not the default if there is a choice, and a second one.
+    pub fn tested(&self) -> Vec<&Member> {
+        let mut members: Vec<&Member> = self.it.members.iter().collect();
+        members.sort_by_key(|member| member.frontend.text == self.default);
+        members.into_iter().cycle().take(2).collect()
+    }
+
+    pub fn suffix<'m>(&self, member: &'m Member) -> &'m str {
+        &member.c[self.prefix.len()..]
+    }
+}
+
+fn invent(sdk: &Definition, has_sentinel: bool, namer: &mut Namer<'_>) -> Spellings {
+    let (name, stem) = (&sdk.name, shout(&sdk.name));
+    let real = || sdk.members.iter().filter(|member| !is_sentinel(&member.name));
+    // The frontend's sentinel is always 0.
+    let renumber = has_sentinel && real().any(|member| member.value == 0);
+    let tag = namer.decide(name, &[format!("TYPE_{stem}")], &["TYPE_".to_owned()], &stem);
+    let members = real().zip(1..).map(|(member, position)| {
+        // The schema spells these two with `_OP` only to get past flatc.
+        let plain =
+            ["MIN", "MAX"].into_iter().find(|it| member.name.strip_suffix("_OP") == Some(it));
+        let (plain, family) = (plain.unwrap_or(&member.name), format!("{stem}_"));
+        let constant = format!("{family}{}", plain.to_uppercase());
+        let c = namer.decide(&format!("{name}.{plain}"), &[constant], &[family], plain);
+        let value = i64::try_from(member.value).unwrap_or(position);
+        Member {
+            c: name.derive(c),
+            c_value: value,
+            sdk: member.name.clone(),
+            frontend: name.derive(plain),
+            frontend_value: if renumber { position } else { value },
+            description: in_comment(&member.doc),
+        }
+    });
+    let c = CEnum {
+        name: name.derive(format!("hipdnn{name}_t")),
+        header: Some(name.derive(format!("Hipdnn{name}.h"))),
+        tag: name.derive(tag),
+        setter: name.derive(format!("set{name}")),
+        getter: name.derive(format!("get{name}")),
+        to_backend: name.derive(format!("toBackend{name}")),
+        from_backend: name.derive(format!("fromHipdnn{name}")),
+        converts_to_optional: true,
+    };
+    let frontend = if is_frontend_type(name) { format!("{name}Mode") } else { name.to_string() };
+    Spellings { frontend, members: members.collect(), c, has_sentinel }
+}
+
+/// The longest run of whole words that starts every constant, and leaves each more than `EXT`.
+fn common_prefix(members: &[Member]) -> String {
+    let first = members.first().map_or("", |member| member.c.trim_end_matches("_EXT"));
+    let mut prefixes = first.rmatch_indices('_').map(|(at, _)| &first[..=at]);
+    let starts_all =
+        |prefix: &&str| members.iter().all(|it| it.c.trim_end_matches("_EXT").starts_with(prefix));
+    prefixes.find(starts_all).unwrap_or_default().to_owned()
+}

@@ -1,0 +1,350 @@
+//! Derives a whole op config from a schema's table.
+
+mod cudnn;
+mod enums;
+mod extend;
+mod known;
+mod outline;
+
+use std::path::Path;
+
+use askama::Template;
+
+use self::cudnn::Namer;
+pub use self::cudnn::{Cudnn, Decision};
+use self::enums::DraftEnum;
+pub use self::extend::extend;
+pub use self::known::Known;
+pub use self::outline::Outline;
+use rocsmith_base::diagnostic::{Diagnostics, Severity};
+use rocsmith_base::files::Files;
+use rocsmith_base::source::Source;
+use rocsmith_fbs::{Definition, Field, Schemas};
+
+use crate::carried::{Carried, direction, is_sentinel, tensor_name};
+use crate::model::Op;
+use crate::names::{SDK, camel, in_comment, is_base_member, is_keyword, shout, snake};
+use crate::rules::CANNOT_DERIVE;
+use crate::samples::Sample;
+
+pub struct Request<'a> {
+    pub schemas: &'a Schemas,
+    pub table: &'a Definition,
+    pub known: &'a Known,
+    /// A config for this table, whose fields are left out so that the rest can be added to it.
+    pub existing: Option<&'a Op>,
+    /// Tensors that the op writes, besides those that the schema marks.
+    pub outputs: Vec<String>,
+    pub strategy: String,
+    pub flops: Option<String>,
+    pub no_flops: String,
+    /// Fields that descriptors cannot carry, and that the op can do without.
+    pub skip: Vec<String>,
+    pub cudnn: Option<&'a Cudnn>,
+    /// cuDNN's name for the op, as in `CONVOLUTION_FORWARD`.
+    pub cudnn_op: Option<String>,
+    /// The cuDNN constant chosen for each of these subjects.
+    pub counterparts: Vec<(String, String)>,
+}
+
+pub struct Draft {
+    pub text: String,
+    pub decisions: Vec<Decision>,
+    /// What was found to exist already.
+    pub reused: Vec<String>,
+    pub warnings: Diagnostics,
+}
+
+#[derive(Template)]
+#[template(path = "hipdnn/config.yaml", escape = "none")]
+struct View<'a> {
+    request: &'a Request<'a>,
+    name: String,
+    schema_stem: String,
+    descriptor_type: String,
+    operation_type: String,
+    prefix: String,
+    compute: Constant,
+    tensors: Vec<DraftTensor<'a>>,
+    arrays: Vec<DraftTensor<'a>>,
+    fields: Vec<DraftField<'a>>,
+    data_types: Vec<DraftField<'a>>,
+}
+
+struct Constant {
+    name: String,
+    shared: bool,
+}
+
+struct DraftTensor<'a> {
+    name: String,
+    field: &'a Field,
+    constant: Constant,
+    is_output: bool,
+    uid: i64,
+    /// Empty until the shape rule has been asked.
+    dims: Vec<i64>,
+}
+
+struct DraftField<'a> {
+    name: String,
+    field: &'a Field,
+    constant: Constant,
+    ty: &'static str,
+    value: Option<String>,
+    enumeration: Option<DraftEnum>,
+}
+
+/// Each tensor of a table that `existing` lacks, and whether the op writes it, if the schema says.
+pub fn tensors<'a>(
+    schemas: &Schemas,
+    table: &'a Definition,
+    existing: Option<&Op>,
+) -> Vec<(&'a str, Option<bool>)> {
+    let is_tensor = |it: &&Field| {
+        matches!(Carried::of(schemas, table, it), Some(Carried::Tensor | Carried::TensorArray))
+    };
+    let new = table.live_fields().filter(|field| !is_covered(existing, field));
+    new.filter(is_tensor).map(|it| (tensor_name(it), direction(table, it))).collect()
+}
+
+fn is_covered(existing: Option<&Op>, field: &Field) -> bool {
+    existing.is_some_and(|op| op.fbs_fields().any(|name| *name == field.name))
+}
+
+/// The usual name of a table's config.
+pub fn file_name(table: &Definition) -> String {
+    format!("{}.yaml", snake(&op_name(table)))
+}
+
+pub fn op_name(table: &Definition) -> String {
+    Some(table.name.replacen("Attributes", "", 1))
+        .filter(|it| !it.is_empty())
+        .unwrap_or("Op".into())
+}
+
+/// `files` and `folder` hold the schemas, against which the draft is tried.
+pub fn draft(request: &Request<'_>, files: &Files, folder: &Path) -> Result<Draft, Diagnostics> {
+    let name = request.existing.map_or_else(|| op_name(request.table), |op| op.name.to_string());
+    let mut namer = Namer::new(request, &name);
+    let mut view = View {
+        request,
+        schema_stem: crate::config::stem_of(request.table),
+        descriptor_type: namer.descriptor_type(),
+        operation_type: namer.operation_type(),
+        prefix: namer.prefix.clone(),
+        compute: namer.compute(),
+        tensors: Vec::new(),
+        arrays: Vec::new(),
+        fields: Vec::new(),
+        data_types: Vec::new(),
+        name,
+    };
+    let warnings = view.add_fields(&mut namer).into_result()?;
+    let mut strangers = view
+        .tensors
+        .iter()
+        .filter(|it| !it.constant.name.starts_with(&format!("{}_", view.prefix)));
+    if let Some(DraftTensor { field, constant, .. }) = strangers.next() {
+        let message = format!("`{}` does not start as the op's other tensors do", constant.name);
+        let finding = CANNOT_DERIVE.at(field.name.at(), message);
+        return Err(finding.with_help("give cuDNN's name for the op with `--cudnn-op`").into());
+    }
+    match request.existing {
+        Some(op) => view.follow_dims(op),
+        None => {
+            view.choose_dims();
+            view.infer_dims(files, folder);
+        }
+    }
+    let text = format!("{}\n", view.to_string().trim_end());
+    Ok(Draft { text, decisions: namer.decisions, reused: namer.reused, warnings })
+}
+
+impl<'a> View<'a> {
+    fn add_fields(&mut self, namer: &mut Namer<'_>) -> Diagnostics {
+        let Request { schemas, table, existing, known, .. } = *self.request;
+        let last_uid = existing.and_then(|op| op.test_uids().map(|uid| uid.value).max());
+        let mut uid = last_uid.map_or_else(|| known.free_uids(), |last| last.saturating_add(1));
+        let (mut found, tensor_names) = (Diagnostics::default(), tensors(schemas, table, None));
+        for (field, number) in table.live_fields().zip(1..) {
+            if is_covered(existing, field) {
+                continue;
+            }
+            let (ty, enumeration) = match Carried::of(schemas, table, field) {
+                None => {
+                    found.push(self.uncarried(field));
+                    continue;
+                }
+                Some(kind @ (Carried::Tensor | Carried::TensorArray)) => {
+                    let (name, is_array) = (tensor_name(field), kind == Carried::TensorArray);
+                    let is_named =
+                        self.request.outputs.iter().any(|it| it == name || *it == field.name.text);
+                    let list = if is_array { &mut self.arrays } else { &mut self.tensors };
+                    list.push(DraftTensor {
+                        constant: namer.tensor(name),
+                        name: usable(name, "tensor"),
+                        is_output: direction(table, field).unwrap_or(is_named),
+                        dims: Vec::new(),
+                        field,
+                        uid,
+                    });
+                    uid = uid.saturating_add(1 + i64::from(is_array));
+                    continue;
+                }
+                Some(Carried::Data(ty)) => (ty, None),
+                Some(Carried::DataType) => ("", None),
+                Some(Carried::Enum(it)) => {
+                    let earlier = self.fields.iter().filter_map(|it| it.enumeration.as_ref());
+                    ("mode", Some(DraftEnum::new(it, field, known, earlier, namer)))
+                }
+            };
+            let mut name = usable(tensor_name(field), "value");
+            if tensor_names.iter().any(|(tensor, _)| *tensor == name) {
+                name += "_value";
+            }
+            let value = match (ty, &*name) {
+                ("vector_int64", "axes") => Some("[1, 3]".to_owned()),
+                ("vector_int64", _) => {
+                    Some(format!("[{}, {}]", 1 + number % 7, 2 + number % 7 + number / 7))
+                }
+                ("scalar_float", _) => Some(format!("{number}.5")),
+                ("scalar_int32" | "scalar_int64", "axis") => Some("1".to_owned()),
+                ("scalar_int32" | "scalar_int64", _) => Some((number + 1).to_string()),
+                _ => None,
+            };
+            let list = if ty.is_empty() { &mut self.data_types } else { &mut self.fields };
+            list.push(DraftField {
+                constant: namer.data(tensor_name(field)),
+                name,
+                field,
+                ty,
+                value,
+                enumeration,
+            });
+        }
+        found
+    }
+
+    /// A string is taken for a label, which the op can do without. Anything else is its data.
+    fn uncarried(&self, field: &Field) -> rocsmith_base::diagnostic::Diagnostic {
+        let nullable = if field.is_optional() { " = null" } else { "" };
+        let (name, ty) = (&field.name, field.type_text());
+        let message = format!("hipDNN's descriptors cannot carry `{name}: {ty}{nullable}`");
+        let finding = CANNOT_DERIVE.at(field.element.at(), message);
+        if ty == "string" || self.request.skip.contains(&name.text) {
+            return finding.with_severity(Severity::Warning).with_note("the config leaves it out");
+        }
+        finding.with_help(format!(
+            "change its type, write the op by hand, or leave it out with `--skip {name}`"
+        ))
+    }
+
+    /// Dims that suit the strategy, and otherwise differ from tensor to tensor.
+    fn choose_dims(&mut self) {
+        let (has_window, has_axes) = (self.has_field("window"), self.axes().is_some());
+        let mut order: Vec<_> = self.tensors.iter_mut().collect();
+        order.sort_by_key(|it| (it.is_output, it.field.is_optional()));
+        for (tensor, at) in order.into_iter().zip(0..) {
+            tensor.dims = match (&*self.request.strategy, tensor.is_output, at) {
+                ("stub" | "custom", ..) => vec![2, 3, 4, 5 + at],
+                ("reduction", true, _) if !has_axes => vec![2, 3, 1, 1],
+                (_, true, _) => Vec::new(),
+                ("broadcast", _, 1..) => {
+                    (0..4).map(|axis| if at >> axis & 1 == 1 { 1 } else { axis + 2 }).collect()
+                }
+                ("matmul", _, 1) => vec![2, 3, 5, 6],
+                ("window", _, 0) => vec![2, 4, 64, 48],
+                ("window", _, 1) if !has_window => vec![8, 4, 3, 3],
+                _ => vec![2, 3, 4, 5 + at],
+            };
+        }
+    }
+
+    /// The outputs' test dims are whatever the shape rule makes of the inputs'.
+    fn infer_dims(&mut self, files: &Files, folder: &Path) {
+        let trial = Source::new("draft.yaml", self.to_string());
+        let op = crate::load(files, &trial, folder, &[], &mut Diagnostics::default());
+        let inferred = op.and_then(|op| {
+            let sample = Sample { tensors: vec![true; op.tensors.len()], ..Sample::for_graph(&op) };
+            sample.validate(&op).ok()
+        });
+        for (index, tensor) in
+            self.tensors.iter_mut().enumerate().filter(|(_, it)| it.dims.is_empty())
+        {
+            tensor.dims = inferred.as_ref().map_or(vec![2, 3, 4, 5], |dims| dims[index].clone());
+        }
+    }
+
+    /// A new tensor is shaped like the op's reference input, unless a rule gives its dims.
+    fn follow_dims(&mut self, op: &Op) {
+        let is_inferred = op.shapes.outputs.iter().any(|rule| rule.dims.is_some());
+        for tensor in self.tensors.iter_mut().filter(|it| !(it.is_output && is_inferred)) {
+            tensor.dims.clone_from(&op.tensors[op.shapes.reference].test.dims);
+        }
+    }
+
+    fn has_field(&self, name: &str) -> bool {
+        self.fields.iter().any(|field| field.name == name)
+    }
+
+    fn has_values(&self) -> bool {
+        self.fields.iter().any(|field| field.value.is_some())
+    }
+
+    fn suffix<'t>(&self, tensor: &'t DraftTensor<'_>) -> &'t str {
+        tensor.constant.name.get(self.prefix.len() + 1..).unwrap_or_default()
+    }
+
+    fn axes(&self) -> Option<&str> {
+        [("axes", "axes"), ("axis", "[axis]")]
+            .into_iter()
+            .find(|it| self.has_field(it.0))
+            .map(|it| it.1)
+    }
+
+    fn side(&self, outputs: bool) -> Vec<&DraftTensor<'a>> {
+        self.tensors.iter().filter(|tensor| tensor.is_output == outputs).collect()
+    }
+
+    fn required_inputs(&self) -> Vec<&DraftTensor<'a>> {
+        self.side(false).into_iter().filter(|tensor| !tensor.field.is_optional()).collect()
+    }
+
+    fn method(&self) -> String {
+        usable(&snake(&self.name), "op")
+    }
+
+    fn quoted(&self, text: &str) -> String {
+        serde_json::Value::from(text).to_string()
+    }
+}
+
+impl DraftTensor<'_> {
+    fn parameter(&self) -> String {
+        let is_taken = matches!(&*self.name, "attributes" | "result" | "tensor" | "suffix");
+        camel(&self.name) + if is_taken { "Tensor" } else { "" }
+    }
+
+    fn strides(&self) -> Vec<i64> {
+        (1..=self.dims.len())
+            .map(|from| self.dims[from..].iter().fold(1_i64, |all, it| all.saturating_mul(*it)))
+            .collect()
+    }
+}
+
+/// The name, with `tail` added if C++ or the attributes class has a use for it.
+fn usable(name: &str, tail: &str) -> String {
+    let is_taken = is_keyword(name) || is_keyword(&name.to_uppercase()) || is_base_member(name);
+    if is_taken { format!("{name}_{tail}") } else { name.to_owned() }
+}
+
+/// A schema's comment, as the end of a YAML line.
+fn remark(field: &Field) -> String {
+    let text = in_comment(&field.doc);
+    if text.is_empty() { text } else { format!("  # {text}") }
+}
+
+fn starts_unset(field: &Field) -> bool {
+    field.default.as_deref().is_none_or(is_sentinel)
+}

@@ -1,0 +1,252 @@
+//! hipDNN operations: configs are read against their schemas, checked, and emitted as C++.
+
+mod carried;
+mod check;
+mod config;
+pub mod draft;
+pub mod emit;
+mod expr;
+mod manifest;
+pub mod model;
+pub mod names;
+pub mod rules;
+mod samples;
+pub mod tree;
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use self::config::Config;
+pub use self::config::{STRATEGIES, json_schema};
+use self::emit::Mode;
+pub use self::manifest::Overwrite;
+use rocsmith_base::diagnostic::{Diagnostics, Severity};
+use rocsmith_base::files::{Files, UNREADABLE, file_name};
+use rocsmith_base::source::Source;
+use rocsmith_base::suggest::did_you_mean;
+use rocsmith_fbs::Schemas;
+
+use self::manifest::{MANIFEST, Manifest};
+use self::model::Op;
+
+/// The `[hipdnn]` table of rocsmith.toml.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[derive(schemars::JsonSchema)]
+#[schemars(rename = "Hipdnn")]
+pub struct Settings {
+    pub configs: Option<PathBuf>,
+    pub schemas: Option<PathBuf>,
+    /// Where `workflow` puts a folder for each op. The default is `out/hipdnn`.
+    pub output: Option<PathBuf>,
+    /// Whether `check` demands that the output is fresh. By default it does, except under `out/`.
+    pub keep_output: Option<bool>,
+    /// The file names of configs that `check` and `workflow` pass over, with a note.
+    pub exclude: Vec<String>,
+}
+
+/// Where a project keeps its ops.
+#[derive(Clone, Debug)]
+pub struct Layout {
+    pub configs: PathBuf,
+    pub schemas: PathBuf,
+    pub output: PathBuf,
+    pub keeps_output: bool,
+    /// What rocsmith.toml says, before any default.
+    settings: Settings,
+}
+
+impl Layout {
+    pub fn of(files: &Files, settings: &Settings) -> Self {
+        let (configs, schemas) = if tree::is_tree(files.root()) {
+            ("tools/DescriptorGenerator/configs", tree::SCHEMAS)
+        } else if files.is_folder("configs/hipdnn") || !files.is_folder("schemas") {
+            ("configs/hipdnn", "schemas")
+        } else {
+            ("configs", "schemas")
+        };
+        let chosen = |path: &Option<PathBuf>, usual: &str| path.clone().unwrap_or(usual.into());
+        let output = chosen(&settings.output, "out/hipdnn");
+        Self {
+            configs: chosen(&settings.configs, configs),
+            schemas: chosen(&settings.schemas, schemas),
+            keeps_output: settings.keep_output.unwrap_or(!output.starts_with("out")),
+            output,
+            settings: settings.clone(),
+        }
+    }
+}
+
+/// A project's schemas, and those of its ops whose models are complete.
+#[derive(Debug, Default)]
+pub struct Catalog {
+    pub schemas: Schemas,
+    pub ops: Vec<Op>,
+}
+
+/// Reads a project's schemas and ops, and reports all that is wrong with them.
+pub fn check(files: &Files, layout: &Layout, found: &mut Diagnostics) -> Catalog {
+    let settings = &layout.settings;
+    for folder in settings.configs.iter().chain(&settings.schemas).filter(|it| !files.is_folder(it))
+    {
+        let message = format!("{} is not a folder", folder.display());
+        let finding = UNREADABLE.in_file(folder, message);
+        found.push(finding.with_help("correct `[hipdnn]` in rocsmith.toml"));
+    }
+    let mut paths = config_paths(files, &layout.configs, found);
+    for name in &settings.exclude {
+        let path = layout.configs.join(name);
+        found.push(match paths.iter().position(|it| file_name(it) == name) {
+            Some(index) => rules::EXCLUDED.in_file(paths.remove(index), "this config is excluded"),
+            None => UNREADABLE
+                .in_file(path, format!("`exclude` names `{name}`, which is no config"))
+                .with_help(did_you_mean(name, paths.iter().map(|it| file_name(it)))),
+        });
+    }
+    let catalog = Catalog::of(files, &paths, &layout.schemas, found);
+    check::collisions(&catalog.ops.iter().collect::<Vec<_>>(), found);
+    catalog
+}
+
+fn config_paths(files: &Files, folder: &Path, found: &mut Diagnostics) -> Vec<PathBuf> {
+    found.keep(files.list_with(folder, &["yaml", "yml"])).unwrap_or_default()
+}
+
+impl Catalog {
+    pub fn load(files: &Files, configs: &Path, folder: &Path, found: &mut Diagnostics) -> Self {
+        Self::of(files, &config_paths(files, configs, found), folder, found)
+    }
+
+    fn of(files: &Files, paths: &[PathBuf], folder: &Path, found: &mut Diagnostics) -> Self {
+        let roots = found.keep(files.list_with(folder, &["fbs"])).unwrap_or_default();
+        let mut mistakes = Diagnostics::default();
+        let schemas = Schemas::load(files, folder, &roots, &mut mistakes);
+        let broken: HashSet<&Path> = mistakes.iter().map(|mistake| &*mistake.file).collect();
+        let read = |path: &PathBuf| {
+            let config = Config::parse(&found.keep(files.read(path))?, found)?;
+            let schema = schema_of(&config, files, folder, found)?;
+            // A broken schema has its own error, and the config would seem wrong as well.
+            let closure = schemas.closure(schemas.position(&schema)?)?;
+            let is_sound = closure.iter().all(|it| !broken.contains(it.source.path()));
+            is_sound.then(|| config.bind(&schemas, &schema, found))?
+        };
+        let ops = paths.iter().filter_map(read).collect();
+        found.extend(mistakes);
+        Self { schemas, ops }
+    }
+}
+
+fn schema_of(
+    config: &Config,
+    files: &Files,
+    folder: &Path,
+    found: &mut Diagnostics,
+) -> Option<PathBuf> {
+    let name = config.schema_file();
+    let source = found.keep(files.read_optional(folder.join(&*name)))?;
+    if source.is_none() {
+        let known = files.list_with(folder, &["fbs"]).unwrap_or_default();
+        let help = match known.is_empty() {
+            true => "name the schema folder with `--schemas`, or in rocsmith.toml".to_owned(),
+            false => did_you_mean(&name, known.iter().map(|path| file_name(path))),
+        };
+        let message = format!("{} has no schema `{name}`", folder.display());
+        found.push(rules::NOT_IN_SCHEMA.at(name.at(), message).with_help(help));
+    }
+    Some(source?.path().to_owned())
+}
+
+/// Checks one config against the schemas in `folder`, and against the ops in `others`.
+pub fn load(
+    files: &Files,
+    source: &Source,
+    folder: &Path,
+    others: &[Op],
+    found: &mut Diagnostics,
+) -> Option<Op> {
+    let config = Config::parse(source, found)?;
+    let schema = schema_of(&config, files, folder, found)?;
+    let mut mistakes = Diagnostics::default();
+    let schemas = Schemas::load(files, folder, std::slice::from_ref(&schema), &mut mistakes);
+    let op = mistakes.is_empty().then(|| config.bind(&schemas, &schema, found)).flatten();
+    found.extend(mistakes);
+    let op = op?;
+    // Another config for the same table is a version of this one, not a rival.
+    let rivals = others.iter().filter(|other| other.table.name != op.table.name);
+    let mut collisions = Diagnostics::default();
+    check::collisions(&rivals.chain([&op]).collect::<Vec<_>>(), &mut collisions);
+    found.extend(collisions.into_iter().filter(|finding| finding.file == source.path()));
+    Some(op)
+}
+
+/// Writes an op's files and fragments under `folder`, and removes those that it no longer has.
+pub fn generate(
+    files: &mut Files,
+    folder: &Path,
+    op: &Op,
+    mode: Mode,
+    overwrite: Overwrite,
+) -> Result<Vec<PathBuf>, Diagnostics> {
+    let outputs = emit::everything(op, mode);
+    let mut manifest = Manifest::read(files, folder, overwrite)?;
+    let all = if mode == Mode::Full { Vec::new() } else { emit::everything(op, Mode::Full) };
+    manifest.prune(files, |path, owner| {
+        let is_shared = owner != op.name.text || path == emit::SHAPE_RULES;
+        is_shared || outputs.iter().chain(&all).any(|output| output.path == path)
+    });
+    outputs.iter().for_each(|output| manifest.place(files, op, output));
+    manifest.write(files)?;
+    Ok(outputs.iter().map(|output| folder.join(&output.path)).collect())
+}
+
+/// In a hipDNN tree, integrates again each op that rocsmith has integrated before.
+pub fn reintegrate(files: &mut Files, catalog: &Catalog, found: &mut Diagnostics) {
+    let manifest = found.keep(Manifest::read(files, Path::new(""), Overwrite::OnlyOurs));
+    let Some(manifest) = manifest.filter(|_| tree::is_tree(files.root())) else { return };
+    for op in catalog.ops.iter().filter(|op| manifest.wrote(&op.descriptor_path("cpp"))) {
+        let has_frontend =
+            emit::paths(op, Mode::Frontend).first().is_some_and(|it| manifest.wrote(it));
+        let mode = if has_frontend { Mode::Full } else { Mode::Backend };
+        let mut attempt = files.clone();
+        match tree::integrate(&mut attempt, op, mode, Overwrite::OnlyOurs) {
+            Ok(_) => *files = attempt,
+            // Someone has taken the op over by hand, which must not stop all other work.
+            Err(obstacles) => found.extend(obstacles.into_iter().map(|it| {
+                it.with_severity(Severity::Warning)
+                    .with_note(format!("{} is left as it is", op.name))
+            })),
+        }
+    }
+}
+
+/// Generates every op of the project, each in a folder named after its config.
+pub fn derive(
+    files: &mut Files,
+    output: &Path,
+    catalog: &Catalog,
+    found: &mut Diagnostics,
+) -> Option<String> {
+    let folder_of = |op: &Op| output.join(op.source().path().file_stem().unwrap_or_default());
+    for op in &catalog.ops {
+        found.extend(
+            generate(files, &folder_of(op), op, Mode::Full, Overwrite::OnlyOurs)
+                .err()
+                .into_iter()
+                .flatten(),
+        );
+    }
+    for folder in files.list(output).unwrap_or_default() {
+        if files.is_file(folder.join(MANIFEST))
+            && catalog.ops.iter().all(|op| folder_of(op) != folder)
+            && let Ok(mut manifest) = Manifest::read(files, &folder, Overwrite::OnlyOurs)
+        {
+            manifest.prune(files, |_, _| false);
+            files.mark_generated(folder.join(MANIFEST));
+            files.remove(folder.join(MANIFEST));
+        }
+    }
+    let ops = rocsmith_base::text::counted(catalog.ops.len(), "hipDNN op");
+    (!catalog.ops.is_empty()).then(|| format!("C++ for {ops} is in {}", output.display()))
+}

@@ -1,0 +1,435 @@
+//! An operation, with every default applied and every name resolved.
+
+use rocsmith_base::lex::Name;
+use rocsmith_base::source::Source;
+use rocsmith_fbs::Definition;
+
+use crate::expr::Formula;
+use crate::names::{self, camel, pascal};
+
+#[derive(Clone, Debug)]
+pub struct Op {
+    pub name: Name,
+    pub class: Name,
+    pub table: Definition,
+    /// The schema's file name, without `.fbs`.
+    pub schema_stem: String,
+    /// The schema and all that it includes.
+    pub schema_files: Vec<Source>,
+    /// The enums of the table's fields.
+    pub enums: Vec<Definition>,
+    pub descriptor_type: Name,
+    pub attribute_prefix: Name,
+    pub operation_type: Option<Name>,
+    pub compute: Option<Constant>,
+    pub labels: Labels,
+    pub frontend: Frontend,
+    pub tensors: Vec<Tensor>,
+    pub arrays: Vec<TensorArray>,
+    pub fields: Vec<Field>,
+    pub helper: Option<Helper>,
+    /// The existing constants header, if the op gets none of its own.
+    pub shared_constants: Option<Name>,
+    pub constant_prefix: Name,
+    pub rules: Vec<ModeRule>,
+    pub scenarios: Vec<Scenario>,
+    pub shapes: Shapes,
+    pub work: Option<Work>,
+}
+
+/// An enumerator of `hipdnnBackendAttributeName_t`.
+#[derive(Clone, Debug)]
+pub struct Constant {
+    pub name: Name,
+    /// Another op declares it.
+    pub shared: bool,
+}
+
+/// Escaped for use inside a string literal.
+#[derive(Clone, Debug)]
+pub struct Labels {
+    pub error: String,
+    pub create: String,
+    pub finalize: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Frontend {
+    pub packer: Name,
+    pub unpacker: Name,
+    pub node_class: Name,
+    pub attributes_class: Name,
+    /// Names the packer, the unpacker and the integration tests.
+    pub node_stem: Name,
+    /// Names the node's header and the frontend's tests.
+    pub file_stem: Name,
+    pub attributes_header: Name,
+    pub method: Name,
+    pub parameters: Vec<Parameter>,
+    pub returns: Returns,
+    /// Positions in [`Op::tensors`].
+    pub returned: Vec<usize>,
+    /// Without `NodeType::`.
+    pub node_type: Name,
+    pub alias: Option<Name>,
+    pub generate_node: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Returns {
+    Single,
+    Array,
+    Tuple,
+}
+
+#[derive(Clone, Debug)]
+pub struct Parameter {
+    pub name: Name,
+    pub tensor: usize,
+    pub optional: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Tensor {
+    pub name: Name,
+    pub fbs_field: Name,
+    pub constant: Name,
+    pub required: bool,
+    pub data_dependent: bool,
+    pub expected_type: Option<Name>,
+    pub port: Port,
+    pub test: TestTensor,
+}
+
+/// A tensor as the frontend knows it.
+#[derive(Clone, Debug)]
+pub struct Port {
+    pub name: Name,
+    pub is_output: bool,
+    pub enumerator: Name,
+    pub number: i64,
+    pub required: bool,
+    pub getter: Name,
+    pub setter: Name,
+}
+
+#[derive(Clone, Debug)]
+pub struct TestTensor {
+    pub uid: Uid,
+    pub dims: Vec<i64>,
+    pub strides: Vec<i64>,
+    pub data_type: Name,
+    /// Whether the config gives the shape, so that a constants header has it.
+    pub is_configured: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Uid {
+    pub value: i64,
+    pub place: rocsmith_base::source::Place,
+}
+
+#[derive(Clone, Debug)]
+pub struct TensorArray {
+    pub name: Name,
+    pub fbs_field: Name,
+    pub constant: Constant,
+    pub access: Access,
+    pub required: bool,
+    pub is_output: bool,
+    pub data_dependent: bool,
+    pub test_uids: Vec<Uid>,
+}
+
+/// How the attributes class exposes a value.
+#[derive(Clone, Debug)]
+pub struct Access {
+    pub member: Name,
+    /// The getter and setter, unless the member is used directly.
+    pub methods: Option<(Name, Name)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Field {
+    pub name: Name,
+    pub fbs_field: Name,
+    pub constant: Constant,
+    pub access: Access,
+    pub label: String,
+    pub ty: Type,
+    /// Whether it may be absent: a nullable scalar, an empty vector or an unset data type.
+    pub optional: bool,
+    /// What the frontend starts with.
+    pub default: Option<Value>,
+    /// What the schema's table holds until the field is set.
+    pub stored_default: Option<Value>,
+    /// A value that makes a valid graph, if the config gives one.
+    pub graph_value: Option<Value>,
+    pub test_value: Option<Value>,
+    pub test_constant: Option<Name>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Type {
+    Vector,
+    Float,
+    Int32,
+    Int64,
+    Bool,
+    DataType,
+    Enum(Box<Enum>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    Int(i64),
+    Float(f64),
+    Bool(bool),
+    List(Vec<i64>),
+    /// A position in [`Enum::members`].
+    Member(usize),
+    DataType(String),
+}
+
+/// One enum in its three spellings: the schema's, the frontend's and the C API's.
+#[derive(Clone, Debug)]
+pub struct Enum {
+    pub sdk: Name,
+    pub schema_stem: String,
+    pub frontend: Name,
+    /// The real members in ascending C value. Without an `enum_def`, only those the config names.
+    pub members: Vec<Member>,
+    /// Whether the config lists every member.
+    pub is_complete: bool,
+    /// The default of an enum whose members are not listed.
+    pub written_default: Option<Name>,
+    /// Whether the frontend's enum starts with `NOT_SET`.
+    pub has_sentinel: bool,
+    /// The schema's member that `finalize()` refuses.
+    pub refused: Option<String>,
+    /// Whether this op declares the enum.
+    pub is_owned: bool,
+    /// Whether the frontend holds it in a `std::optional`.
+    pub is_wrapped: bool,
+    /// `None` for the legacy type `enum`, which travels as the schema's number.
+    pub c: Option<CEnum>,
+}
+
+#[derive(Clone, Debug)]
+pub struct CEnum {
+    pub name: Name,
+    pub header: Option<Name>,
+    pub tag: Name,
+    pub setter: Name,
+    pub getter: Name,
+    pub to_backend: Name,
+    pub from_backend: Name,
+    pub converts_to_optional: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Member {
+    /// The C constant, or for a legacy enum the schema's number.
+    pub c: Name,
+    pub c_value: i64,
+    pub sdk: Name,
+    pub frontend: Name,
+    pub frontend_value: i64,
+    /// Escaped for use in a comment.
+    pub description: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Helper {
+    pub pack: Name,
+    pub unpack: Name,
+    pub header: Name,
+    pub label: String,
+}
+
+/// Numbers are positions in the op's lists.
+#[derive(Clone, Debug)]
+pub struct ModeRule {
+    pub member: usize,
+    pub tensors: Vec<usize>,
+    pub scalars: Vec<usize>,
+    pub constraints: Vec<Constraint>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Constraint {
+    pub field: usize,
+    pub equals: Option<Value>,
+    pub minimum: Option<Value>,
+    /// A tensor and one of its dimensions.
+    pub maximum: Option<(usize, usize)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Scenario {
+    pub name: Name,
+    pub member: usize,
+    pub provided: Vec<usize>,
+    pub scalars: Vec<(usize, Value)>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Shapes {
+    /// The input whose layout the outputs follow.
+    pub reference: usize,
+    pub outputs: Vec<OutputRule>,
+    pub needs_dims: Vec<usize>,
+    pub checks: Vec<Formula>,
+    /// The config's free text, escaped for use in a comment.
+    pub remarks: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct OutputRule {
+    pub tensor: usize,
+    /// `None` leaves the dims to the caller.
+    pub dims: Option<Formula>,
+    /// Whether dims that the caller set must agree with the rule.
+    pub is_binding: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Work {
+    Flops(Formula),
+    /// The reason, escaped for use in a comment.
+    Uncounted(String),
+}
+
+impl Op {
+    pub fn source(&self) -> &Source {
+        &self.name.place.source
+    }
+
+    /// A tensor by its backend name, or else its frontend one.
+    pub fn tensor(&self, name: &str) -> Option<usize> {
+        let named = |pick: fn(&Tensor) -> &str| self.tensors.iter().position(|it| pick(it) == name);
+        named(|it| &it.name).or_else(|| named(|it| &it.port.name))
+    }
+
+    pub fn field(&self, name: &str) -> Option<usize> {
+        self.fields.iter().position(|field| field.name.text == name)
+    }
+
+    /// The frontend's inputs or outputs, in the order of their numbers.
+    pub fn ports(&self, outputs: bool) -> Vec<&Tensor> {
+        let mut ports: Vec<_> =
+            self.tensors.iter().filter(|it| it.port.is_output == outputs).collect();
+        ports.sort_by_key(|tensor| tensor.port.number);
+        ports
+    }
+
+    /// The lists of tensors among the inputs or the outputs.
+    pub fn lists(&self, outputs: bool) -> Vec<&TensorArray> {
+        self.arrays.iter().filter(|array| array.is_output == outputs).collect()
+    }
+
+    /// The field that mode rules and scenarios speak of.
+    pub fn mode(&self) -> Option<(usize, &Enum)> {
+        let mut modes = self.fields.iter().enumerate().filter_map(|(index, field)| {
+            Some((index, field.enumeration().filter(|it| it.c.is_some())?))
+        });
+        modes.next().filter(|_| modes.next().is_none())
+    }
+
+    /// Whether mode rules decide if the packer sends this scalar.
+    pub fn is_ruled(&self, field: usize) -> bool {
+        self.rules.iter().any(|rule| {
+            rule.scalars.contains(&field) || rule.constraints.iter().any(|it| it.field == field)
+        })
+    }
+
+    /// Each enum that this op declares, with the first field of that type.
+    pub fn owned_enums(&self) -> Vec<(&Field, &Enum)> {
+        let mut owned: Vec<(&Field, &Enum)> = Vec::new();
+        for field in &self.fields {
+            let is_new =
+                |it: &&Enum| it.is_owned && owned.iter().all(|(_, seen)| seen.sdk != it.sdk);
+            owned.extend(field.enumeration().filter(is_new).map(|it| (field, it)));
+        }
+        owned
+    }
+
+    /// The attribute constants that this op declares, in upstream's order, each with its subject.
+    pub fn own_constants(&self) -> Vec<(&Name, String)> {
+        let tensors = self.tensors.iter().map(|it| (&it.constant, format!("{} tensor", it.name)));
+        let fields = self.fields.iter().map(|it| (&it.constant, format!("{} value", it.name)));
+        let compute = self.compute.iter().map(|it| (it, "compute data type".to_owned()));
+        let arrays = self.arrays.iter().map(|it| (&it.constant, format!("{} tensors", it.name)));
+        let others = fields.chain(compute).chain(arrays).filter(|(it, _)| !it.shared);
+        tensors.chain(others.map(|(it, subject)| (&it.name, subject))).collect()
+    }
+
+    /// The schema fields that the config accounts for.
+    pub fn fbs_fields(&self) -> impl Iterator<Item = &Name> {
+        let tensors = self.tensors.iter().map(|tensor| &tensor.fbs_field);
+        let fields = self.fields.iter().map(|field| &field.fbs_field);
+        tensors.chain(fields).chain(self.arrays.iter().map(|array| &array.fbs_field))
+    }
+
+    pub fn test_uids(&self) -> impl Iterator<Item = &Uid> {
+        let arrays = self.arrays.iter().flat_map(|array| &array.test_uids);
+        self.tensors.iter().map(|tensor| &tensor.test.uid).chain(arrays)
+    }
+}
+
+impl Tensor {
+    pub fn camel(&self) -> String {
+        camel(&self.name)
+    }
+
+    pub fn pascal(&self) -> String {
+        pascal(&self.name)
+    }
+
+    /// The member of flatc's native struct.
+    pub fn native(&self) -> String {
+        names::native(&self.fbs_field)
+    }
+}
+
+impl TensorArray {
+    pub fn camel(&self) -> String {
+        camel(&self.name)
+    }
+
+    pub fn native(&self) -> String {
+        names::native(&self.fbs_field)
+    }
+}
+
+impl Field {
+    pub fn native(&self) -> String {
+        names::native(&self.fbs_field)
+    }
+
+    pub fn enumeration(&self) -> Option<&Enum> {
+        match &self.ty {
+            Type::Enum(enumeration) => Some(enumeration),
+            _ => None,
+        }
+    }
+
+    pub fn is_scalar(&self) -> bool {
+        matches!(self.ty, Type::Float | Type::Int32 | Type::Int64 | Type::Bool)
+    }
+
+    pub fn is_nullable(&self) -> bool {
+        self.optional && self.is_scalar()
+    }
+}
+
+impl Value {
+    pub fn as_number(&self) -> Option<f64> {
+        match *self {
+            Self::Int(value) => Some(value as f64),
+            Self::Float(value) => Some(value),
+            Self::Bool(value) => Some(value.into()),
+            _ => None,
+        }
+    }
+}

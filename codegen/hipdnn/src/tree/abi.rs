@@ -1,0 +1,42 @@
+//! Keeps an integrated op's wire format and C numbers from changing.
+//!
+//! A schema that is edited inside the tree has no older copy to compare with, so the manifest
+//! remembers the layouts.
+
+use rocsmith_base::diagnostic::Diagnostics;
+use rocsmith_base::lex::Name;
+use rocsmith_fbs::Definition;
+
+use crate::manifest::Manifest;
+use crate::model::Op;
+use crate::rules::DIFFERING_ENTRY;
+
+pub fn only_grows(op: &Op, manifest: &mut Manifest, found: &mut Diagnostics) {
+    let mut layouts: Vec<(&Name, Vec<String>)> =
+        [&op.table].into_iter().chain(&op.enums).map(|it| (&it.name, stored(it))).collect();
+    for (_, enumeration) in op.owned_enums() {
+        let numbers = enumeration.members.iter().map(|it| format!("`{} = {}`", it.c, it.c_value));
+        layouts.extend(enumeration.c.as_ref().map(|c| (&c.name, numbers.collect())));
+    }
+    for (name, facts) in layouts {
+        if let Some(lost) = manifest.lost_from_layout(name, facts) {
+            let help = "positions and numbers are ABI, so only add at the end; if the op is not \
+                        released yet, use `--force`";
+            let message = format!("`{name}` was integrated with {lost}, and that has changed");
+            found.push(DIFFERING_ENTRY.at(name.at(), message).with_help(help));
+        }
+    }
+}
+
+/// What a stored graph depends on. That includes defaults, which FlatBuffers does not store.
+fn stored(definition: &Definition) -> Vec<String> {
+    let fields = definition.fields.iter().enumerate().map(|(position, field)| {
+        let id = field.attributes.0.iter().find(|(name, _)| name.text == "id");
+        let id =
+            id.and_then(|(_, id)| id.as_ref()).map_or(position.to_string(), |it| it.to_string());
+        let default = field.default.as_ref().map(|it| format!(" = {it}")).unwrap_or_default();
+        format!("`{}: {}{default}` as field {id}", field.name, field.type_text())
+    });
+    let members = definition.members.iter().map(|it| format!("`{} = {}`", it.name, it.value));
+    fields.chain(members).collect()
+}

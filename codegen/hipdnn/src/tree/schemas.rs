@@ -1,0 +1,54 @@
+//! Brings an op's schemas into the tree, without changing what stored graphs mean.
+
+use std::path::Path;
+
+use rocsmith_base::diagnostic::Diagnostics;
+use rocsmith_base::files::{Files, file_name};
+use rocsmith_fbs::{self as schema, Definition};
+
+use super::SCHEMAS;
+use crate::emit::Output;
+use crate::manifest::Manifest;
+use crate::model::Op;
+use crate::rules::DIFFERING_ENTRY;
+
+pub fn place(files: &mut Files, op: &Op, manifest: &mut Manifest, found: &mut Diagnostics) {
+    for (index, source) in op.schema_files.iter().enumerate() {
+        let path = format!("{SCHEMAS}/{}", file_name(source.path()));
+        let old = found.keep(files.read_optional(&path)).flatten();
+        let (old, new) =
+            (old.and_then(|old| found.keep(schema::parse(&old))), schema::parse(source));
+        let ours = new.map(|file| file.definitions).unwrap_or_default();
+        if let Some(old) = old {
+            // A schema that other ops share is the tree's own, unless rocsmith brought it.
+            if old.definitions == ours || index > 0 && !manifest.wrote(&path) {
+                continue;
+            }
+            for theirs in &old.definitions {
+                if !ours.iter().any(|ours| extends(ours, theirs)) {
+                    let message =
+                        format!("the new `{}` does more than append to the tree's", theirs.name);
+                    let help = "positions and numbers are the wire format; only add at the end";
+                    found.push(DIFFERING_ENTRY.at(theirs.name.at(), message).with_help(help));
+                }
+            }
+        }
+        manifest.place(files, op, &Output { path, text: source.body().replace("\r\n", "\n") });
+    }
+    if !found.has_errors() {
+        // The tree's versions of the shared schemas must suit the config too.
+        let mut findings = Diagnostics::default();
+        crate::load(files, op.source(), Path::new(SCHEMAS), &[], &mut findings);
+        found.extend(findings.into_iter().filter(|it| it.is_error() && it.subject().is_none()));
+    }
+}
+
+fn extends(new: &Definition, old: &Definition) -> bool {
+    let field = |it: &schema::Field| (it.name.clone(), it.type_text(), it.default.clone());
+    let has_member = |old: &schema::Member| {
+        new.members.iter().any(|it| it.name == old.name && it.value == old.value)
+    };
+    new.name == old.name
+        && new.fields.iter().take(old.fields.len()).map(field).eq(old.fields.iter().map(field))
+        && old.members.iter().all(has_member)
+}

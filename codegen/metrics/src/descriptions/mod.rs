@@ -1,0 +1,268 @@
+//! The description files, which are both derived from the panels and written by hand.
+//!
+//! A per-architecture entry records the panel's `plain` and `panel_unit`. An `rst` or `unit` that
+//! equals what those give is a default and follows the panel; any other is someone's work and stays.
+
+mod sections;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use rocsmith_base::diagnostic::{Diagnostic, Diagnostics};
+use rocsmith_base::files::Files;
+use rocsmith_base::yaml::{Node, Reader};
+
+use self::sections::Sections;
+use crate::model::{Arch, Architecture, Description};
+use crate::rules::RST_KEPT;
+use crate::{Layout, Metrics, rst, unit};
+
+/// Each file's tree: section, then metric name, then fields.
+#[derive(Debug, Default)]
+pub struct DescriptionFiles(BTreeMap<PathBuf, Node>);
+
+/// Where an entry is in any of the files.
+type Key<'a> = (&'a str, &'a str);
+
+impl DescriptionFiles {
+    pub(super) fn read(
+        files: &Files,
+        layout: &Layout,
+        archs: &[Arch],
+        found: &mut Diagnostics,
+    ) -> Self {
+        let paths = archs
+            .iter()
+            .flat_map(|arch| [layout.descriptions_of(arch), layout.docs_of(arch)])
+            .chain([layout.docs.clone()]);
+        let read = |path: PathBuf| {
+            let source = found.keep(files.read_optional(&path))??;
+            let reader = &mut Reader::new(&source, found);
+            let root = reader.document()?;
+            for section in reader.map(&root)? {
+                for entry in reader.map(&section.value).unwrap_or_default() {
+                    let text = reader
+                        .map(&entry.value)
+                        .and(entry.value.get("rst"))
+                        .filter(|node| !node.is_null());
+                    if let Some(node) = text.filter(|node| reader.text(node).is_some()) {
+                        rst::check(reader, entry.name(), node, rst::Strictness::AllMarkup);
+                    }
+                }
+            }
+            Some((path, root))
+        };
+        Self(paths.filter_map(read).collect())
+    }
+
+    fn field(&self, path: &Path, (section, name): Key, field: &str) -> Option<&str> {
+        let node = self.0.get(path)?.get(section)?.get(name)?.get(field)?;
+        node.text().filter(|text| !node.is_null() && !text.trim().is_empty())
+    }
+
+    /// Whether `text` is the default for `field` by what the `record` file knows of the panel.
+    fn gave(&self, record: &Path, key: Key, field: &str, text: &str) -> bool {
+        match field {
+            "rst" => self
+                .field(record, key, "plain")
+                .is_some_and(|plain| same_words(&rst::from_plain(plain), text)),
+            _ => self.field(record, key, "panel_unit") == Some(text),
+        }
+    }
+
+    /// The text in `path`, unless it is a default that one of the `records` gave and none keeps as
+    /// someone's work. The shared manual's may date from when another architecture led.
+    fn hand_written(
+        &self,
+        path: &Path,
+        records: &[PathBuf],
+        key: Key,
+        field: &str,
+    ) -> Option<&str> {
+        let text = self.field(path, key, field)?;
+        let gave = |record: &PathBuf| self.gave(record, key, field, text);
+        let keeps = |record: &PathBuf| {
+            self.field(record, key, field).is_some_and(|own| same_words(own, text)) && !gave(record)
+        };
+        (!records.iter().any(gave) || records.iter().any(keeps)).then_some(text)
+    }
+
+    fn tree(&self, path: &Path) -> Node {
+        self.0.get(path).cloned().unwrap_or_else(Node::empty_map)
+    }
+}
+
+/// The files that must change, as their new trees, and notes on what was left alone.
+pub struct Update {
+    trees: Vec<(PathBuf, Node)>,
+    notes: Diagnostics,
+}
+
+impl Update {
+    pub fn write(self, files: &mut Files) -> Result<Diagnostics, Diagnostic> {
+        self.trees.iter().try_for_each(|(path, tree)| files.write_yaml(path, tree))?;
+        Ok(self.notes)
+    }
+}
+
+/// For an architecture's description file, and the manual's if that is built from it.
+pub fn update(metrics: &Metrics, architecture: &Architecture) -> Update {
+    let mut update = Update { trees: Vec::new(), notes: Diagnostics::default() };
+    let (stored, layout) = (&metrics.descriptions, &metrics.layout);
+    let own = layout.descriptions_of(&architecture.name);
+    let manuals = manuals(metrics, &architecture.name);
+    let targets: Vec<&PathBuf> = [&own].into_iter().chain(&manuals).collect();
+    let mut trees: Vec<Node> = targets.iter().map(|path| stored.tree(path)).collect();
+    let records: Vec<PathBuf> =
+        metrics.architectures.iter().map(|other| layout.descriptions_of(&other.name)).collect();
+    // A new architecture starts with what was written for the one before it.
+    let predecessor = metrics
+        .relatives(&architecture.name)
+        .map(|other| layout.descriptions_of(&other.name))
+        .filter(|path| stored.0.contains_key(path))
+        .last();
+    let predecessor = predecessor.filter(|_| !stored.0.contains_key(&own));
+    let sections = Sections::of(metrics, &architecture.name);
+
+    let mut live = std::collections::HashSet::new();
+    for row in architecture.rows() {
+        let Some(description @ Description { plain, .. }) = row.description() else { continue };
+        let key = (sections.name(row), &*row.metric.name);
+        if !live.insert(key) {
+            continue;
+        }
+        let panel_unit = row.metric.unit.as_deref().map(unit::documented);
+        let old_plain = stored.field(&own, key, "plain");
+        // A manual that follows another architecture only seeds an entry, and is not followed.
+        let sources = || {
+            predecessor
+                .iter()
+                .chain(targets.iter().copied())
+                .chain(old_plain.is_none().then_some(&layout.docs))
+        };
+        let fields = [
+            ("rst", description.rst.as_ref(), Some(rst::from_plain(plain))),
+            ("unit", description.unit.as_ref(), panel_unit.clone()),
+        ];
+        set(&mut trees[0], key, "plain", Some(plain));
+        for (field, explicit, default) in fields {
+            let hand_written = |path: &PathBuf| {
+                let origins = match records.iter().find(|record| *record == path) {
+                    None if *path == layout.docs => &records[..],
+                    record => std::slice::from_ref(record.unwrap_or(&own)),
+                };
+                let text = stored.hand_written(path, origins, key, field)?;
+                default.as_ref().is_none_or(|default| !same_words(default, text)).then_some(text)
+            };
+            for (path, tree) in targets.iter().zip(&mut trees) {
+                let kept = || [*path].into_iter().chain(sources()).find_map(hand_written);
+                set(
+                    tree,
+                    key,
+                    field,
+                    explicit.map(String::as_str).or_else(kept).or(default.as_deref()),
+                );
+            }
+
+            let name = key.1;
+            let mut kept = targets
+                .iter()
+                .filter(|_| explicit.is_none())
+                .filter_map(|path| Some((path.display(), hand_written(path)?)));
+            let Some((first, text)) = kept.next() else { continue };
+            let message = match kept.find(|(_, other)| !same_words(text, other)) {
+                Some((second, _)) => format!(
+                    "`{name}` has one hand-written `{field}` in {first}, and another in {second}"
+                ),
+                None if field == "rst" && old_plain.is_some_and(|old| !same_words(old, plain)) => {
+                    format!("`{name}` keeps its hand-written RST in {first}")
+                }
+                None => continue,
+            };
+            let help = format!(
+                "edit it there, or give the panel's description `plain:` and `{field}:` keys, which override every file"
+            );
+            update
+                .notes
+                .push(RST_KEPT.at(row.panel.source.at(description.span), message).with_help(help));
+        }
+        set(&mut trees[0], key, "panel_unit", panel_unit.as_deref());
+    }
+
+    for (path, mut tree) in targets.into_iter().zip(trees) {
+        drop_dead_defaults(&mut tree, |key| {
+            !live.contains(&key) && is_all_default(stored, &own, path, key)
+        });
+        update.trees.extend((stored.0.get(path) != Some(&tree)).then(|| (path.clone(), tree)));
+    }
+    update
+}
+
+/// Carries a renamed metric's entries, and so what was written by hand in them, to its new name.
+pub(super) fn rename(
+    files: &mut Files,
+    metrics: &Metrics,
+    arch: &Arch,
+    row: crate::model::Row,
+    new_name: &str,
+) -> Result<(), Diagnostic> {
+    let section = Sections::of(metrics, arch).name(row);
+    for path in [metrics.layout.descriptions_of(arch)].into_iter().chain(manuals(metrics, arch)) {
+        let mut tree = metrics.descriptions.tree(&path);
+        if tree.get_mut(section).is_some_and(|entries| {
+            entries.get(new_name).is_none() && entries.rename(&row.metric.name, new_name)
+        }) {
+            files.write_yaml(&path, &tree)?;
+        }
+    }
+    Ok(())
+}
+
+/// The manual's files that follow `arch`: its own if it has one, and the shared one if it leads.
+fn manuals(metrics: &Metrics, arch: &Arch) -> Vec<PathBuf> {
+    let layout = &metrics.layout;
+    let has_own = |arch: &Arch| metrics.descriptions.0.contains_key(&layout.docs_of(arch));
+    let names = || metrics.architectures.iter().map(|architecture| &architecture.name);
+    let leader = metrics.leader().map(|leader| &leader.name);
+    let uses_shared = metrics.descriptions.0.contains_key(&layout.docs) || !names().any(has_own);
+    let shared = (leader == Some(arch) && uses_shared).then(|| layout.docs.clone());
+    has_own(arch).then(|| layout.docs_of(arch)).into_iter().chain(shared).collect()
+}
+
+/// Leaves the stored text alone where only its spacing differs.
+fn set(tree: &mut Node, (section, name): Key, field: &str, text: Option<&str>) {
+    let entry = tree.slot(section).slot(name);
+    match (text, entry.get(field).filter(|node| !node.is_null()).and_then(Node::text)) {
+        (Some(new), Some(old)) if same_words(new, old) => {}
+        (Some(new), _) => *entry.slot(field) = Node::string(new.trim()),
+        (None, Some(old)) if !old.is_empty() => _ = entry.remove(field),
+        (None, _) => {}
+    }
+}
+
+/// Whether the entry in `path` holds nothing but what the panel once gave it.
+fn is_all_default(stored: &DescriptionFiles, own: &Path, path: &Path, key: Key) -> bool {
+    let entry = stored.0.get(path).and_then(|tree| tree.get(key.0)?.get(key.1));
+    let is_default = |field: &str| match field {
+        "rst" | "unit" => {
+            stored.field(path, key, field).is_none_or(|text| stored.gave(own, key, field, text))
+        }
+        _ => matches!(field, "plain" | "panel_unit"),
+    };
+    stored.field(own, key, "plain").is_some()
+        && entry.into_iter().flat_map(Node::entries).all(|field| is_default(field.name()))
+}
+
+fn drop_dead_defaults(tree: &mut Node, is_dead: impl Fn(Key) -> bool) {
+    tree.entries_mut().retain_mut(|section| {
+        let (name, before) = (section.name().to_owned(), section.value.entries().len());
+        if before > 0 {
+            section.value.entries_mut().retain(|entry| !is_dead((&name, entry.name())));
+        }
+        before == 0 || !section.value.entries().is_empty()
+    });
+}
+
+fn same_words(a: &str, b: &str) -> bool {
+    a == b || a.split_whitespace().eq(b.split_whitespace())
+}

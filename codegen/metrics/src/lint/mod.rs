@@ -1,0 +1,88 @@
+//! Checks on panels that have been read. One rule is one function.
+
+mod drift;
+mod names;
+mod shape;
+mod slips;
+
+pub use drift::drift;
+
+use rocsmith_base::diagnostic::{Diagnostic, Diagnostics};
+use rocsmith_base::source::Span;
+use rocsmith_base::suggest::{SUGGESTIONS, nearest};
+use rocsmith_base::text::{counted, quoted};
+
+use crate::catalogue::Catalogue;
+use crate::model::{Arch, Cell, Panel, Row};
+use crate::rules::{NO_DESCRIPTION, UNUSED_DESCRIPTION};
+
+/// What a panel is checked against.
+pub struct Setting<'a> {
+    pub arch: &'a Arch,
+    /// The project's architectures, for saying which do have a counter.
+    pub all_archs: &'a [&'a Arch],
+    pub catalogue: Option<&'a Catalogue>,
+    pub variables: &'a [String],
+}
+
+pub fn panel(panel: &Panel, setting: &Setting) -> Diagnostics {
+    let mut found = Diagnostics::default();
+    for row in panel.rows() {
+        names::variables(row, setting, &mut found);
+        names::counters(row, setting, &mut found);
+        shape::check(row, &mut found);
+        slips::check(row, &mut found);
+    }
+    descriptions(panel, &mut found);
+    found
+}
+
+fn descriptions(panel: &Panel, found: &mut Diagnostics) {
+    let names: std::collections::HashSet<&str> =
+        panel.rows().map(|row| &*row.metric.name).collect();
+    let unused: Vec<_> = panel
+        .descriptions
+        .values()
+        .filter(|description| !names.contains(&*description.metric))
+        .collect();
+    let unused_names = || unused.iter().map(|description| &*description.metric);
+    let lacks_one = |row: &Row| row.table.channels.is_none() && row.description().is_none();
+    for (count, row) in panel.rows().filter(lacks_one).enumerate() {
+        let name = &row.metric.name;
+        let help = match (count < SUGGESTIONS).then(|| nearest(name, unused_names())).flatten() {
+            Some(near) => {
+                format!("add it to `metrics_description`, where `{near}` describes no metric")
+            }
+            None => "add it to `metrics_description`".to_owned(),
+        };
+        found.push(
+            NO_DESCRIPTION
+                .at(row.place(), format!("`{name}` has no description"))
+                .with_help(help)
+                .with_subject(row.subject(""))
+                .advisory(),
+        );
+    }
+    if let Some(first) = unused.first() {
+        let message = format!(
+            "no metric for {}: {}",
+            counted(unused.len(), "description"),
+            quoted(unused_names())
+        );
+        found.push(UNUSED_DESCRIPTION.at(panel.source.at(first.span), message));
+    }
+}
+
+/// Attaches a fix to a finding at `part` of a cell, if that part can be found in the file.
+fn fixable(
+    finding: Diagnostic,
+    row: Row,
+    cell: &Cell,
+    part: Span,
+    fix: Option<String>,
+) -> Diagnostic {
+    match fix.filter(|_| cell.locate(&row.panel.source, part).is_some()) {
+        Some(fix) => finding.with_fix(fix),
+        None => finding,
+    }
+}

@@ -1,0 +1,351 @@
+//! Architectures, panels, tables and metrics.
+
+use std::cmp::Ordering;
+use std::collections::HashMap;
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use indexmap::IndexMap;
+use rocsmith_base::source::{Place, Source, Span};
+use rocsmith_base::yaml::{Node, Style};
+use serde::{Deserialize, Serialize};
+
+use crate::formula::Expr;
+
+/// Of a table with a row per channel.
+pub const MAX_CHANNELS: u32 = 4096;
+
+/// An architecture folder's name. Later generations sort later: gfx90a, gfx950, gfx115x.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Arch(pub String);
+
+impl Arch {
+    /// `gfx9` for gfx942, and `gfx11` for gfx115x.
+    pub fn family(&self) -> &str {
+        rocsmith_base::gpu::family_name(&self.0)
+    }
+
+    /// Whether the folder serves `chip`; an `x` in its name stands for any character.
+    pub fn serves(&self, chip: &str) -> bool {
+        self.0.len() == chip.len()
+            && self.0.bytes().zip(chip.bytes()).all(|(ours, theirs)| ours == theirs || ours == b'x')
+    }
+}
+
+impl Ord for Arch {
+    fn cmp(&self, other: &Self) -> Ordering {
+        (self.family().len(), &self.0).cmp(&(other.family().len(), &other.0))
+    }
+}
+
+impl PartialOrd for Arch {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl fmt::Display for Arch {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+/// The id that users type, such as `17.2.4`: panel, table, and position from 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct MetricId {
+    pub table: u32,
+    pub position: usize,
+}
+
+impl MetricId {
+    /// Whether `block` is this id, or that of its table (`17.2`) or panel (`17`), or one of those as the
+    /// config writes it (`1702`, `1700`).
+    pub fn is_in(self, block: &str) -> bool {
+        block
+            .parse()
+            .is_ok_and(|id: u32| id >= 100 && [self.table, self.table / 100 * 100].contains(&id))
+            || self
+                .to_string()
+                .strip_prefix(block)
+                .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+    }
+}
+
+impl fmt::Display for MetricId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}.{}.{}", self.table / 100, self.table % 100, self.position)
+    }
+}
+
+impl Serialize for MetricId {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+#[derive(Debug)]
+pub struct Architecture {
+    pub name: Arch,
+    pub folder: PathBuf,
+    /// In file-name order.
+    pub panels: Vec<Panel>,
+    /// False if a file could not be read as a panel, so that nothing follows from its absence.
+    pub is_complete: bool,
+}
+
+impl Architecture {
+    pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
+        self.panels.iter().flat_map(Panel::rows)
+    }
+
+    pub fn row(&self, table: u32, name: &str) -> Option<Row<'_>> {
+        let (panel, table) = self.table(table)?;
+        Some(Row { panel, table, metric: table.metric(name)? })
+    }
+
+    /// The metric of this name in each table that has one.
+    pub fn rows_named(&self, name: &str) -> impl Iterator<Item = Row<'_>> {
+        let tables = self.panels.iter().flat_map(|panel| &panel.tables);
+        tables.filter_map(move |table| self.row(table.id, name))
+    }
+
+    /// The metric with an id such as `17.2.4`.
+    pub fn row_with_id(&self, id: &str) -> Option<Row<'_>> {
+        let parts: Vec<u16> = id.split('.').map(|part| part.parse().ok()).collect::<Option<_>>()?;
+        let [panel, table, position] = parts[..] else { return None };
+        let (panel, table) = self.table(u32::from(panel) * 100 + u32::from(table))?;
+        let metric = table.metrics.get(usize::from(position))?;
+        Some(Row { panel, table, metric }).filter(|_| metric.id.to_string() == id)
+    }
+
+    pub fn table(&self, id: u32) -> Option<(&Panel, &Table)> {
+        let panel = self.panels.iter().find(|panel| panel.id == id / 100 * 100)?;
+        Some((panel, panel.tables.iter().find(|table| table.id == id)?))
+    }
+}
+
+#[derive(Debug)]
+pub struct Panel {
+    pub source: Source,
+    /// The whole file, for edits and deltas.
+    pub root: Arc<Node>,
+    pub id: u32,
+    pub id_span: Span,
+    pub title: String,
+    pub title_span: Span,
+    pub alias: Option<String>,
+    /// Experimental panels need not match the template.
+    pub is_experimental: bool,
+    /// From before `metrics_description`, when some variables had other names.
+    pub is_legacy: bool,
+    /// By their metrics' names.
+    pub descriptions: IndexMap<String, Description>,
+    pub tables: Vec<Table>,
+}
+
+impl Panel {
+    pub fn rows(&self) -> impl Iterator<Item = Row<'_>> {
+        self.tables.iter().flat_map(move |table| {
+            table.metrics.iter().map(move |metric| Row { panel: self, table, metric })
+        })
+    }
+
+    pub fn description(&self, metric: &str) -> Option<&Description> {
+        self.descriptions.get(metric)
+    }
+}
+
+#[derive(Debug)]
+pub struct Description {
+    pub metric: String,
+    pub span: Span,
+    pub plain: String,
+    pub rst: Option<String>,
+    pub unit: Option<String>,
+}
+
+#[derive(Debug)]
+pub struct Table {
+    /// The key that introduces it, such as `metric_table`.
+    pub kind: String,
+    pub id: u32,
+    pub id_span: Span,
+    pub title: Option<String>,
+    /// The header, without the column of metric names.
+    pub columns: Vec<Column>,
+    pub metrics: Vec<Metric>,
+    /// Each metric's position, by its name.
+    pub(super) positions: HashMap<String, usize>,
+    pub channels: Option<Channels>,
+}
+
+impl Table {
+    pub fn metric(&self, name: &str) -> Option<&Metric> {
+        Some(&self.metrics[*self.positions.get(name)?])
+    }
+
+    /// Puts a metric's cells in the header's order, and other keys after them.
+    pub fn order(&self, cells: &mut Node) {
+        cells.entries_mut().sort_by_key(|cell| {
+            self.columns.iter().position(|column| column.key == cell.name()).unwrap_or(usize::MAX)
+        });
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Column {
+    pub key: String,
+    pub label: String,
+    pub holds_formulas: bool,
+}
+
+impl Column {
+    pub fn is_unit(&self) -> bool {
+        matches!(&*self.key, "unit" | "units")
+    }
+
+    /// Such a cell has a value per dispatch, and is shown as quartiles.
+    pub fn is_distribution(&self) -> bool {
+        self.key == "expr"
+    }
+}
+
+/// A table whose row is repeated for each channel.
+#[derive(Debug)]
+pub struct Channels {
+    pub token: String,
+    /// `None` is `$total_l2_chan`.
+    pub count: Option<u32>,
+}
+
+#[derive(Debug)]
+pub struct Metric {
+    pub id: MetricId,
+    pub name: String,
+    pub span: Span,
+    pub cells: Vec<Cell>,
+    pub unit: Option<String>,
+    /// The value of `coll_level`.
+    pub level: Option<(String, Span)>,
+}
+
+#[derive(Debug)]
+pub struct Cell {
+    /// An index into the table's columns.
+    pub column: usize,
+    pub node: Node,
+    pub content: Content,
+}
+
+#[derive(Debug, PartialEq)]
+pub enum Content {
+    Blank,
+    Text(String),
+    /// `pct_of_peak`: whether the profiler derives a percentage from the value and the peak.
+    Flag(bool),
+    Formula(Expr),
+    /// A formula that does not parse, and has been reported.
+    Invalid,
+}
+
+impl Cell {
+    /// Where a part of the cell's text is in the file. `None` if escapes hide it.
+    ///
+    /// Folding changes only white space, so the other characters correspond one to one.
+    pub fn locate(&self, source: &Source, part: Span) -> Option<Span> {
+        let (text, span) = (self.node.text()?, self.node.span);
+        let start = match self.node.style {
+            Style::Quoted => span.start + 1,
+            Style::Block => source.line_end(span.start),
+            _ => span.start,
+        };
+        let visible = |text| {
+            str::char_indices(text)
+                .filter(|(_, character): &(usize, char)| !character.is_whitespace())
+        };
+        let mut found: Option<Span> = None;
+        for ((at, ours), (offset, theirs)) in
+            visible(text.get(..part.end)?).zip(visible(source.text().get(start..span.end)?))
+        {
+            if ours != theirs {
+                return None;
+            }
+            if at >= part.start {
+                let here = Span::new(start + offset, start + offset + ours.len_utf8());
+                found = Some(found.unwrap_or(here).to(here));
+            }
+        }
+        found
+    }
+}
+
+/// A metric with its surroundings.
+#[derive(Clone, Copy, Debug)]
+pub struct Row<'a> {
+    pub panel: &'a Panel,
+    pub table: &'a Table,
+    pub metric: &'a Metric,
+}
+
+impl<'a> Row<'a> {
+    pub fn cells(self) -> impl Iterator<Item = (&'a Column, &'a Cell)> {
+        self.metric.cells.iter().map(move |cell| (&self.table.columns[cell.column], cell))
+    }
+
+    pub fn formulas(self) -> impl Iterator<Item = (&'a Column, &'a Cell, &'a Expr)> {
+        self.cells().filter_map(|(column, cell)| match &cell.content {
+            Content::Formula(formula) => Some((column, cell, formula)),
+            _ => None,
+        })
+    }
+
+    pub fn formula(self, key: &str) -> Option<(&'a Cell, &'a Expr)> {
+        self.formulas()
+            .find(|(column, ..)| column.key == key)
+            .map(|(_, cell, formula)| (cell, formula))
+    }
+
+    /// Every counter that the metric needs, in name order.
+    pub fn counters(self) -> Vec<&'a str> {
+        let mut names: Vec<&str> = self.metric.level.iter().map(|(level, _)| &**level).collect();
+        self.formulas().for_each(|(.., formula)| formula.counters(&mut |name, _| names.push(name)));
+        names.sort_unstable();
+        names.dedup();
+        names
+    }
+
+    pub fn description(self) -> Option<&'a Description> {
+        self.panel.description(&self.metric.name)
+    }
+
+    pub fn place(self) -> Place {
+        self.panel.source.at(self.metric.span)
+    }
+
+    /// The place of part of a cell, or of the whole cell where that cannot be told.
+    pub fn place_in(self, cell: &Cell, part: Span) -> Place {
+        self.panel.source.at(cell.locate(&self.panel.source, part).unwrap_or(cell.node.span))
+    }
+
+    /// The identity of a finding about this metric, for the baseline.
+    pub fn subject(self, detail: &str) -> String {
+        subject(self.table.id, &self.metric.name, detail)
+    }
+}
+
+pub(super) fn subject(table: u32, metric: &str, detail: &str) -> String {
+    format!("{table} {metric}{}{detail}", if detail.is_empty() { "" } else { ": " })
+}
+
+impl fmt::Display for Content {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Blank => f.write_str("None"),
+            Self::Text(text) => f.write_str(text),
+            Self::Flag(flag) => flag.fmt(f),
+            Self::Formula(formula) => formula.fmt(f),
+            Self::Invalid => f.write_str("(invalid)"),
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! What can be wrong with analysis configs.
+
+rocsmith_base::rules! {
+    /// A panel or table has a wrong id.
+    ///
+    /// A panel's id is a multiple of 100, unique in its architecture, and the four digits that
+    /// begin its file name. A table's id is its panel's plus 1 to 99, and unique. Users select
+    /// metrics by these numbers.
+    WRONG_ID = Error "M001";
+    /// An architecture's panels or tables differ from the template.
+    ///
+    /// All architectures of a family have the same panels and tables in the same order, so that an
+    /// id means the same on each. A table that does not apply stays, with `metric: {}`.
+    TEMPLATE_MISMATCH = Error "M002";
+    /// A metric's cells disagree with its table's header.
+    ///
+    /// The profiler fills columns by position. A missing or extra cell crashes it, and two cells
+    /// in the wrong order silently swap their columns.
+    CELLS_MISMATCH = Error "M003";
+    /// A cell's key differs from the header's key at the same position.
+    ///
+    /// Releases that fill columns by position do not mind, but later ones match by key.
+    CELL_KEY = Warning "M004";
+    /// A column holds formulas, under a label that the profiler does not evaluate.
+    ///
+    /// The label, not the key, decides whether a cell is evaluated. Under any other label the user
+    /// sees the formula's text.
+    UNEVALUATED_LABEL = Error "M005";
+    /// A per-channel table's `placeholder_range` is wrong.
+    ///
+    /// It maps one token to a count, which is a whole number or `$total_l2_chan`. The table has one
+    /// row, which the profiler repeats with the token replaced by each channel's number.
+    PLACEHOLDER = Error "M006";
+    /// A table is of a kind that the profiler does not know.
+    ///
+    /// It loads as an empty table, so its metrics vanish.
+    UNKNOWN_TABLE_KIND = Error "M007";
+    /// A formula does not parse.
+    ///
+    /// Formulas have `+ - * /`, brackets, calls, and `value if test else other`. A comma outside a
+    /// call is an error here; the profiler would make a tuple of it and report a wrong number.
+    FORMULA_SYNTAX = Error "M010";
+    /// A formula calls a function that does not exist, which aborts the analysis.
+    UNKNOWN_FUNCTION = Error "M011";
+    /// A function has the wrong number of arguments.
+    ARITY = Error "M012";
+    /// A formula has a vector where one number is needed, or the reverse.
+    ///
+    /// A counter is a vector, with a value per kernel dispatch. `AVG`, `MIN`, `MAX`, `SUM` and the
+    /// other aggregates reduce it to one number, which every cell but `expr` must be.
+    SHAPE = Error "M013";
+    /// A formula uses a `$variable` that does not exist, which aborts the analysis.
+    ///
+    /// If your profiler defines it, add it to `variables` under `[metrics]` in rocsmith.toml.
+    UNKNOWN_VARIABLE = Error "M014";
+    /// A formula uses a counter that no architecture has.
+    ///
+    /// The profiler says nothing, and shows a blank cell.
+    UNKNOWN_COUNTER = Error "M015";
+    /// A formula uses a counter that this architecture lacks.
+    ///
+    /// The counter catalogue defines it only for others, so the cell is always blank here.
+    FOREIGN_COUNTER = Error "M016";
+    /// A column is computed with another column's aggregate, such as `max` with `MIN`.
+    WRONG_AGGREGATE = Error "M017";
+    /// A sum has the same term twice.
+    ///
+    /// In a long sum over channels, this is usually a mistyped channel number.
+    REPEATED_TERM = Warning "M020";
+    /// A metric's `avg`, `min`, `max` and `std dev` aggregate different quantities.
+    ///
+    /// They are compared by value, so `SUM(a) / SUM(b)` agrees with `MIN(a / b)`.
+    AGGREGATES_DISAGREE = Warning "M021";
+    /// `SQ_ACCUM_PREV_HIRES` is used without `coll_level`.
+    ///
+    /// That counter accumulates a level counter, and `coll_level` says which.
+    NO_LEVEL = Warning "M022";
+    /// A guard compares with `None`, which is always unequal, so it guards nothing.
+    NONE_GUARD = Warning "M023";
+    /// A unit uses `$normUnit` in a form that the profiler prints as written.
+    ///
+    /// The one form that it rewrites is `(Word + $normUnit)`.
+    RAW_UNIT = Warning "M024";
+    /// A metric has no description.
+    ///
+    /// This never fails a run, even under `strict_mode` or `--deny-warnings`.
+    NO_DESCRIPTION = Warning "M030";
+    /// A panel describes metrics that it does not have.
+    ///
+    /// That is normal where architectures share their descriptions, and a leftover otherwise.
+    UNUSED_DESCRIPTION = Note "M031";
+    /// A description has no plain text.
+    ///
+    /// The profiler shows `plain` in the terminal; `rst` is only for the documentation.
+    NO_PLAIN_TEXT = Error "M032";
+    /// A description is not valid reStructuredText.
+    ///
+    /// Markup is left open, or a role is malformed. Plain text is checked for backticks too, as it
+    /// stands in for a missing `rst`.
+    INVALID_RST = Error "M033";
+    /// An id in profile_configs/sets no longer names its metric.
+    ///
+    /// An id's last part is the metric's position, so adding or moving a metric renumbers those
+    /// after it. `rocsmith workflow` and `rocsmith check --fix` correct the id.
+    STALE_SET = Error "M040";
+    /// Something went unchecked, for want of a counter catalogue, a template or a hash database.
+    UNCHECKED = Note "M041";
+    /// A metric is the same on all architectures but one, and no missing counter explains it.
+    ///
+    /// Often a correction reached only some of the folders.
+    DRIFT = Note "M042";
+    /// A percentage of peak disagrees with the metric's own value and peak.
+    POP_MISMATCH = Note "M043";
+    /// A delta is malformed, or names something that its architecture does not have.
+    BAD_DELTA = Error "M050";
+    /// Panels or deltas changed, and what follows from them has not been brought up to date.
+    ///
+    /// This covers upstream's four pre-commit rules. Run `rocsmith workflow`.
+    UNSYNCED = Error "M051";
+    /// An edit gives existing metrics new ids.
+    ///
+    /// Scripts that select metrics by id will get other metrics. Adding at the end of a table
+    /// avoids that.
+    RENUMBERED = Warning "M052";
+    /// Hand-written text in a description file may be out of date.
+    ///
+    /// The panel's plain text changed and it did not, or two files that describe the same
+    /// architecture disagree. rocsmith never chooses between two things that people wrote.
+    RST_KEPT = Note "M053";
+    /// The folders under the configs root do not make a set of architectures.
+    BAD_TREE = Error "M054";
+    /// A delta adds something that is already there, and so replaces it.
+    OVERWRITES = Warning "M055";
+    /// An edit to a metric cannot be made.
+    BAD_EDIT = Error "M060";
+}

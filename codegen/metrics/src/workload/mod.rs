@@ -1,0 +1,213 @@
+//! A rocprof-compute workload folder, of which only the columns that formulas read are kept.
+
+mod column;
+mod dispatch;
+mod file;
+mod filter;
+mod table;
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use rocsmith_base::sheet::Sheet;
+
+use self::column::BLOCK;
+use self::dispatch::{Identifier, Join};
+pub use self::filter::Filter;
+use self::filter::Sieve;
+use self::table::{Table, Wanted};
+use crate::eval::{Epoch, Readings};
+use crate::formula::{DISPATCH_COLUMNS, UNIT_COLUMN, Variable};
+use crate::model::{MAX_CHANNELS, Row};
+
+/// What `$denom` can read, whichever normalisation is chosen.
+const NORMALISERS: [&str; 2] = ["SQ_WAVES", "GRBM_GUI_ACTIVE"];
+const SYSTEM_LANDMARKS: [&str; 5] =
+    ["gpu_arch", "workload_name", "cu_per_gpu", "max_sclk", "gpu_soc"];
+const ROOFLINE_LANDMARKS: [&str; 4] = ["device", "HBMBw", "L2Bw", "FP32Flops"];
+
+#[derive(Default)]
+pub struct Workload {
+    folder: PathBuf,
+    /// Never empty.
+    counter_files: Vec<PathBuf>,
+    arch: Option<String>,
+    /// By their names in lower case.
+    variables: HashMap<String, f64>,
+    main: Table,
+    levels: HashMap<String, Table>,
+    /// Reasons to doubt the results.
+    pub warnings: Vec<String>,
+}
+
+impl Workload {
+    /// Reads the description of the machine; [`Self::load`] reads the counters.
+    pub fn open(folder: &Path) -> Result<Self> {
+        let counter_files = file::counter_files(folder)?;
+        let mut workload = Self { folder: folder.to_owned(), counter_files, ..Self::default() };
+        workload.read_system(first_row(&folder.join("sysinfo.csv"), &SYSTEM_LANDMARKS)?)?;
+        let roofline = folder.join("roofline.csv");
+        if roofline.exists() {
+            workload.read_roofline(&first_row(&roofline, &ROOFLINE_LANDMARKS)?)?;
+        }
+        Ok(workload)
+    }
+
+    fn read_system(&mut self, mut sheet: Sheet) -> Result<()> {
+        let arch = sheet.column("gpu_arch").map(|column| sheet.text(column).to_lowercase());
+        self.arch = arch.filter(|arch| !arch.is_empty());
+        for (column, name) in sheet.header().iter().map(|name| name.to_lowercase()).enumerate() {
+            // A version such as 6.2 is no number, and says nothing of the decimal mark.
+            if name.contains("version") {
+                continue;
+            }
+            match sheet.number(column) {
+                Ok(number) => self.define(name, number),
+                Err(fault) if Variable::named(&name).is_some() => return Err(fault.into()),
+                Err(_) => {}
+            }
+        }
+        while sheet.advance()? {}
+        self.warnings.extend(file::doubt_about_ending(&sheet));
+        Ok(())
+    }
+
+    fn read_roofline(&mut self, sheet: &Sheet) -> Result<()> {
+        for (column, name) in sheet.header().iter().enumerate() {
+            if !name.eq_ignore_ascii_case("device") {
+                self.define(
+                    format!("{}_empirical_peak", name.to_lowercase()),
+                    sheet.number(column)?,
+                );
+            }
+        }
+        Ok(sheet.settle_numbers()?)
+    }
+
+    fn define(&mut self, name: String, number: f64) {
+        if !number.is_nan() {
+            self.variables.insert(name, number);
+        }
+    }
+
+    /// The architecture that it was recorded on.
+    pub fn arch(&self) -> Option<&str> {
+        self.arch.as_deref()
+    }
+
+    pub fn dispatches(&self) -> usize {
+        self.main.dispatches
+    }
+
+    /// Reads what the formulas of `rows` need, for the dispatches that pass the filter.
+    pub fn load(&mut self, rows: &[Row], filter: &Filter) -> Result<()> {
+        self.check_channels(rows)?;
+        let levels: BTreeSet<&String> =
+            rows.iter().filter_map(|row| Some(&row.metric.level.as_ref()?.0)).collect();
+        let counters = rows.iter().flat_map(|row| row.counters());
+        let names = counters.chain(DISPATCH_COLUMNS).chain(NORMALISERS).map(str::to_owned);
+        let wanted = Wanted::new(names.chain(levels.iter().map(|level| accumulation(level))));
+        let level_files = levels.into_iter().map(|it| (it, self.folder.join(format!("{it}.csv"))));
+        let level_files: Vec<_> = level_files.filter(|(_, path)| path.exists()).collect();
+
+        let first = &self.counter_files[0];
+        let sheet = file::open_counters(first)?;
+        let mut sieve = Sieve::new(filter, &sheet, !level_files.is_empty())?;
+        self.main = if self.counter_files.len() > 1 || Table::is_long(&sheet) {
+            Table::read_long(&self.counter_files, &wanted, &mut sieve)?
+        } else {
+            Table::read_wide(sheet, &wanted, |sheet| sieve.admits(sheet))?
+        };
+        sieve.ensure_satisfied(first)?;
+        self.warnings.append(&mut self.main.warnings);
+        self.warnings.extend(self.main.doubt_about_timestamps().map(str::to_owned));
+        for (level, path) in level_files {
+            let table = self.read_level(&path, &wanted, &sieve)?;
+            self.levels.insert(level.clone(), table);
+        }
+        Ok(())
+    }
+
+    fn check_channels(&self, rows: &[Row]) -> Result<()> {
+        let mut channels = rows.iter().filter_map(|row| row.table.channels.as_ref());
+        let is_needed = channels.any(|channels| channels.count.is_none());
+        let Some(count) = self.variable("total_l2_chan").filter(|_| is_needed) else {
+            return Ok(());
+        };
+        ensure!(
+            count.fract() == 0.0 && (0.0..=MAX_CHANNELS.into()).contains(&count),
+            "{} gives `total_l2_chan` as {count}, and a table has up to {MAX_CHANNELS} channels; correct it",
+            self.folder.join("sysinfo.csv").display()
+        );
+        Ok(())
+    }
+
+    /// A level's readings, in the order of the workload's dispatches.
+    fn read_level(&mut self, path: &Path, wanted: &Wanted, sieve: &Sieve) -> Result<Table> {
+        let sheet = file::open_counters(path)?;
+        let (identifier, mut dispatches) = (Identifier::of(&sheet), Vec::new());
+        let mut table = Table::read_wide(sheet, wanted, |sheet| {
+            dispatches.push(identifier.dispatch(sheet)?);
+            Ok(true)
+        })?;
+        let join = Join::of(&sieve.dispatches, &dispatches, path)?;
+        if join.has_repeats {
+            let path = path.display();
+            self.warnings.push(format!(
+                "no `Dispatch_ID` tells some rows of {path} apart, so those are joined in order"
+            ));
+        }
+        let admitted = join.rows.into_iter().zip(&sieve.verdicts).filter(|(_, verdict)| **verdict);
+        table.select(&admitted.map(|(row, _)| row).collect::<Vec<_>>());
+        self.warnings.append(&mut table.warnings);
+        Ok(table)
+    }
+}
+
+fn first_row(path: &Path, landmarks: &[&str]) -> Result<Sheet<'static>> {
+    let mut sheet = file::open(path, landmarks)?;
+    let path = path.display();
+    ensure!(sheet.advance()?, "{path} has a header and no values; profile the workload again");
+    Ok(sheet)
+}
+
+/// Later profilers have no file per level, and give each accumulation a name of its own.
+fn accumulation(level: &str) -> String {
+    format!("{level}_ACCUM")
+}
+
+impl Readings for Workload {
+    fn blocks(&self) -> usize {
+        self.main.dispatches.div_ceil(BLOCK)
+    }
+
+    fn counter(
+        &self,
+        level: Option<&str>,
+        name: &str,
+        block: usize,
+        epoch: Epoch,
+    ) -> Option<Vec<f64>> {
+        match (level, level.and_then(|level| self.levels.get(level))) {
+            _ if name == UNIT_COLUMN => {
+                Some(vec![1.0; BLOCK.min(self.main.dispatches - block * BLOCK)])
+            }
+            (_, Some(table)) => table.values(name, block, epoch),
+            (Some(level), None) if name == "SQ_ACCUM_PREV_HIRES" => {
+                self.main.values(&accumulation(level), block, epoch)
+            }
+            (_, None) => self.main.values(name, block, epoch),
+        }
+    }
+
+    fn variable(&self, name: &str) -> Option<f64> {
+        let name = name.to_lowercase();
+        let renamed = match &*name {
+            "num_hbm_channels" => "num_memory_channels",
+            "num_memory_channels" => "num_hbm_channels",
+            other => other,
+        };
+        self.variables.get(&name).or(self.variables.get(renamed)).copied()
+    }
+}

@@ -1,0 +1,93 @@
+//! Brings a project's generated files in line with its sources, in memory.
+//!
+//! `workflow` applies the resulting edits; `check` demands that there are none.
+
+use std::path::PathBuf;
+
+use rocsmith_base::diagnostic::Diagnostics;
+use rocsmith_hipdnn as hipdnn;
+use rocsmith_metrics as metrics;
+use rocsmith_metrics::workflow::Prepared;
+
+use crate::check::{Checked, STALE, check};
+use crate::project::Project;
+
+/// What [`derive`] has to tell besides its edits.
+#[derive(Debug, Default)]
+pub struct Derived {
+    /// One line per kind of output, saying where it is.
+    pub outputs: Vec<String>,
+    /// Folders of build output, in which what rocsmith wrote may be replaced unasked.
+    pub disposable: Vec<PathBuf>,
+    pub diagnostics: Diagnostics,
+}
+
+/// Carries what people have edited to the other sources. `latest` names the architecture that is to
+/// lead its family.
+pub fn prepare(project: &mut Project, latest: Option<&str>) -> Result<Prepared, Diagnostics> {
+    if latest.is_none() && project.metrics_layout()?.is_none() {
+        return Ok(Prepared::default());
+    }
+    let layout = project.require_metrics_layout()?;
+    metrics::workflow::prepare(&mut project.files, &layout, latest)
+}
+
+/// Writes every job's generated files into `project.files`. `checked` must be free of errors.
+pub fn derive(project: &mut Project, checked: &Checked) -> Derived {
+    let layout = project.hipdnn_layout();
+    let mut derived = Derived::default();
+    let (files, found) = (&mut project.files, &mut derived.diagnostics);
+    if let Some(metrics) = &checked.metrics {
+        let notes = found.keep(metrics::workflow::derive(files, metrics));
+        found.extend(notes.unwrap_or_default());
+        found.keep(metrics::workflow::write_reference(files, metrics));
+        derived.outputs = metrics::workflow::outputs(metrics);
+        derived.disposable.extend(metrics.layout.reference.clone());
+    }
+    hipdnn::reintegrate(files, &checked.hipdnn, found);
+    derived.outputs.extend(hipdnn::derive(files, &layout.output, &checked.hipdnn, found));
+    if !layout.keeps_output {
+        derived.disposable.push(layout.output);
+    }
+    derived
+}
+
+/// The checker's findings and, once the sources are right, those on generated files.
+pub fn check_with_freshness(project: &Project) -> Checked {
+    let mut checked = check(project);
+    if !checked.diagnostics.has_errors() {
+        let stale = staleness(project, &checked);
+        checked.diagnostics.extend(stale);
+    }
+    checked
+}
+
+/// One error for each file that [`derive`] would change. Build output cannot be stale.
+fn staleness(project: &Project, checked: &Checked) -> Diagnostics {
+    let (mut fresh, mut found) = (project.files.clone(), Diagnostics::default());
+    let layout = project.hipdnn_layout();
+    hipdnn::reintegrate(&mut fresh, &checked.hipdnn, &mut found);
+    if layout.keeps_output {
+        hipdnn::derive(&mut fresh, &layout.output, &checked.hipdnn, &mut found);
+    }
+    if let Some(metrics) = &checked.metrics {
+        let findings = match metrics::workflow::pending(&project.files, metrics) {
+            Ok(pending) if pending.is_empty() => metrics::workflow::derive(&mut fresh, metrics),
+            other => other,
+        };
+        found.extend(findings.unwrap_or_else(Diagnostics::from));
+    }
+    // Upstream's own trees have no record of ids, and are no less fresh for that.
+    let optional = checked.metrics.as_ref().map(|metrics| metrics.layout.ids());
+    for edit in found.keep(fresh.edits()).unwrap_or_default() {
+        let state = match (&edit.before, &edit.after) {
+            (None, _) if optional.as_ref() == Some(&edit.path) => continue,
+            (None, _) => "missing",
+            (_, None) => "no longer generated",
+            _ => "out of date",
+        };
+        let message = format!("{} is {state}", edit.path.display());
+        found.push(STALE.in_file(edit.path, message).with_help("run `rocsmith workflow`"));
+    }
+    found
+}

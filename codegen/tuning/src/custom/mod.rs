@@ -1,0 +1,192 @@
+//! Hand-written kernels, which describe themselves in YAML between the lines `---` and `...`.
+
+mod lookup;
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+
+pub use self::lookup::{FOLDER, of_group};
+use rocsmith_base::diagnostic::{Diagnostic, Diagnostics};
+use rocsmith_base::source::{Place, Source};
+
+use crate::arguments::Launch;
+use crate::config::cursor::{At, Cursor, Unknown};
+use crate::config::forks::{self, Overrides};
+use crate::config::group::SUPPORT;
+use crate::config::{self, Group, problem_type};
+use crate::geometry::Geometry;
+use crate::kernel::Generator;
+use crate::parameters::{PARAMETERS, Parameter, parameter};
+use crate::problem::ProblemType;
+use crate::record::{self, Record};
+use crate::space::Choice;
+use crate::{MISSING, WRONG_PROBLEM, logic};
+
+pub struct CustomKernel {
+    pub launch: Launch,
+    pub wave_size: u32,
+    pub record: Record,
+}
+
+/// A group's call for one file's kernel.
+pub struct Request<'a> {
+    pub name: &'a str,
+    /// `None` under the wildcard.
+    pub named_at: Option<&'a Place>,
+    pub group: &'a Group,
+    pub generator: &'a Generator,
+}
+
+impl Request<'_> {
+    /// `None` for a kernel of another problem type, which the wildcard passes over.
+    pub fn read(&self, source: &Source) -> Result<Option<CustomKernel>, Diagnostics> {
+        let mut found = Diagnostics::default();
+        let kernel = self.parse(&description(source)?, &mut found);
+        if found.has_errors() { Err(found) } else { Ok(kernel) }
+    }
+
+    fn parse(&self, source: &Source, found: &mut Diagnostics) -> Option<CustomKernel> {
+        let Generator { problem, processor, dialect, .. } = self.generator;
+        let root = config::document(source, found)?;
+        let mut cursor = Cursor::new(source, found, *dialect);
+        let at = cursor.required(&At::root(&root), "custom.config")?;
+        let given = cursor.required(&at, "ProblemType")?;
+        let own =
+            problem_type::read(&mut cursor, &given, Unknown::Skip, Some(problem.activations))?;
+        let differences = differences(problem, &Generator::on_target(&own, *dialect, processor));
+        if !differences.is_empty() {
+            let finding = WRONG_PROBLEM
+                .at(self.named_at?.clone(), format!("`{}` is for another problem type", self.name))
+                .with_related(cursor.place(&given), "the kernel's problem type")
+                .with_help("make the two agree, or list `*`, which passes over such kernels");
+            found.push(differences.into_iter().fold(finding, Diagnostic::with_note));
+            return None;
+        }
+
+        let own_support = cursor.required(&at, "InternalSupportParams")?;
+        cursor.required(&own_support, "KernArgsVersion");
+        let mut support = self.group.support.clone();
+        cursor.overlay(&own_support, SUPPORT, Unknown::Error, &mut support);
+        let overrides = parameters(&mut cursor, &at)?;
+        let mut kernel = self.kernel(&Choice::new(&overrides, *dialect));
+        kernel.record.insert("InternalSupportParams".to_owned(), json!(support));
+        if kernel.launch.threads > 1024 {
+            cursor.expected(&at, "a work-group of at most 1024 threads", "use fewer waves");
+        }
+        Some(kernel)
+    }
+
+    fn kernel(&self, choice: &Choice<'_>) -> CustomKernel {
+        let geometry = Geometry::of(choice, self.generator.processor);
+        let shape = choice.list::<9>(parameter!("MatrixInstruction"));
+        let mut record = record::chosen(choice, self.generator.dialect);
+        record.extend(geometry.record(shape.map(|[m, n, k, blocks, ..]| [m, n, k, blocks])));
+        record.insert("CustomKernelName".to_owned(), self.name.into());
+        let splits = choice.positive(parameter!("GlobalSplitU")).unwrap_or(1);
+        let launch = Launch {
+            entry: self.name.to_owned(),
+            reduce_entry: None,
+            threads: geometry.threads,
+            macro_tile: geometry.macro_tile,
+            depth: choice.positive(parameter!("DepthU")).unwrap_or(16),
+            splits,
+            partials: if splits > 1 { splits } else { 0 },
+            multiples: choice.multiples(),
+        };
+        CustomKernel { launch, wave_size: geometry.wave_size, record }
+    }
+}
+
+fn parameters(cursor: &mut Cursor<'_>, at: &At<'_>) -> Option<Overrides> {
+    // A description that was copied from a logic file has every derived value in it.
+    if at.get("MIWaveTile").is_some() {
+        return logic::overrides(cursor, std::slice::from_ref(at));
+    }
+    let mut overrides = Overrides::new();
+    for entry in at.node.entries() {
+        match Parameter::named(entry.name()) {
+            Some(known) => {
+                overrides
+                    .extend(forks::value(cursor, &at.value(entry), known).map(|it| (known, it)));
+            }
+            None if ["ProblemType", "InternalSupportParams"].contains(&entry.name()) => {}
+            None => cursor.unknown(at, entry, PARAMETERS.iter().map(|setting| setting.name)),
+        }
+    }
+    Some(overrides)
+}
+
+fn differences(config: &ProblemType, kernel: &ProblemType) -> Vec<String> {
+    let (config, kernel) = (config.record(), kernel.record());
+    let keys: BTreeSet<_> = config.keys().chain(kernel.keys()).collect();
+    let describe = |key: &String| {
+        let [wanted, own] = [&config, &kernel].map(|it| it.get(key).unwrap_or(&Value::Null));
+        (wanted != own).then(|| format!("{key} is {wanted} in the config and {own} in the kernel"))
+    };
+    keys.into_iter().filter_map(describe).collect()
+}
+
+/// The YAML alone, with every other line left empty so that line numbers hold.
+fn description(source: &Source) -> Result<Source, Diagnostic> {
+    let text = source.body().replace("\r\n", "\n");
+    let lines: Vec<&str> = text.split(['\n', '\r']).collect();
+    let is = |mark: &'static str| move |line: &&str| line.trim() == mark;
+    let first = lines.iter().position(is("---")).map(|at| at + 1);
+    let block =
+        first.and_then(|first| Some(first..first + lines[first..].iter().position(is("..."))?));
+    let block = block.ok_or_else(|| {
+        MISSING.in_file(source.path(), "the kernel has no description").with_help(
+            "put `custom.config:` between a line of `---` and a line of `...`; see docs/bench-kernels.md",
+        )
+    })?;
+    Ok(Source::new(source.path(), "\n".repeat(block.start) + &lines[block].join("\n")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::config::tests::{SGEMM, loaded};
+    use rocsmith_base::gpu::Processor;
+
+    const KERNEL: &str = "\
+/*
+---
+custom.config:
+  ProblemType: {DataType: s, Batched: true, TransposeB: false}
+  MatrixInstruction: [16, 16, 4, 1, 1, 2, 3, 2, 1]
+  InternalSupportParams: {KernArgsVersion: 0}
+...
+*/";
+
+    fn read(text: &str) -> Result<Launch, String> {
+        let config = loaded(SGEMM).unwrap();
+        let group = &config.groups[0];
+        let generator = Generator::new(&config, group, Processor::named("gfx942").unwrap());
+        let request =
+            Request { name: "k", named_at: Some(&group.place), group, generator: &generator };
+        let kernel =
+            request.read(&Source::new("k.hip", text)).map_err(|found| found.to_string())?;
+        Ok(kernel.unwrap().launch)
+    }
+
+    #[test]
+    fn the_description_gives_the_launch_and_must_match_the_problem() {
+        let launch = read(&format!("\u{feff}{}", KERNEL.replace('\n', "\r\n"))).unwrap();
+        assert_eq!((launch.macro_tile, launch.threads), ([64, 48], 128));
+        assert_eq!(read(&KERNEL.replace('\n', "\r")).as_ref(), Ok(&launch));
+        let stored = "4, 1]\n  MIWaveTile: [2, 3]\n  MIWaveGroup: [2, 1]\n  LSCA: 4";
+        assert_eq!(read(&KERNEL.replace("4, 1, 1, 2, 3, 2, 1]", stored)), Ok(launch));
+        let message = read(&KERNEL.replace("B: false", "B: true")).unwrap_err();
+        assert!(message.contains("TransposeB is false in the config and true in the kernel"));
+        let message = read(&KERNEL.replace("KernArgsVersion", "UseSFC")).unwrap_err();
+        assert!(message.contains("k.hip:6") && message.contains("`KernArgsVersion` is missing"));
+    }
+
+    proptest::proptest! {
+        #[test]
+        fn a_damaged_description_is_read_or_named(text in crate::damaged(KERNEL)) {
+            proptest::prop_assert!(read(&text).err().is_none_or(|message| message.contains("k.hip")));
+        }
+    }
+}

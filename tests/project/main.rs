@@ -1,0 +1,9 @@
+//! What spans the jobs: adoption, the manual, stored formats and safe writes.
+
+mod adoption;
+mod cli;
+mod manual;
+mod released;
+mod stored;
+mod writes;
+mod yaml;

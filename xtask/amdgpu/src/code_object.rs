@@ -1,0 +1,293 @@
+//! One AMDGPU ELF file as kernels: what each claims, what it is allocated, and its code.
+
+use std::collections::{BTreeSet, HashMap};
+
+use anyhow::{Context as _, Result, bail, ensure};
+use object::read::elf::FileHeader as _;
+use object::{LittleEndian as LE, elf};
+use rocsmith_base::gpu::Processor;
+
+use crate::image::{Header, Image};
+pub use crate::image::{Relocation, Symbol};
+use crate::metadata::{self, Claims};
+use crate::occupancy::{Demand, Occupancy, occupancy};
+
+pub const MAX_BYTES: usize = 256 << 20;
+const OS_ABI_HSA: u8 = 64;
+
+#[derive(Debug)]
+pub struct CodeObject<'a> {
+    /// The target id, such as `gfx90a:xnack-`.
+    pub target: String,
+    /// `None` for a processor newer than our table.
+    pub processor: Option<&'static Processor>,
+    pub version: u8,
+    pub is_relocatable: bool,
+    pub kernels: Vec<Kernel<'a>>,
+    pub symbols: Vec<Symbol<'a>>,
+    pub relocations: Vec<Relocation<'a>>,
+}
+
+#[derive(Debug)]
+pub struct Kernel<'a> {
+    /// Only the name is known of a kernel that no note lists.
+    pub claims: Claims,
+    pub allocated: Option<Allocation>,
+    pub occupancy: Option<Occupancy>,
+    pub code: Option<Code<'a>>,
+}
+
+/// The kernel descriptor, which is what the hardware obeys.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Allocation {
+    /// AGPRs included. Unknown on an unknown processor, since the unit is.
+    pub vgprs: Option<u32>,
+    /// Where the register file is unified: the index in it of AGPR 0.
+    pub first_agpr: Option<u32>,
+    pub lds_bytes: u32,
+    /// Per work-item.
+    pub scratch_bytes: u32,
+    pub wave_size: u32,
+    pub wgp_mode: bool,
+    /// If so, the first 256 bytes of code are a prologue for firmware that cannot preload.
+    pub preloads_arguments: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Code<'a> {
+    /// In a relocatable, the offset within the kernel's section.
+    pub address: u64,
+    /// Without a symbol size, these run to the next function and may end in padding.
+    pub bytes: &'a [u8],
+    pub is_sized: bool,
+}
+
+impl<'a> CodeObject<'a> {
+    pub fn parse(file: &'a [u8]) -> Result<Self> {
+        ensure!(file.starts_with(&elf::ELFMAG), "it is not an ELF file");
+        ensure!(file.len() <= MAX_BYTES, "a code object may have {} MiB at most", MAX_BYTES >> 20);
+        let header = Header::parse(file).context("it is not a whole 64-bit ELF file")?;
+        ensure!(header.e_machine(LE) == elf::EM_AMDGPU, "it is not built for an AMD GPU");
+        let ident = header.e_ident();
+        ensure!(ident.os_abi.0 == OS_ABI_HSA, "it is built for PAL or Mesa rather than for ROCm");
+        let version = match ident.abi_version {
+            known @ 2..=4 => known + 2,
+            other => bail!(
+                "it is a code object of version {}, and rocsmith reads 4 to 6",
+                u32::from(other) + 2
+            ),
+        };
+        let flags = header.e_flags(LE).0;
+        let processor = Processor::from_machine(flags as u8);
+        let image = Image::read(header, file).context("it is truncated or damaged")?;
+        Ok(Self {
+            target: target_id(processor, flags),
+            processor,
+            version,
+            is_relocatable: header.e_type(LE) == elf::ET_REL,
+            kernels: kernels(&image, processor)?,
+            symbols: image.symbols,
+            relocations: image.relocations,
+        })
+    }
+}
+
+impl Kernel<'_> {
+    pub fn name(&self) -> &str {
+        &self.claims.name
+    }
+
+    pub fn lds_bytes(&self) -> Option<u32> {
+        self.allocated.map(|allocated| allocated.lds_bytes).or(self.claims.lds_bytes)
+    }
+
+    pub fn scratch_bytes(&self) -> Option<u32> {
+        self.allocated.map(|allocated| allocated.scratch_bytes).or(self.claims.scratch_bytes)
+    }
+}
+
+fn target_id(processor: Option<&Processor>, flags: u32) -> String {
+    let mut id = processor
+        .map_or_else(|| format!("unknown-{:#04x}", flags as u8), |processor| processor.to_string());
+    for (feature, shift) in [("sramecc", 10), ("xnack", 8)] {
+        match flags >> shift & 3 {
+            2 => id += &format!(":{feature}-"),
+            3 => id += &format!(":{feature}+"),
+            _ => {}
+        }
+    }
+    id
+}
+
+fn kernels<'a>(image: &Image<'a>, processor: Option<&Processor>) -> Result<Vec<Kernel<'a>>> {
+    let mut all = Vec::new();
+    for note in &image.notes {
+        all.extend(metadata::parse(note)?);
+    }
+    let descriptor_of =
+        |claims: &Claims| claims.symbol.clone().unwrap_or_else(|| format!("{}.kd", claims.name));
+    let listed: BTreeSet<String> = all.iter().map(descriptor_of).collect();
+    let unlisted = image.symbols.iter().filter(|symbol| !listed.contains(symbol.name));
+    let unlisted = unlisted.filter_map(|symbol| symbol.name.strip_suffix(".kd"));
+    all.extend(unlisted.map(|name| Claims { name: name.to_owned(), ..Claims::default() }));
+
+    let by_name: HashMap<_, _> = image.symbols.iter().map(|symbol| (symbol.name, symbol)).collect();
+    let functions = image.symbols.iter().filter(|symbol| symbol.is_function);
+    let starts: BTreeSet<_> = functions.map(|symbol| (symbol.section, symbol.address)).collect();
+    let kernel = |claims: Claims| {
+        let descriptor = descriptor_of(&claims);
+        let entry = descriptor.strip_suffix(".kd").unwrap_or(&claims.name);
+        let code = by_name.get(entry).map(|symbol| code(symbol, &starts));
+        let allocated = by_name
+            .get(&*descriptor)
+            .and_then(|symbol| Some(Allocation::parse(symbol.bytes.first_chunk()?, processor)));
+        let occupancy = processor
+            .zip(allocated.and_then(|allocated| demand(&claims, allocated)))
+            .map(|(processor, demand)| occupancy(processor, demand));
+        Kernel { claims, allocated, occupancy, code }
+    };
+    Ok(all.into_iter().map(kernel).collect())
+}
+
+/// Labels inside hand-written kernels are not functions, so they do not end one.
+fn code<'a>(entry: &Symbol<'a>, starts: &BTreeSet<(usize, u64)>) -> Code<'a> {
+    let Symbol { section, address, bytes, .. } = *entry;
+    let mut later = starts.range((section, address)..=(section, u64::MAX));
+    let size = match entry.size {
+        0 => later.find(|start| start.1 > address).map_or(u64::MAX, |start| start.1 - address),
+        size => size,
+    };
+    Code {
+        address,
+        is_sized: entry.size > 0,
+        bytes: &bytes[..size.min(bytes.len() as u64) as usize],
+    }
+}
+
+fn demand(claims: &Claims, allocated: Allocation) -> Option<Demand> {
+    Some(Demand {
+        vgprs: allocated.vgprs?,
+        sgprs: claims.sgprs?,
+        lds_bytes: allocated.lds_bytes,
+        wave_size: allocated.wave_size,
+        work_group_size: claims.work_group_size()?,
+        // A kernel that states no bound gets the hardware's.
+        is_size_open: claims.required_work_group_size.is_none()
+            && claims.max_work_group_size == Some(1024),
+        wgp_mode: allocated.wgp_mode,
+    })
+}
+
+impl Allocation {
+    fn parse(descriptor: &[u8; 64], processor: Option<&Processor>) -> Self {
+        let word = |offset: usize| u32::from_le_bytes(descriptor.as_chunks().0[offset / 4]);
+        let (rsrc3, rsrc1, properties) = (word(44), word(48), word(56));
+        let family = processor.map(|processor| processor.family);
+        let wave_size = match processor.map(Processor::wave_sizes) {
+            Some(&[only]) => only,
+            _ if properties >> 10 & 1 == 1 => 32,
+            _ => 64,
+        };
+        let granule = processor.map(|processor| processor.vgpr_file(wave_size).descriptor_granule);
+        Self {
+            vgprs: granule.map(|granule| ((rsrc1 & 0x3f) + 1) * granule),
+            first_agpr: family
+                .is_some_and(|family| family.has_unified_registers())
+                .then_some(((rsrc3 & 0x3f) + 1) * 4),
+            lds_bytes: word(0),
+            scratch_bytes: word(4),
+            wave_size,
+            wgp_mode: family.is_some_and(|family| family.has_wgp_mode()) && rsrc1 >> 29 & 1 == 1,
+            preloads_arguments: properties >> 16 & 0x7f != 0,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+    use std::path::Path;
+
+    use rocsmith_base::gpu::PROCESSORS;
+    use xshell::{Shell, cmd};
+
+    use super::*;
+    use rocsmith_system::llvm::{self, Tool};
+
+    /// Compiles kernels that cross each resource's thresholds, and gives clang's occupancies.
+    fn compile(output: &Path, processor: &Processor, mode: &[&str]) -> Vec<u32> {
+        let cases = [(1, 1, 1, 64), (139, 1, 1, 64), (60, 87, 1, 256), (9, 1, 8000, 128)];
+        let cases = cases.into_iter().chain([(30, 1, 1, 768), (9, 1, 2500, 64), (99, 1, 1, 96)]);
+        let kernels = cases.enumerate().map(|(index, (vgpr, sgpr, words, size))| {
+            format!(
+                r#"extern "C" __attribute__((global, amdgpu_flat_work_group_size({size}, {size})))
+                void k{index}(int *p) {{
+                    __attribute__((shared)) int x[{words}];
+                    x[*p] = 1; asm volatile("" ::: "v{vgpr}", "s{sgpr}", "memory"); *p = x[p[1]];
+                }}"#
+            )
+        });
+        let clang =
+            llvm::find(Tool::Clang, Some((processor.name, processor.first_llvm()))).unwrap().path;
+        let (shell, name) = (Shell::new().unwrap(), processor.name);
+        let remarks = cmd!(
+            shell,
+            "{clang} -x hip -nogpulib -nogpuinc -O1 --offload-device-only --no-gpu-bundle-output
+            -Rpass-analysis=kernel-resource-usage --offload-arch={name} {mode...} - -o {output}"
+        );
+        let remarks = remarks.stdin(kernels.collect::<String>()).read_stderr().unwrap();
+        let waves = remarks.split("[waves/SIMD]: ").skip(1);
+        waves.map(|rest| rest.split(' ').next().unwrap().parse().unwrap()).collect()
+    }
+
+    #[test]
+    #[ignore = "needs clang"]
+    fn targets_and_occupancy_agree_with_clang() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("k.co");
+        let current = PROCESSORS.iter().filter(|known| !["gfx940", "gfx941"].contains(&known.name));
+        let mut builds: Vec<(_, &[&str])> = current.map(|known| (known, &[][..])).collect();
+        let navi = Processor::named("gfx1100").unwrap();
+        builds.extend([(navi, &["-mcumode"][..]), (navi, &["-mwavefrontsize64"])]);
+        for (processor, mode) in builds {
+            let expected = compile(&path, processor, mode);
+            let file = fs::read(&path).unwrap();
+            let object = CodeObject::parse(&file).unwrap();
+            assert_eq!(object.processor, Some(processor));
+            let found = object.kernels.iter().map(|kernel| kernel.occupancy.unwrap().waves);
+            assert_eq!(found.collect::<Vec<_>>(), expected, "{processor} {mode:?}");
+            assert_eq!(expected.len(), 7);
+        }
+    }
+
+    #[test]
+    #[ignore = "needs LLVM 22"]
+    fn stripping_changes_nothing_and_damage_never_panics() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("k.co");
+        compile(&path, Processor::named("gfx942").unwrap(), &[]);
+        let facts = |file: &[u8]| {
+            let kernels = CodeObject::parse(file).unwrap().kernels.into_iter();
+            let facts = |kernel: Kernel<'_>| {
+                (kernel.allocated.unwrap(), kernel.code.unwrap().bytes.to_vec(), kernel.claims.name)
+            };
+            kernels.map(facts).collect::<Vec<_>>()
+        };
+        let whole = fs::read(&path).unwrap();
+        let shell = Shell::new().unwrap();
+        cmd!(shell, "llvm-objcopy-22 --strip-sections {path}").run().unwrap();
+        let stripped = fs::read(&path).unwrap();
+        assert_eq!(facts(&stripped), facts(&whole));
+
+        for mut file in [whole, stripped] {
+            assert!(CodeObject::parse(&file[..file.len() / 2]).is_err());
+            let mut refused = 0;
+            for at in (0..file.len()).step_by(7) {
+                file[at] ^= 0xff;
+                refused += usize::from(CodeObject::parse(&file).is_err());
+                file[at] ^= 0xff;
+            }
+            assert!(refused > 0);
+        }
+    }
+}

@@ -1,0 +1,122 @@
+//! How many waves of a kernel fit on a SIMD at once, by the compiler's model.
+//!
+//! Like the compiler, it does not round LDS up to the hardware's unit and cannot see dynamic LDS.
+
+use std::fmt;
+
+use rocsmith_base::gpu::{Family, Processor};
+use serde::{Deserialize, Serialize};
+
+/// Each compute unit has this many barriers, and a work-group of several waves needs one.
+const GROUPS_PER_COMPUTE_UNIT: u32 = 16;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Occupancy {
+    /// Waves per SIMD.
+    pub waves: u32,
+    pub limiter: Limiter,
+}
+
+/// The resource that runs out first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Limiter {
+    /// The SIMD holds all the waves that it can.
+    WaveSlots,
+    WorkGroupSize,
+    Lds,
+    Vgprs,
+    Sgprs,
+}
+
+impl fmt::Display for Limiter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::WaveSlots => "wave slots",
+            Self::WorkGroupSize => "work-group size",
+            Self::Lds => "LDS",
+            Self::Vgprs => "VGPRs",
+            Self::Sgprs => "SGPRs",
+        })
+    }
+}
+
+/// What a kernel asks of the hardware.
+#[derive(Clone, Copy, Debug)]
+pub struct Demand {
+    /// As allocated, AGPRs included.
+    pub vgprs: u32,
+    pub sgprs: u32,
+    pub lds_bytes: u32,
+    pub wave_size: u32,
+    pub work_group_size: u32,
+    /// Whether the kernel may be launched with any smaller work-group, which would pack better.
+    pub is_size_open: bool,
+    pub wgp_mode: bool,
+}
+
+/// Of equal limits, VGPRs are named after LDS and the work-group size, since clang pads a
+/// kernel's VGPRs up to whatever those allow.
+pub fn occupancy(processor: &Processor, demand: Demand) -> Occupancy {
+    let slots = processor.max_waves_per_simd();
+    let units = if demand.wgp_mode { 2 } else { 1 };
+    let simds = processor.simds_per_compute_unit() * units;
+    let group_waves = demand.work_group_size.div_ceil(demand.wave_size).clamp(1, simds * slots);
+    let waves_of = |groups: u32| groups.saturating_mul(group_waves).div_ceil(simds);
+
+    let barriers = if group_waves == 1 { u32::MAX } else { GROUPS_PER_COMPUTE_UNIT * units };
+    let groups_by_size = (simds * slots / group_waves).min(barriers);
+    let groups_by_lds = (processor.lds_bytes() * units).checked_div(demand.lds_bytes);
+    let file = processor.vgpr_file(demand.wave_size);
+    let limits = [
+        (slots, Limiter::WaveSlots),
+        (
+            if demand.is_size_open { slots } else { waves_of(groups_by_size) },
+            Limiter::WorkGroupSize,
+        ),
+        (groups_by_lds.map_or(slots, waves_of), Limiter::Lds),
+        (waves_by_sgprs(processor, demand.sgprs), Limiter::Sgprs),
+        (file.size / demand.vgprs.max(1).next_multiple_of(file.granule), Limiter::Vgprs),
+    ];
+    let (waves, limiter) = limits.into_iter().min_by_key(|&(waves, _)| waves).unwrap_or(limits[0]);
+    Occupancy { waves, limiter }
+}
+
+fn waves_by_sgprs(processor: &Processor, sgprs: u32) -> u32 {
+    match sgprs {
+        // From gfx10 on, every wave has a full set.
+        _ if processor.family >= Family::Gfx10_1 => u32::MAX,
+        ..=80 => 10,
+        81..=88 => 9,
+        89..=100 => 8,
+        _ => 7,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_scarcest_resource_is_named() {
+        let light = Demand {
+            vgprs: 32,
+            sgprs: 20,
+            lds_bytes: 0,
+            wave_size: 64,
+            work_group_size: 256,
+            is_size_open: false,
+            wgp_mode: false,
+        };
+        for (demand, waves, limiter) in [
+            (light, 8, Limiter::WaveSlots),
+            (Demand { vgprs: 136, ..light }, 3, Limiter::Vgprs),
+            (Demand { sgprs: 102, ..light }, 7, Limiter::Sgprs),
+            (Demand { work_group_size: 768, ..light }, 6, Limiter::WorkGroupSize),
+            (Demand { lds_bytes: 36 << 10, vgprs: 264, ..light }, 1, Limiter::Lds),
+        ] {
+            let found = occupancy(Processor::named("gfx942").unwrap(), demand);
+            assert_eq!(found, Occupancy { waves, limiter });
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! Validates and times a built step, on a GPU or on the CPU.
+//!
+//! A [`Session`] deals the solutions to worker processes, so a kernel that faults or hangs costs
+//! one solution. Each worker drives a [`device::Device`].
+
+mod device;
+pub mod hip;
+mod host;
+pub mod ini;
+mod numbers;
+mod process;
+mod reference;
+mod results;
+mod session;
+mod table;
+pub mod tensor;
+pub mod timing;
+mod worker;
+mod workload;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context as _, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use self::hip::Hip;
+pub use self::results::{Measured, Results, Verdicts};
+pub use self::session::Session;
+pub use self::worker::serve;
+use rocsmith_system::Progress;
+
+/// How kernels are run.
+pub struct Options {
+    /// With none, a GPU if there is one, and else the host.
+    pub origin: Option<Origin>,
+    /// The limit on one launch of a kernel, or on the timing of one size.
+    pub timeout: Duration,
+    /// The clang to use, in place of the one that would be found.
+    pub compiler: Option<PathBuf>,
+    pub progress: Progress,
+}
+
+/// Where times come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Origin {
+    /// An AMD GPU, through the HIP runtime
+    Hip,
+    /// The CPU, emulating a GPU
+    Host,
+    /// Nothing: the times are made up
+    Synthetic,
+}
+
+impl Origin {
+    pub fn caption(self) -> &'static str {
+        match self {
+            Self::Hip => "The times were measured on a GPU.",
+            Self::Host => {
+                "These are host times, from emulating the kernels on the CPU. They say nothing of speed on a GPU."
+            }
+            Self::Synthetic => {
+                "These times are synthetic. Nothing was run, and every cell is 1000."
+            }
+        }
+    }
+}
+
+pub struct Client {
+    pub origin: Origin,
+    /// Such as `AMD Instinct MI300X, gfx942, 304 CUs`.
+    pub device: String,
+    compute_units: u32,
+}
+
+impl Client {
+    pub fn synthetic() -> Self {
+        log::info!("--cpu-only: the kernels are compiled, and the results are synthetic");
+        Self { origin: Origin::Synthetic, device: "none".to_owned(), compute_units: 1 }
+    }
+
+    pub fn choose(wanted: Option<Origin>, device: u32, target: &str) -> Result<Self> {
+        let host = Self { origin: Origin::Host, device: "the CPU".to_owned(), compute_units: 1 };
+        if wanted == Some(Origin::Host) {
+            return Ok(host);
+        }
+        let gpu = match Hip::open(device) {
+            Err(error) if wanted.is_none() && error.is::<hip::Absent>() => {
+                log::info!("Using the host client, which runs kernels on the CPU, since {error}");
+                return Ok(host);
+            }
+            gpu => gpu.context("the hip client cannot start; `--client host` needs no GPU")?,
+        };
+        let hip::Identity { name, target: found, compute_units } = &gpu.identity;
+        let processor = rocsmith_base::gpu::processor_name(found);
+        ensure!(
+            processor == target || target.ends_with("generic"),
+            "the kernels are for {target}, and GPU {device} is a {processor}; \
+             use `--gpu-targets {processor}`, another `--device`, or `--client host`"
+        );
+        let device = format!("{name}, {found}, {compute_units} CUs");
+        Ok(Self { origin: Origin::Hip, device, compute_units: *compute_units })
+    }
+}

@@ -1,0 +1,223 @@
+//! A kernel's inputs and outputs in the client's memory, and the patterns that fill them.
+
+use std::fmt;
+use std::ops::Range;
+
+use anyhow::{Context as _, Result};
+use fastrand::Rng;
+use rocsmith_tuning::types::DataType;
+
+use super::numbers;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Role {
+    D,
+    C,
+    A,
+    B,
+    E,
+    Bias,
+    Gate,
+    ScaleAlpha,
+    ScaleA,
+    ScaleB,
+    ScaleC,
+    ScaleD,
+    Amax,
+    Alpha,
+    Beta,
+}
+
+impl Role {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::D => "D",
+            Self::C => "C",
+            Self::A => "A",
+            Self::B => "B",
+            Self::E => "E",
+            Self::Bias => "Bias",
+            Self::Gate => "Gate",
+            Self::ScaleAlpha => "ScaleAlpha",
+            Self::ScaleA => "ScaleA",
+            Self::ScaleB => "ScaleB",
+            Self::ScaleC => "ScaleC",
+            Self::ScaleD => "ScaleD",
+            Self::Amax => "Amax",
+            Self::Alpha => "Alpha",
+            Self::Beta => "Beta",
+        }
+    }
+}
+
+/// Declares Tensile's patterns in the order of their codes.
+macro_rules! patterns {
+    ($($name:ident)+) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        pub enum Init {
+            $($name,)+
+            /// Powers of two from 1/4 to 2, of either sign: a factor that hides nothing.
+            Factor,
+            /// All bits set, for an output. That is NaN in most formats.
+            Unwritten,
+        }
+        const PATTERNS: &[Init] = &[$(Init::$name),+];
+    };
+}
+
+patterns! {
+    Zero One Two Random NaN Inf BadInput BadOutput SerialIdx SerialDim0 SerialDim1 Identity
+    TrigSin TrigCos TrigAbsSin TrigAbsCos RandomNarrow NegOne Max DenormMin DenormMax
+    RandomNegPosLimited Free TrigIndSin TrigIndCos TrigIndAbsSin TrigIndAbsCos
+}
+
+impl Init {
+    pub fn of_code(code: u64) -> Self {
+        PATTERNS.get(code as usize).copied().unwrap_or(Self::Random)
+    }
+
+    pub fn named(name: &str) -> Option<Self> {
+        PATTERNS.iter().copied().find(|pattern| pattern.to_string().eq_ignore_ascii_case(name))
+    }
+
+    /// `serial` counts the elements in memory order.
+    fn value(
+        self,
+        data_type: DataType,
+        [row, column, serial]: [usize; 3],
+        random: &mut Rng,
+    ) -> f64 {
+        // A fraction would round to nothing in an integer.
+        let spread =
+            |fraction: f64| if data_type.is_integer() { fraction * 127.0 } else { fraction };
+        let angle = serial as f64;
+        match self {
+            Self::Zero | Self::Free | Self::Unwritten => 0.0,
+            Self::One => 1.0,
+            Self::Two => 2.0,
+            Self::NegOne => -1.0,
+            // Small whole numbers, whose sums are exact in any order.
+            Self::Random => random.i8(-3..4).into(),
+            Self::RandomNarrow => spread(random.f64() * 0.2 - 0.1),
+            Self::RandomNegPosLimited => spread(random.f64() * 2.0 - 1.0),
+            Self::Factor if data_type.is_integer() => [-2.0, -1.0, 2.0, 3.0][random.usize(..4)],
+            Self::Factor => [-2.0, -0.5, -0.25, 0.25, 0.5, 2.0][random.usize(..6)],
+            Self::NaN | Self::BadInput => f64::NAN,
+            Self::Inf | Self::BadOutput => f64::INFINITY,
+            Self::SerialIdx => angle,
+            Self::SerialDim0 => row as f64,
+            Self::SerialDim1 => column as f64,
+            Self::Identity => (row == column).into(),
+            Self::TrigSin | Self::TrigIndSin => spread(angle.sin()),
+            Self::TrigCos | Self::TrigIndCos => spread(angle.cos()),
+            Self::TrigAbsSin | Self::TrigIndAbsSin => spread(angle.sin().abs()),
+            Self::TrigAbsCos | Self::TrigIndAbsCos => spread(angle.cos().abs()),
+            Self::Max => numbers::largest(data_type),
+            Self::DenormMin => numbers::subnormals(data_type)[0],
+            Self::DenormMax => numbers::subnormals(data_type)[1],
+        }
+    }
+}
+
+impl fmt::Display for Init {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Debug::fmt(self, f)
+    }
+}
+
+/// Everything that decides a tensor's bytes. It is column-major.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Spec {
+    pub role: Role,
+    /// Which GEMM of a group it belongs to.
+    pub member: usize,
+    pub data_type: DataType,
+    pub init: Init,
+    pub seed: u64,
+    pub rows: usize,
+    pub columns: usize,
+    pub batches: usize,
+    pub ld: usize,
+    pub batch_stride: usize,
+}
+
+impl Spec {
+    /// It ends with its last element, so that a guard page can catch a read past that.
+    pub fn bytes(&self) -> usize {
+        if self.rows == 0 || self.columns == 0 {
+            return 0;
+        }
+        let elements = (self.batches - 1).saturating_mul(self.batch_stride);
+        let elements = elements.saturating_add((self.columns - 1) * self.ld + self.rows);
+        elements.saturating_mul(self.data_type.bytes() as usize)
+    }
+
+    /// The bytes of each column of each batch.
+    fn spans(self) -> impl Iterator<Item = (usize, Range<usize>)> {
+        let width = self.data_type.bytes() as usize;
+        let columns = if self.rows == 0 { 0 } else { self.columns };
+        (0..self.batches * columns).map(move |line| {
+            let start = line / columns * self.batch_stride + line % columns * self.ld;
+            (line % columns, start * width..(start + self.rows) * width)
+        })
+    }
+}
+
+#[derive(Clone)]
+pub struct Tensor {
+    pub spec: Spec,
+    pub bytes: Vec<u8>,
+    width: usize,
+}
+
+impl Tensor {
+    /// The gaps between columns and batches are [`Init::Unwritten`].
+    pub fn new(spec: Spec) -> Result<Self> {
+        let mut bytes = Vec::new();
+        bytes
+            .try_reserve_exact(spec.bytes())
+            .with_context(|| format!("no memory for {:?}", spec.role))?;
+        bytes.resize(spec.bytes(), 0xff);
+        let width = spec.data_type.bytes() as usize;
+        let mut random =
+            Rng::with_seed(spec.seed ^ (spec.role as u64) << 56 ^ (spec.member as u64) << 32)
+                .fork();
+        for (line, (column, span)) in
+            spec.spans().enumerate().filter(|_| spec.init != Init::Unwritten)
+        {
+            for row in 0..spec.rows {
+                let value = spec.init.value(
+                    spec.data_type,
+                    [row, column, line * spec.rows + row],
+                    &mut random,
+                );
+                let (mut bits, start) =
+                    (numbers::encode(spec.data_type, value), span.start + row * width);
+                let mut at = start;
+                while at < start + width {
+                    (bytes[at], bits, at) = (bits as u8, bits >> 8, at + 1);
+                }
+            }
+        }
+        Ok(Self { spec, bytes, width })
+    }
+
+    pub fn get(&self, row: usize, column: usize, batch: usize) -> f64 {
+        let start = (batch * self.spec.batch_stride + column * self.spec.ld + row) * self.width;
+        let (bytes, mut bits, mut at) = (&self.bytes[..], 0, start + self.width);
+        while at > start {
+            at -= 1;
+            bits = bits << 8 | bytes[at] as u64;
+        }
+        numbers::decode(self.spec.data_type, bits)
+    }
+
+    pub fn has_clean_gaps(&self) -> bool {
+        let mut end = 0;
+        self.spec.spans().all(|(_, span)| {
+            let gap = end.min(span.start)..span.start;
+            end = span.end;
+            self.bytes[gap].iter().all(|&byte| byte == 0xff)
+        })
+    }
+}

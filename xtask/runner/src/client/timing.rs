@@ -1,0 +1,88 @@
+//! Timing a kernel on a GPU as the config asks.
+
+use std::thread;
+use std::time::Duration;
+
+use anyhow::Result;
+use rocsmith_tuning::arguments::Launch;
+
+use super::device::Device;
+use super::workload::Binding;
+
+#[derive(Debug)]
+pub struct Timing {
+    pub warmups: u32,
+    pub syncs: u32,
+    pub enqueues: u32,
+    pub max_enqueues: Option<u32>,
+    pub min_flops: u64,
+    pub sleep_percent: u32,
+    pub rotating_bytes: u64,
+}
+
+pub struct Time {
+    /// The mean over all timed launches.
+    pub microseconds: f64,
+    /// From the fastest sync to the slowest, as a share of the mean. One sync has none.
+    pub spread: Option<f64>,
+}
+
+impl Timing {
+    /// A config may ask for no launches at all, but a result needs one.
+    fn enqueues(&self, flops: f64) -> u32 {
+        let for_flops = (self.min_flops as f64 / flops.max(1.0)).ceil() as u32;
+        self.enqueues.max(for_flops).min(self.max_enqueues.unwrap_or(u32::MAX)).max(1)
+    }
+
+    /// How many copies of a problem's tensors to take in turn, so that none is still in a cache.
+    pub fn copies(&self, bytes: u64, flops: f64) -> usize {
+        let launches = u64::from(self.warmups)
+            + u64::from(self.syncs.max(1)) * u64::from(self.enqueues(flops));
+        self.rotating_bytes.div_ceil(bytes.max(1)).clamp(1, launches) as usize
+    }
+
+    pub fn measure(
+        &self,
+        device: &dyn Device,
+        launch: &Launch,
+        bindings: &[Binding],
+        flops: f64,
+        flushes: bool,
+    ) -> Result<Time> {
+        let mut turns = bindings.iter().cycle();
+        let mut run = |count: u32| {
+            device.time(&mut || {
+                turns.by_ref().take(count as usize).try_for_each(|binding| {
+                    if flushes {
+                        device.flush_instruction_cache()?;
+                    }
+                    binding.launch(device, launch)
+                })
+            })
+        };
+        if self.warmups > 0 {
+            run(self.warmups)?;
+        }
+        let enqueues = self.enqueues(flops);
+        let mut flush_all = || (0..enqueues).try_for_each(|_| device.flush_instruction_cache());
+        let overhead = if flushes { device.time(&mut flush_all)? } else { 0.0 };
+        let mut samples = Vec::new();
+        for _ in 0..self.syncs.max(1) {
+            let total = run(enqueues)?;
+            // Noise can put the flushes alone above the whole, and then they are left in.
+            samples.push(
+                if total > overhead { total - overhead } else { total } / f64::from(enqueues),
+            );
+            let rest = Duration::try_from_secs_f64(total * f64::from(self.sleep_percent) / 1e8);
+            thread::sleep(rest.unwrap_or_default());
+        }
+        samples.sort_by(f64::total_cmp);
+        let microseconds = samples.iter().sum::<f64>() / samples.len() as f64;
+        let spread = if let [low, .., high] = samples[..] {
+            Some((high - low) / microseconds)
+        } else {
+            None
+        };
+        Ok(Time { microseconds, spread })
+    }
+}

@@ -1,0 +1,140 @@
+//! TensileLibrary.yaml: a step's kernels, as our client needs them.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use rocsmith_amdgpu::code_object::Kernel;
+use rocsmith_amdgpu::occupancy::Occupancy;
+use rocsmith_base::diagnostic::Diagnostic;
+use rocsmith_base::digest::sha256;
+use rocsmith_tuning::arguments::Launch;
+use rocsmith_tuning::problem::ProblemType;
+use rocsmith_tuning::record::Record;
+use rocsmith_tuning::types::Dialect;
+use serde::{Deserialize, Serialize};
+
+use crate::disk;
+
+pub const FORMAT: u32 = 1;
+
+/// Its paths start at the folder that holds it.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase")]
+pub struct Library {
+    pub rocsmith_format: u32,
+    pub target: String,
+    pub dialect: Dialect,
+    pub problem_type: ProblemType,
+    /// The kernel that empties the instruction caches, if a problem asks for that.
+    pub flush: Option<Artifact>,
+    /// How many permutations were rejected, by reason.
+    pub rejected: BTreeMap<String, u64>,
+    pub dropped: Vec<Dropped>,
+    pub solutions: Vec<Solution>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase")]
+pub struct Solution {
+    pub name: String,
+    pub code_object: Artifact,
+    /// HIP C++. A kernel in assembly has none.
+    pub source: Option<PathBuf>,
+    pub launch: Launch,
+    pub wave_size: u32,
+    /// Why it is never launched.
+    pub not_launchable: Option<String>,
+    pub resources: Resources,
+    /// Those that are not at their defaults, and the derived ones.
+    pub parameters: Record,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "PascalCase")]
+pub struct Artifact {
+    pub file: PathBuf,
+    pub sha256: String,
+}
+
+/// A valid solution that did not become a kernel.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Dropped {
+    pub name: String,
+    pub reason: String,
+}
+
+/// An unknown value is `None`.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Resources {
+    pub vgprs: Option<u32>,
+    pub agprs: Option<u32>,
+    pub sgprs: Option<u32>,
+    pub vgpr_spills: Option<u32>,
+    pub sgpr_spills: Option<u32>,
+    pub lds_bytes: Option<u32>,
+    pub scratch_bytes: Option<u32>,
+    pub occupancy: Option<Occupancy>,
+}
+
+impl Resources {
+    pub fn of(kernel: &Kernel<'_>) -> Self {
+        Self {
+            vgprs: kernel.claims.vgprs,
+            agprs: kernel.claims.agprs,
+            sgprs: kernel.claims.sgprs,
+            vgpr_spills: kernel.claims.vgpr_spills,
+            sgpr_spills: kernel.claims.sgpr_spills,
+            lds_bytes: kernel.lds_bytes(),
+            scratch_bytes: kernel.scratch_bytes(),
+            occupancy: kernel.occupancy,
+        }
+    }
+
+    /// Spills to memory. SGPRs spill into lanes of a VGPR, and VGPRs into spare AGPRs, cheaply.
+    pub fn spills(&self) -> bool {
+        self.scratch_bytes.is_some_and(|bytes| bytes > 0)
+    }
+}
+
+impl Artifact {
+    pub fn write(folder: &Path, file: impl Into<PathBuf>, bytes: &[u8]) -> Result<Self> {
+        let file = file.into();
+        disk::write(&folder.join(&file), bytes)?;
+        Ok(Self { file, sha256: sha256(bytes) })
+    }
+
+    pub fn read(&self, folder: &Path) -> Result<Vec<u8>> {
+        let path = folder.join(&self.file);
+        let bytes = disk::read(&path)?;
+        ensure!(sha256(&bytes) == self.sha256, "{} has changed since it was built", path.display());
+        Ok(bytes)
+    }
+}
+
+impl Library {
+    /// From a step's source folder.
+    pub fn path_for(target: &str) -> PathBuf {
+        ["library", target, "TensileLibrary.yaml"].iter().collect()
+    }
+
+    pub fn read(path: &Path) -> Result<Self, Diagnostic> {
+        let library: Self = disk::read_yaml(path, FORMAT)?;
+        let is_sound = |Solution { launch, wave_size, .. }: &Solution| {
+            let counts = [launch.threads, launch.depth, launch.splits, *wave_size];
+            let mut counts = counts.iter().chain(&launch.macro_tile).chain(&launch.multiples);
+            counts.all(|count| (1..=1 << 18).contains(count)) && launch.partials <= launch.splits
+        };
+        match library.solutions.iter().find(|solution| !is_sound(solution)) {
+            Some(Solution { name, .. }) => Err(rocsmith_tuning::DAMAGED
+                .in_file(path, format!("the launch of {name} has a size that is 0 or too large"))
+                .with_help("build again")),
+            None => Ok(library),
+        }
+    }
+
+    pub fn code_objects(&self) -> impl Iterator<Item = &Artifact> {
+        self.solutions.iter().map(|solution| &solution.code_object).chain(&self.flush)
+    }
+}

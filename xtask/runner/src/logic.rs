@@ -1,0 +1,227 @@
+//! The winner for each size, as 3_LibraryLogic files.
+
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+use rocsmith_base::yaml;
+use rocsmith_system::backup::Backup;
+use rocsmith_tuning::config::LogicSettings;
+use rocsmith_tuning::logic::{self, FORMAT, MARK, POSITIONS};
+use rocsmith_tuning::record::Record;
+use rocsmith_tuning::types::Dialect;
+use serde::{Serialize, Serializer};
+use serde_json::{Value, json};
+
+use crate::data::{self, Data};
+use crate::disk;
+
+const FOLDER: &str = "3_LibraryLogic";
+const BANNER: &str = "# Written by rocsmith.";
+/// Keys whose values depend on the set that a solution was run in.
+const INCIDENTAL: [&str; 3] = ["SolutionIndex", "SolutionNameMin", "KernelNameMin"];
+
+/// Writes the logic for the results in `results`, by default beside their folder. Gives its files.
+pub fn from_results(
+    results: &Path,
+    settings: &LogicSettings,
+    output: Option<&Path>,
+    any_times: bool,
+) -> Result<Vec<PathBuf>> {
+    let all = Data::read_all(results)?;
+    if !any_times && let Some(refusal) = refusal(&all) {
+        bail!(refusal);
+    }
+    let out_dir =
+        if results.join(data::FOLDER).is_dir() { results.to_owned() } else { results.join("..") };
+    write(&all, settings, output.unwrap_or(&out_dir.join(FOLDER)), true)
+}
+
+/// The stage that a config's LibraryLogic section asks for.
+pub fn after_run(
+    out: &Path,
+    settings: &LogicSettings,
+    redo: bool,
+    any_times: bool,
+) -> Result<Vec<PathBuf>> {
+    let all = Data::read_all(out)?;
+    if let Some(refusal) = refusal(&all).filter(|_| !any_times) {
+        log::warn!("LibraryLogic is not written: {refusal}");
+        return Ok(Vec::new());
+    }
+    write(&all, settings, &out.join(FOLDER), redo)
+}
+
+fn refusal(all: &[Data]) -> Option<String> {
+    let data = all.iter().find(|data| !data.provenance().is_gpu())?;
+    Some(format!(
+        "{} has {} times, which pick no real winners; run on a GPU, or pass `--allow-host-times`",
+        data.path.display(),
+        data.provenance().word()
+    ))
+}
+
+fn write(
+    all: &[Data],
+    settings: &LogicSettings,
+    folder: &Path,
+    redo: bool,
+) -> Result<Vec<PathBuf>> {
+    let mut by_type: BTreeMap<String, Vec<&Data>> = BTreeMap::new();
+    for data in all {
+        by_type
+            .entry(data.solutions.problem_type.name(data.solutions.dialect))
+            .or_default()
+            .push(data);
+    }
+    // Every file is made before any is written, so that an error leaves the old ones as they were.
+    let mut files = Vec::new();
+    for (name, group) in by_type {
+        let path = folder.join(format!("{}_{name}.yaml", settings.schedule_name.replace('/', "_")));
+        match render(&group, settings)? {
+            Some(text) if !path.exists() => files.push((path, text)),
+            Some(text) if redo => {
+                require_ours(&path)?;
+                files.push((path, text));
+            }
+            Some(_) => {}
+            None => log::warn!("{name}: no size has a winner"),
+        }
+    }
+    let mut backup = Backup::of(folder);
+    for (path, text) in &files {
+        backup.replace(path, text)?;
+    }
+    backup.mention();
+    Ok(files.into_iter().map(|(path, _)| path).collect())
+}
+
+/// Tensile writes its logic under the same names, and only the whole of it can write them again.
+fn require_ours(path: &Path) -> Result<()> {
+    let source = disk::read_text(path)?;
+    ensure!(
+        source.body().lines().any(|line| line.starts_with(BANNER)),
+        "{} was not written by rocsmith, and would be replaced; move it away, or give `bench logic` another `--output`",
+        path.display()
+    );
+    match yaml::parse(&source) {
+        Ok(document) => Ok(logic::require_known_format(&source, &document.root)?),
+        Err(_) => Ok(()),
+    }
+}
+
+/// A size, and its winner's position and speed.
+type Entry<'a> = (&'a [u32], (usize, f64));
+
+/// The distinct solutions, and each size's winner in the order that the sizes first come.
+fn winners<'a>(group: &[&'a Data]) -> (Vec<&'a Record>, Vec<Entry<'a>>) {
+    let (mut solutions, mut known) = (Vec::new(), HashMap::new());
+    let (mut entries, mut places) = (Vec::<Entry<'_>>::new(), HashMap::new());
+    for data in group {
+        let mut merge = |record: &'a Record| {
+            let essence: Vec<_> =
+                record.iter().filter(|(key, _)| !INCIDENTAL.contains(&key.as_str())).collect();
+            *known.entry(json!(essence).to_string()).or_insert_with(|| {
+                solutions.push(record);
+                solutions.len() - 1
+            })
+        };
+        let positions: Vec<usize> = data.solutions.records.iter().map(&mut merge).collect();
+        for row in &data.table.rows {
+            let Some((column, speed)) = row.winner() else { continue };
+            let entry = (&row.size[..], (positions[column], speed));
+            let place = *places.entry(entry.0).or_insert(entries.len());
+            match entries.get_mut(place) {
+                Some(earlier) if speed > earlier.1.1 => *earlier = entry,
+                Some(_) => {}
+                None => entries.push(entry),
+            }
+        }
+    }
+    (solutions, entries)
+}
+
+/// `None` if nothing wins.
+fn render(group: &[&Data], settings: &LogicSettings) -> Result<Option<String>> {
+    let first = group[0];
+    let kind =
+        |data: &Data| (data.provenance(), data.is_ours(), data.target(), data.table.unit.clone());
+    for other in group {
+        ensure!(
+            kind(other) == kind(first),
+            "{} and {} differ in their kernels, client, target or unit, so their speeds cannot be compared; \
+             move one out of the folder",
+            first.path.display(),
+            other.path.display()
+        );
+    }
+    if let (Some(named), Some(target)) = (&settings.architecture_name, first.target())
+        && !named.starts_with(&target)
+    {
+        log::warn!(
+            "the logic says {named}, and {} is for {target}; correct or remove `ArchitectureName`",
+            first.path.display()
+        );
+    }
+    let (solutions, mut entries) = winners(group);
+    if entries.is_empty() {
+        return Ok(None);
+    }
+    let mut kept: Vec<_> = match &*settings.library_type {
+        "FreeSize" => (0..solutions.len()).collect(),
+        _ => entries.iter().map(|entry| entry.1.0).collect(),
+    };
+    kept.sort_unstable();
+    kept.dedup();
+    entries
+        .iter_mut()
+        .for_each(|(_, (winner, _))| *winner = kept.partition_point(|it| it < winner));
+
+    // Tensile 4 reads only the list form, in which each solution repeats its problem type.
+    let as_list = !first.is_ours() && first.solutions.dialect == Dialect::V4;
+    let renumbered = kept.iter().enumerate().map(|(index, &position)| {
+        let mut record = solutions[position].clone();
+        record.insert("SolutionIndex".to_owned(), index.into());
+        record.retain(|key, _| as_list || key != "ProblemType");
+        record
+    });
+    let version = if as_list { Dialect::V4 } else { Dialect::V5 }.release();
+    let values: [Value; POSITIONS.len()] = [
+        if as_list { json!({ POSITIONS[0]: version }) } else { json!(version) },
+        json!(settings.schedule_name),
+        json!(
+            settings
+                .architecture_name
+                .clone()
+                .or_else(|| first.target())
+                .unwrap_or("gfx000".to_owned())
+        ),
+        settings.device_names.clone(),
+        solutions[0]["ProblemType"].clone(),
+        json!(renumbered.collect::<Vec<_>>()),
+        if first.solutions.problem_type.batched { json!([2, 3, 0, 1]) } else { json!([2, 0, 1]) },
+        json!(entries),
+        Value::Null,
+        Value::Null,
+        json!(if first.table.unit == "GFlopsPerCU" { "CUEfficiency" } else { "DeviceEfficiency" }),
+        json!(settings.library_type),
+    ];
+    let (kernels, warning) = if first.is_ours() {
+        ("rocsmith", "These are rocsmith's kernels. Their winners do not carry over to Tensile's.")
+    } else {
+        ("Tensile", "These are Tensile's kernels.")
+    };
+    let mark = json!({ "Format": FORMAT, "Kernels": kernels, "Times": first.provenance().word() });
+    let pairs = [(MARK, &mark)].into_iter().chain(POSITIONS.into_iter().zip(&values));
+    let body =
+        if as_list { yaml::serialize(&values) } else { yaml::serialize(&InOrder(pairs.collect())) };
+    Ok(Some(format!("{BANNER} {warning}\n# {}\n{}", first.provenance().caption(), body?)))
+}
+
+struct InOrder<'a>(Vec<(&'a str, &'a Value)>);
+
+impl Serialize for InOrder<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().copied())
+    }
+}

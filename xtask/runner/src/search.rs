@@ -1,0 +1,154 @@
+//! The `ductile` backend: builds and times each generation that the search proposes.
+
+use std::fmt::Write as _;
+use std::path::Path;
+
+use anyhow::{Result, bail, ensure};
+use rocsmith_base::json;
+use rocsmith_tuning::DAMAGED;
+use rocsmith_tuning::census::identity;
+use rocsmith_tuning::search::{Genome, Search, State, Tactics, Trial};
+use rocsmith_tuning::space::Space;
+use serde::{Deserialize, Serialize};
+
+use crate::build::Candidate;
+use crate::client::Results;
+use crate::step::Step;
+use crate::{disk, key};
+
+const FORMAT: u32 = 1;
+const RESTART: &str = "remove the file to start the search again; compiled kernels are kept";
+
+#[derive(Serialize, Deserialize)]
+struct Checkpoint {
+    version: u32,
+    /// Of the space, the problems, the client and the tactics.
+    fingerprint: String,
+    state: State,
+}
+
+/// The winners, and then the group's custom kernels. It counts the kernels that are wrong in `failed`.
+pub fn run(step: &Step<'_>, tactics: &Tactics, failed: &mut usize) -> Result<Vec<Candidate>> {
+    let (generator, options) = (&step.generator, &step.run.options);
+    let space = Space::new(&step.group.forks, generator.dialect);
+    let custom = step.custom_kernels(generator)?;
+    if space.count() == 0 && !custom.is_empty() {
+        return Ok(custom);
+    }
+    let identify =
+        |genome: &[usize]| generator.kernel(&space.express(genome)).ok().map(|it| identity(&it));
+    let candidate = |genome: &Genome| {
+        let choice = space.express(genome);
+        generator
+            .kernel(&choice)
+            .ok()
+            .map(|kernel| Candidate::generated(generator, &choice, kernel))
+    };
+    let path = options.out_dir.join(format!("step-{:02}__ductile.checkpoint", step.position));
+    let fingerprint = fingerprint(step, tactics)?;
+    let Some(mut search) =
+        Search::resume(tactics, space.genes(), &identify, resume(&path, &fingerprint)?)
+    else {
+        bail!(
+            DAMAGED.in_file(path, "the checkpoint does not fit its own search").with_help(RESTART)
+        );
+    };
+
+    let budget = options.max_solutions.map_or(usize::MAX, |count| count as usize);
+    while space.count() > 0 {
+        let genomes = search.propose(budget.saturating_sub(search.state.trials.len()));
+        if genomes.is_empty() {
+            break;
+        }
+        let candidates: Vec<_> = genomes.iter().filter_map(candidate).collect();
+        let results = step.try_out(&candidates, "generation", &mut step.summary())?;
+        *failed += results.as_ref().map_or(0, |results| results.verdicts().failed);
+        let speeds = candidates
+            .iter()
+            .map(|it| results.as_ref().map_or(Vec::new(), |all| speeds(all, it.name())));
+        search.record(
+            genomes
+                .into_iter()
+                .zip(speeds)
+                .map(|(genome, speeds)| Trial { genome, speeds })
+                .collect(),
+        );
+        let checkpoint = Checkpoint {
+            version: FORMAT,
+            fingerprint: fingerprint.clone(),
+            state: search.state.clone(),
+        };
+        disk::write(&path, json::pretty(&checkpoint))?;
+        log(step, &search.state)?;
+    }
+    if search.state.trials.is_empty() && custom.is_empty() {
+        bail!(step.no_solution(&space, generator));
+    }
+    // The winners are run afresh.
+    disk::remove(&step.progress())?;
+    let winners: Vec<_> =
+        search.winners().into_iter().filter_map(candidate).chain(custom).collect();
+    ensure!(
+        !winners.is_empty(),
+        "{}: no kernel of the search gave a result; remove {} to search again",
+        step.group.path(),
+        path.display()
+    );
+    Ok(winners)
+}
+
+/// `n_gen` and `--max-solutions` are left out, so that raising them carries a search on.
+fn fingerprint(step: &Step<'_>, tactics: &Tactics) -> Result<String> {
+    let mut tactics = tactics.clone();
+    tactics.n_gen = 0;
+    let mut cache = step.cache(&step.generator)?;
+    if let Some(ours) = cache.0.get_mut(rocsmith_tuning::logic::MARK) {
+        ours["Sample"].take();
+    }
+    let client = step.run.client.as_ref().map(|client| (client.origin, &client.device));
+    let globals = &step.run.input.config.globals.client;
+    let problems = (Vec::from_iter(step.group.all_sizes()), &step.group.variants);
+    Ok(key::digest(&[&cache.key(), &tactics, &client, globals, &problems]))
+}
+
+fn resume(path: &Path, fingerprint: &str) -> Result<State> {
+    if !path.exists() {
+        return Ok(State::default());
+    }
+    let checkpoint: Checkpoint =
+        json::parse_versioned(&disk::read_text(path)?, FORMAT).map_err(|error| {
+            if error.rule == &json::DAMAGED { error.with_help(RESTART) } else { error }
+        })?;
+    if checkpoint.fingerprint != fingerprint {
+        let kept = path.with_extension("checkpoint.old");
+        std::fs::rename(path, &kept)?;
+        log::warn!("{} is of another search, and is kept as {}", path.display(), kept.display());
+        return Ok(State::default());
+    }
+    log::info!(
+        "Resuming from {} after generation {}",
+        path.display(),
+        checkpoint.state.history.len()
+    );
+    Ok(checkpoint.state)
+}
+
+/// A kernel that was dropped, was wrong or does not apply scores 0.
+fn speeds(results: &Results, name: &str) -> Vec<f64> {
+    let solution = results.solutions.iter().find(|solution| solution.name == name);
+    let speed = |row: usize| solution.and_then(|it| it.cells[row].gflops).unwrap_or(0.0);
+    (0..results.rows.len()).map(speed).collect()
+}
+
+/// Prints the last generation, and writes them all to the log.
+fn log(step: &Step<'_>, state: &State) -> Result<()> {
+    let mut text = String::new();
+    for (generation, [mean, best]) in state.history.iter().enumerate() {
+        writeln!(text, "generation {generation}: mean {mean:.4} GFlops, best {best:.4} GFlops")?;
+    }
+    log::info!("{}: {}", step.group.path(), text.lines().last().unwrap_or_default());
+    text.extend(step.run.client.as_ref().map(|client| format!("{}\n", client.origin.caption())));
+    let group = if step.position == 0 { String::new() } else { format!("-{:02}", step.position) };
+    let name = format!("{}{group}-optimization.log", disk::stem(step.group.place.source.path()));
+    disk::write(&step.run.options.out_dir.join(name), text)
+}

@@ -1,0 +1,351 @@
+//! One group's way from its forks to its results, and the folders that it passes through.
+
+mod files;
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+use rocsmith_base::diagnostic::Diagnostics;
+use rocsmith_base::gpu::Target;
+use rocsmith_base::text::counted;
+use rocsmith_system::lock::Lock;
+use rocsmith_tuning::NO_SOLUTION;
+use rocsmith_tuning::census::{self, Census};
+use rocsmith_tuning::config::Group;
+use rocsmith_tuning::kernel::Generator;
+use rocsmith_tuning::space::Space;
+
+use crate::build::{Builder, Built, Candidate};
+use crate::client::{Results, Session};
+use crate::key::Key as _;
+use crate::library::Library;
+use crate::permutation::Permutation;
+use crate::run::{Run, Summary};
+use crate::shard::Shard;
+use crate::step_cache::StepCache;
+use crate::{disk, search};
+
+/// PrintSolutionRejectionReason prints the rejections among this many permutations.
+const REJECTIONS_SHOWN: u128 = 10_000;
+
+pub struct Step<'a> {
+    pub run: &'a Run,
+    pub group: &'a Group,
+    /// Among all of the config's groups.
+    pub position: usize,
+    pub generator: Generator,
+    name: String,
+    /// 1_BenchmarkProblems/<name>
+    folder: PathBuf,
+}
+
+impl<'a> Step<'a> {
+    /// `numbers` counts the groups of each name so far, so that none overwrites another.
+    pub fn new(
+        run: &'a Run,
+        group: &'a Group,
+        position: usize,
+        numbers: &mut HashMap<String, usize>,
+    ) -> Self {
+        let generator = Generator::new(&run.input.config, group, run.input.targets[0].processor);
+        let problem_type = generator.problem.name(generator.dialect);
+        let number = numbers.entry(problem_type.clone()).and_modify(|it| *it += 1).or_default();
+        let name = format!("{problem_type}_{number:02}");
+        let folder = run.options.out_dir.join("1_BenchmarkProblems").join(&name);
+        Self { run, group, position, generator, name, folder }
+    }
+
+    pub fn summary(&self) -> Summary {
+        Summary {
+            problem: self.group.problem,
+            group: self.group.index,
+            name: self.name.clone(),
+            ..Summary::default()
+        }
+    }
+
+    /// Holds each solution's results until the run ends.
+    pub fn progress(&self) -> PathBuf {
+        self.folder.join("Data/progress")
+    }
+
+    pub fn final_folder(&self) -> PathBuf {
+        self.folder.join("00_Final")
+    }
+
+    pub fn run(&self, summary: &mut Summary) -> Result<()> {
+        let config = &self.run.input.config;
+        if !config.globals.force_redo_benchmark_problems && self.results().is_file() {
+            log::info!("{}: has results, and ForceRedoBenchmarkProblems is off", self.name);
+            if let Ok(results) = Results::read(&self.results().with_extension("json")) {
+                (summary.solutions, summary.verdicts) =
+                    (results.solutions.len(), results.verdicts());
+            }
+            summary.results = Some(self.results_copy());
+            return Ok(());
+        }
+        match self.run.options.shard {
+            // Each generation depends on the last, so searches are dealt out whole.
+            Some(shard) if config.search.is_some() && !shard.takes(self.position) => Ok(()),
+            Some(shard) if config.search.is_none() && !config.globals.generate_sources_and_exit => {
+                self.run_share(shard, summary)
+            }
+            _ => {
+                let _lock = Lock::across_machines(&self.folder)?;
+                self.run_whole(summary)
+            }
+        }
+    }
+
+    /// A shard leaves its kernels in the cache and its results in the progress folder. Merging is
+    /// then a whole run that finds everything done, so it gives what an unsharded run would.
+    fn run_share(&self, shard: Shard, summary: &mut Summary) -> Result<()> {
+        let all = self.candidates(&self.generator)?.into_iter().enumerate();
+        let share: Vec<_> =
+            all.filter(|(position, _)| shard.takes(*position)).map(|it| it.1).collect();
+        log::info!("{}: shard {}, {}", self.name, shard.label(), counted(share.len(), "solution"));
+        let results = self.try_out(&share, &format!("shard-{}", shard.label()), summary)?;
+        summary.verdicts = results.map(|results| results.verdicts()).unwrap_or_default();
+
+        let _lock = Lock::across_machines(&self.folder)?;
+        let client = self.run.client.as_ref().map(|client| client.origin);
+        let job = format!("{}-{}", self.cache(&self.generator)?.key(), client.spell());
+        let mark = |shard: Shard| self.progress().join(format!("{job}-{}.done", shard.label()));
+        disk::write(&mark(shard), "")?;
+        if shard.all().all(|shard| mark(shard).exists()) {
+            log::info!("{}: merging {} shards", self.name, shard.count);
+            let mut merged = self.summary();
+            self.run_whole(&mut merged)?;
+            summary.results = merged.results;
+            shard.all().try_for_each(|shard| disk::remove(&mark(shard)))?;
+        }
+        Ok(())
+    }
+
+    /// Builds and measures some solutions in a folder of their own, which is then removed.
+    pub fn try_out(
+        &self,
+        candidates: &[Candidate],
+        label: &str,
+        summary: &mut Summary,
+    ) -> Result<Option<Results>> {
+        let source = self.final_folder().join(label);
+        let built = self.build(&self.generator, &self.run.input.targets[0], candidates, &source)?;
+        summary.count(candidates.len(), &built);
+        disk::write_yaml(&source.join(Library::path_for(&built.library.target)), &built.library)?;
+        let ini = self.write_trial_files(&source, &built.library)?;
+        let results = self.measure(&ini)?.map(|(_, results)| results);
+        disk::remove(&source)?;
+        Ok(results)
+    }
+
+    fn run_whole(&self, summary: &mut Summary) -> Result<()> {
+        let (input, step) = (&self.run.input, self.final_folder());
+        let mut failed_in_search = 0;
+        let winners = match &input.config.search {
+            Some(tactics) if self.run.client.is_some() => {
+                Some(search::run(self, tactics, &mut failed_in_search)?)
+            }
+            _ => None,
+        };
+        let cache = self.cache(&self.generator)?;
+        let may_reuse = self.run.options.use_cache
+            && input.config.search.is_none()
+            && !input.config.globals.generate_sources_and_exit
+            && !input.is_pooled(&self.generator);
+        let (source, library) = match may_reuse.then(|| cache.find(&step)).flatten() {
+            Some((source, library)) => {
+                log::info!("{}: using the cache in {}", self.name, source.display());
+                (summary.cached, summary.dropped) =
+                    (library.solutions.len(), library.dropped.len());
+                summary.solutions = summary.cached + summary.dropped;
+                (source, library)
+            }
+            None => match self.rebuild(&cache, winners, summary)? {
+                Some(built) => built,
+                None => return Ok(()),
+            },
+        };
+        for ini in self.write_final_files(&source, &library)? {
+            let Some((session, results)) = self.measure(&ini)? else { continue };
+            session.write(&results)?;
+            let verdicts = results.verdicts();
+            log::info!("{}: {}", self.name, verdicts.exit_line());
+            // The granularity run comes second, and can only add failures.
+            if summary.results.is_none() || verdicts.failed > summary.verdicts.failed {
+                summary.verdicts = verdicts;
+            }
+            summary.results = Some(self.results_copy());
+        }
+        summary.verdicts.failed += failed_in_search;
+        Ok(())
+    }
+
+    /// The source folder and its library, or `None` under GenerateSourcesAndExit.
+    fn rebuild(
+        &self,
+        cache: &StepCache,
+        chosen: Option<Vec<Candidate>>,
+        summary: &mut Summary,
+    ) -> Result<Option<(PathBuf, Library)>> {
+        let (config, targets) = (&self.run.input.config, &self.run.input.targets);
+        let candidates = chosen.map_or_else(|| self.candidates(&self.generator), Ok)?;
+        log::info!("{}: {}", self.name, counted(candidates.len(), "solution"));
+        let folder = cache.folder(&self.final_folder());
+        disk::remove(&folder)?;
+        let source = folder.join("source");
+        if config.globals.generate_sources_and_exit {
+            let home = source.join("library").join(self.generator.processor.name);
+            candidates
+                .iter()
+                .try_for_each(|it| it.write_source(&self.generator, &home).map(drop))?;
+            log::info!("{}: the sources are in {}", self.name, home.display());
+            summary.solutions = candidates.len();
+            return Ok(None);
+        }
+        let built = self.build_library(&self.generator, &targets[0], &candidates, &source)?;
+        summary.count(candidates.len(), &built);
+        ensure!(
+            !built.library.solutions.is_empty(),
+            "{}: every kernel was dropped, for the reasons above",
+            self.name
+        );
+        for target in &targets[1..] {
+            let generator = Generator::new(config, self.group, target.processor);
+            match self.candidates(&generator) {
+                Ok(candidates) => {
+                    drop(self.build_library(&generator, target, &candidates, &source)?)
+                }
+                Err(_) => {
+                    log::warn!("{}: no solution for {}; see `bench plan`", self.name, target.id)
+                }
+            }
+        }
+        cache.write(&self.final_folder(), &built.library)?;
+        Ok(Some((source, built.library)))
+    }
+
+    fn candidates(&self, generator: &Generator) -> Result<Vec<Candidate>> {
+        let Run { options, input, .. } = self.run;
+        let forks = input.forks(self.group, generator);
+        let space = Space::new(&forks, generator.dialect);
+        // With nothing to time, a search gets no further than a first generation.
+        let generation = input.config.search.as_ref().map(|tactics| tactics.pop_size);
+        let sample = options.max_solutions.map(|count| count as usize).or(generation);
+        if sample.is_none() {
+            census::require_listable(self.group, &space)?;
+        }
+        if input.config.globals.print_solution_rejection_reason {
+            let shown = 0..space.count().min(REJECTIONS_SHOWN);
+            for index in shown.filter(|&index| generator.kernel(&space.choice(index)).is_err()) {
+                log::info!("rejected {}", Permutation::of(&space, generator, index).summary());
+            }
+        }
+        let selected = census::select(&space, generator, sample.map(|count| (count, options.seed)));
+        let generated =
+            |(index, kernel)| Candidate::generated(generator, &space.choice(index), kernel);
+        let mut candidates: Vec<_> = selected.into_iter().map(generated).collect();
+        candidates.extend(self.custom_kernels(generator)?);
+        if candidates.is_empty() {
+            bail!(self.no_solution(&space, generator));
+        }
+        Ok(candidates)
+    }
+
+    pub fn custom_kernels(&self, generator: &Generator) -> Result<Vec<Candidate>, Diagnostics> {
+        let mut faults = Diagnostics::default();
+        let kernels = self.run.input.custom_kernels(self.group, generator).into_iter();
+        let kernels =
+            kernels.filter_map(|it| it.map_err(|found| faults.extend(found)).ok()).collect();
+        if faults.is_empty() { Ok(kernels) } else { Err(faults) }
+    }
+
+    pub fn no_solution(&self, space: &Space<'_>, generator: &Generator) -> Diagnostics {
+        let message =
+            format!("{}: no solution is valid on {}", self.group.path(), generator.processor);
+        let mut finding = NO_SOLUTION.at(self.group.place.clone(), message);
+        for rejected in Census::take_quickly(space, generator).rejected.values() {
+            finding =
+                finding.with_note(format!("{} rejected: {}", rejected.count, rejected.example));
+        }
+        let help =
+            generator.dialect_advice().unwrap_or("`rocsmith bench plan` shows more".to_owned());
+        finding.with_help(help).into()
+    }
+
+    fn build_library(
+        &self,
+        generator: &Generator,
+        target: &Target,
+        candidates: &[Candidate],
+        source: &Path,
+    ) -> Result<Built> {
+        let mut built = self.build(generator, target, candidates, source)?;
+        let forks = self.run.input.forks(self.group, generator);
+        let census = Census::take_quickly(&Space::new(&forks, generator.dialect), generator);
+        let counts = census
+            .rejected
+            .values()
+            .map(|it| (it.example.key(), it.count.try_into().unwrap_or(u64::MAX)));
+        built.library.rejected = counts.collect();
+        disk::write_yaml(&source.join(Library::path_for(target.processor.name)), &built.library)?;
+        Ok(built)
+    }
+
+    fn build(
+        &self,
+        generator: &Generator,
+        target: &Target,
+        candidates: &[Candidate],
+        source: &Path,
+    ) -> Result<Built> {
+        let keeps = self.run.input.config.globals.keep_build_tmp;
+        let builder = Builder {
+            generator,
+            compiler: self.run.compiler()?,
+            target_id: &target.id,
+            code_object_version: self.run.options.code_object_version,
+            prunes_spills: self.prunes_spills(),
+            needs_flush: self.needs_flush(),
+            progress: self.run.options.client.progress,
+            build_tmp: keeps.then(|| source.join("build_tmp").join(target.processor.name)),
+        };
+        let built =
+            builder.build(candidates, &source.join("library").join(target.processor.name))?;
+        for dropped in &built.library.dropped {
+            log::warn!("dropped {}: {}", dropped.name, dropped.reason);
+        }
+        for solution in &built.library.solutions {
+            if let Some(why) = &solution.not_launchable {
+                log::warn!("{} is not launchable: {why}", solution.name);
+            }
+        }
+        Ok(built)
+    }
+
+    fn prunes_spills(&self) -> bool {
+        self.run.options.prune_spills || self.run.input.config.search.is_some()
+    }
+
+    fn needs_flush(&self) -> bool {
+        self.group.variants.cache_flushes.contains(&true)
+    }
+
+    /// `None` when nothing is to be launched.
+    fn measure(&self, ini: &Path) -> Result<Option<(Session, Results)>> {
+        let Some(client) = &self.run.client else { return Ok(None) };
+        let session = Session::open(ini)?;
+        let results = session.measure(client, &self.run.options.client)?;
+        Ok(Some((session, results)))
+    }
+}
+
+impl Summary {
+    fn count(&mut self, solutions: usize, built: &Built) {
+        self.solutions += solutions;
+        self.compiled += built.compiled;
+        self.cached += built.cached;
+        self.dropped += built.library.dropped.len();
+    }
+}

@@ -1,0 +1,179 @@
+//! `hipdnn new`: a complete config from a schema, and a first schema where there is none.
+
+mod questions;
+mod subject;
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use clap::builder::PossibleValuesParser;
+use rocsmith_base::diagnostic::Diagnostics;
+use rocsmith_base::files::Files;
+use rocsmith_hipdnn::draft::{self, Cudnn, Draft, Known, Request};
+use rocsmith_hipdnn::{self as hipdnn, STRATEGIES};
+use serde_json::json;
+
+use self::subject::Subject;
+use super::input::{Surroundings, find_tree, locate};
+use crate::context::{Context, Format};
+use crate::output;
+use crate::transaction::{Consent, diff};
+
+/// Write a complete op config from a schema, or add a schema's new fields to a config
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  rocsmith hipdnn new schemas/softmax_attributes.fbs --outputs s,stats --infer match_input\n  \
+                        rocsmith hipdnn new swish --inputs x --outputs y --attributes beta:float=1.0"
+)]
+pub struct Args {
+    /// A .fbs file, a config, or an op's name
+    subject: PathBuf,
+    /// The config to write [default: among the project's configs]
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// The tensors that the op writes, where the schema does not say
+    #[arg(long, value_delimiter = ',', value_name = "A,B")]
+    outputs: Option<Vec<String>>,
+    /// How the outputs' dims follow from the inputs [default: stub]
+    #[arg(long, value_name = "RULE", value_parser = PossibleValuesParser::new(STRATEGIES))]
+    infer: Option<String>,
+    /// The op's work, such as `2 * y.numel`
+    #[arg(long, value_name = "FORMULA", conflicts_with = "no_flops")]
+    flops: Option<String>,
+    /// Why the op has no FLOP formula
+    #[arg(
+        long,
+        value_name = "REASON",
+        default_value = "No count of its logical work has been agreed."
+    )]
+    no_flops: String,
+    /// The table, if the schema has several
+    #[arg(long, value_name = "NAME")]
+    table: Option<String>,
+    /// Leave out these fields, whose types descriptors cannot carry
+    #[arg(long, value_delimiter = ',', value_name = "A,B")]
+    skip: Vec<String>,
+    /// The folder of .fbs files [default: the project's]
+    #[arg(long, value_name = "DIR")]
+    schemas: Option<PathBuf>,
+    /// A hipDNN tree whose enums, constants and test UIDs count as taken [default: the one around the current folder]
+    #[arg(long, value_name = "DIR")]
+    tree: Option<PathBuf>,
+    /// Overwrite an existing file
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    consent: Consent,
+    /// cuDNN's headers or a cudnn-frontend checkout; without it, every new name takes _EXT
+    #[arg(long, value_name = "PATH", help_heading = "Names")]
+    cudnn: Option<PathBuf>,
+    /// cuDNN's name for the op, such as CONVOLUTION_FORWARD
+    #[arg(long, value_name = "NAME", help_heading = "Names")]
+    cudnn_op: Option<String>,
+    /// Take a near match, as in x=CUDNN_ATTR_OPERATION_SOFTMAX_XDESC
+    #[arg(long, value_name = "SUBJECT=CONSTANT", requires = "cudnn", help_heading = "Names")]
+    counterpart: Vec<String>,
+    #[command(flatten)]
+    schema: subject::SchemaFlags,
+}
+
+pub fn run(context: &Context, args: &Args) -> Result<()> {
+    let path = locate(context, &args.subject);
+    let mut around = Surroundings::of(context, &path, args.schemas.as_deref())?;
+    let tree = find_tree(context, args.tree.as_deref())?;
+    let cudnn = args.cudnn.as_deref().map(|path| Cudnn::scan(&around.files, path)).transpose()?;
+    let subject = Subject::resolve(&path, args, &mut around, tree.as_deref(), cudnn.as_ref())?;
+    let table = subject.table(args.table.as_deref())?;
+    let existing = subject.config.as_ref();
+
+    let mut ops = around.catalog().ops;
+    ops.retain(|op| op.table.name != table.name);
+    let known =
+        Known { ops: ops.iter().chain(existing).cloned().collect(), tree: tree.map(Files::new) };
+    let mut request = Request {
+        schemas: &subject.schemas,
+        outputs: questions::outputs(&subject, table, args)?,
+        strategy: if existing.is_some() { "stub".to_owned() } else { questions::strategy(args)? },
+        flops: args.flops.clone(),
+        no_flops: args.no_flops.clone(),
+        skip: args.skip.clone(),
+        cudnn: cudnn.as_ref(),
+        cudnn_op: args.cudnn_op.clone(),
+        counterparts: questions::counterparts(args, cudnn.as_ref())?,
+        known: &known,
+        table,
+        existing,
+    };
+    let mut draft = draft::draft(&request, &around.files, &around.schemas)?;
+    if questions::near_matches(&draft, args, &mut request.counterparts)? {
+        draft = draft::draft(&request, &around.files, &around.schemas)?;
+    }
+
+    let own = existing.map(|op| op.source());
+    let text = own.map_or_else(|| Ok(draft.text.clone()), |own| draft::extend(own, &draft.text))?;
+    draft.decisions.retain(|decision| {
+        own.is_none_or(|own| text != own.text() && !SETTLED.contains(&&*decision.subject))
+    });
+    let usual = around.configs.clone().unwrap_or_default().join(draft::file_name(table));
+    let target = args.output.clone().or(own.map(|own| own.path().to_owned())).unwrap_or(usual);
+    let old = around.files.read_optional(&target)?;
+    around.files.write(&target, &*text);
+
+    // The result goes through the same checks as any other config.
+    let (written, mut found) = (around.files.read(&target)?, Diagnostics::default());
+    hipdnn::load(&around.files, &written, &around.schemas, &ops, &mut found);
+    found.retain(|finding| finding.is_error());
+    found.into_result()?;
+    if old.as_ref().is_some_and(|old| old.text() != text && Some(old) != own) && !args.force {
+        around.files.edits()?.iter().for_each(|edit| output::status(diff(edit)));
+        ensure!(
+            args.consent.dry_run,
+            "{} exists; overwrite it with `--force`, or name another `--output`",
+            target.display()
+        );
+    }
+
+    let is_named = args.output.is_some() && subject.outline.is_none();
+    if context.format != Format::Json {
+        subject.show_outline();
+        explain(&draft, args)?;
+    }
+
+    let consent = if is_named { args.consent.given() } else { args.consent };
+    let outcome = around.commit(&target, consent, context.format)?;
+    if context.format != Format::Json {
+        return outcome.report(context.format);
+    }
+    let mut report = json!(outcome);
+    report["config"] = json!(written.path());
+    report["names"] = json!(draft.decisions);
+    report["reused"] = json!(draft.reused);
+    report["diagnostics"] = json!(draft.warnings);
+    Ok(output::json(&report)?)
+}
+
+/// The names that an existing config has settled, whatever is added to it.
+const SETTLED: [&str; 3] = ["descriptor", "operation", "compute"];
+
+fn explain(draft: &Draft, args: &Args) -> Result<()> {
+    output::diagnostics(&draft.warnings);
+    if draft.decisions.is_empty() {
+        return Ok(());
+    }
+    let row = |decision: &draft::Decision| {
+        let near = decision.near.iter().map(|(name, place)| format!("near {name} ({place})"));
+        let reasons: Vec<String> = decision.evidence.iter().cloned().chain(near).collect();
+        let none = if args.cudnn.is_some() { "none" } else { "not looked up" };
+        let reason = if reasons.is_empty() { none.to_owned() } else { reasons.join("\n") };
+        vec![decision.subject.clone(), decision.name.clone(), reason]
+    };
+    output::print(output::table(["For", "Constant", "In cuDNN"], draft.decisions.iter().map(row)))?;
+    if args.cudnn.is_none() {
+        output::print(
+            "Every new name takes _EXT, since there is no `--cudnn PATH` to compare with.",
+        )?;
+    } else if draft.decisions.iter().any(|decision| !decision.near.is_empty()) {
+        output::print("To take a near match, add `--counterpart SUBJECT=CUDNN_CONSTANT`.")?;
+    }
+    Ok(draft.reused.iter().try_for_each(|line| output::print(format_args!("Reused: {line}.")))?)
+}

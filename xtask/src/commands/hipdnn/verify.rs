@@ -1,0 +1,138 @@
+//! `hipdnn verify`: an op's sources through the compiler and flags of a real checkout.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitCode};
+
+use anyhow::{Context as _, Result, ensure};
+use rayon::prelude::*;
+use rocsmith_base::files::read_source;
+use rocsmith_base::text::counted;
+use rocsmith_hipdnn::emit;
+use serde::{Deserialize, Serialize};
+
+use super::input::{Input, Mode, require_tree};
+use crate::context::{Context, Format};
+use crate::output;
+
+const MAX_DATABASE_BYTES: u64 = 1 << 30;
+
+/// Syntax-check an integrated op's sources with the flags in compile_commands.json
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  rocsmith hipdnn verify --config softmax.yaml --tree projects/hipdnn --build-dir build"
+)]
+pub struct Args {
+    #[command(flatten)]
+    input: Input,
+    /// The hipDNN tree [default: the one around the current folder]
+    #[arg(long, value_name = "DIR")]
+    tree: Option<PathBuf>,
+    /// compile_commands.json, or its folder [default: `build` in the tree]
+    #[arg(long, short = 'p', visible_alias = "compile-commands", value_name = "PATH")]
+    build_dir: Option<PathBuf>,
+    /// Which half of the op to check
+    #[arg(long, default_value = "full")]
+    mode: Mode,
+}
+
+/// An entry of the compilation database.
+#[derive(Deserialize)]
+struct Compilation {
+    directory: PathBuf,
+    file: PathBuf,
+    command: Option<String>,
+    arguments: Option<Vec<String>>,
+}
+
+#[derive(Serialize)]
+struct Verdict {
+    file: String,
+    passed: bool,
+    output: String,
+}
+
+pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
+    let tree = require_tree(context, args.tree.as_deref())?.canonicalize()?;
+    let (op, _) = args.input.load(context)?;
+    let mut path = args.build_dir.clone().unwrap_or_else(|| tree.join("build"));
+    if !path.is_file() {
+        path.push("compile_commands.json");
+    }
+    ensure!(
+        path.is_file(),
+        "there is no {}; configure with `-DCMAKE_EXPORT_COMPILE_COMMANDS=ON`, and name the folder with `--build-dir`",
+        path.display()
+    );
+    let database: Vec<Compilation> =
+        rocsmith_base::json::parse(&read_source(&path, MAX_DATABASE_BYTES)?)?;
+    let located = database
+        .iter()
+        .filter_map(|it| Some((it.directory.join(&it.file).canonicalize().ok()?, it)));
+    let located: Vec<_> = located.collect();
+
+    let sources =
+        emit::paths(&op, args.mode.into()).into_iter().filter(|path| path.ends_with(".cpp"));
+    let verify = |file: String| {
+        let source = tree.join(&file);
+        ensure!(source.is_file(), "the tree has no {file}; run `rocsmith hipdnn integrate` first");
+        // Until CMake runs again a new file has no entry, and its neighbours have its flags.
+        let own = located.iter().find(|(path, _)| *path == source);
+        let (_, compilation) = own
+            .or_else(|| located.iter().find(|(path, _)| path.parent() == source.parent()))
+            .with_context(|| {
+                format!(
+                    "{} compiles nothing beside {file}; configure with the tests on",
+                    path.display()
+                )
+            })?;
+        let mut command = compilation.syntax_check(&source)?;
+        let result =
+            command.output().with_context(|| format!("cannot run {:?}", command.get_program()))?;
+        Ok(Verdict {
+            file,
+            passed: result.status.success(),
+            output: String::from_utf8_lossy(&result.stderr).into_owned(),
+        })
+    };
+    let verdicts: Vec<Verdict> =
+        sources.collect::<Vec<_>>().into_par_iter().map(verify).collect::<Result<_>>()?;
+
+    let failed = verdicts.iter().filter(|verdict| !verdict.passed).count();
+    if context.format == Format::Json {
+        output::json(&serde_json::json!({ "files": verdicts }))?;
+    } else {
+        for Verdict { file, passed, output } in &verdicts {
+            output::print(format_args!("  {} {file}", if *passed { "ok    " } else { "FAILED" }))?;
+            if !passed {
+                output::status(output);
+            }
+        }
+        output::print(format_args!(
+            "{} checked, {failed} failed.",
+            counted(verdicts.len(), "file")
+        ))?;
+    }
+    Ok(output::exit_code(failed == 0))
+}
+
+impl Compilation {
+    /// The same command on another source, less everything that writes a file.
+    fn syntax_check(&self, source: &Path) -> Result<Command> {
+        let words = self.arguments.clone().or_else(|| shlex::split(self.command.as_deref()?));
+        let mut words = words.into_iter().flatten();
+        let program = words.next().with_context(|| {
+            format!("the entry for {} has no usable command", self.file.display())
+        })?;
+        let mut command = Command::new(program);
+        while let Some(word) = words.next() {
+            match &*word {
+                "-o" | "-MF" | "-MT" | "-MQ" => drop(words.next()),
+                "-c" | "-MD" | "-MMD" => {}
+                _ if self.directory.join(&word) == self.directory.join(&self.file) => {}
+                _ => drop(command.arg(word)),
+            }
+        }
+        command.arg("-fsyntax-only").arg(source).current_dir(&self.directory);
+        Ok(command)
+    }
+}

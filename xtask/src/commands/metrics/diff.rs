@@ -1,0 +1,325 @@
+//! `metrics diff`: two architectures, or the working tree and a git revision, by meaning.
+
+use std::fmt::Write as _;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use anyhow::{Context as _, Result, ensure};
+use rocsmith_base::diagnostic::Diagnostics;
+use rocsmith_base::files::{Files, file_name};
+use rocsmith_metrics::compare::{Difference, Field, compare, compare_tables};
+use rocsmith_metrics::docs::escape::MARKDOWN;
+use rocsmith_metrics::eval::evaluate;
+use rocsmith_metrics::model::{Architecture, MetricId, Row};
+use rocsmith_metrics::read;
+use rocsmith_metrics::runtime::{Normalisation, Value};
+use rocsmith_metrics::workload::Workload;
+use serde::Serialize;
+use xshell::{Shell, cmd};
+
+use super::eval::{Selection, as_json, missing, shown};
+use crate::context::{Context, Format};
+use crate::output;
+
+/// Compare two architectures, or the working tree with a git revision
+#[derive(clap::Args)]
+#[command(
+    after_help = "Formats: human, json, markdown\n\nExample:\n  rocsmith metrics diff gfx942 gfx950 --format markdown"
+)]
+pub struct Args {
+    /// The architecture to compare from
+    #[arg(requires = "to", conflicts_with_all = ["rev", "arch"])]
+    from: Option<String>,
+    /// The architecture to compare to
+    to: Option<String>,
+    /// The revision to compare the working tree with [default: HEAD]
+    #[arg(long)]
+    rev: Option<String>,
+    /// With a revision, the architectures to compare [default: all]
+    #[arg(long, value_delimiter = ',')]
+    arch: Vec<String>,
+    /// Also show each changed metric's value before and after, on this workload
+    #[arg(long, value_name = "DIR")]
+    workload: Option<PathBuf>,
+    #[command(flatten)]
+    selection: Selection,
+}
+
+#[derive(Default, Serialize)]
+struct Comparison {
+    from: String,
+    to: String,
+    tables: Vec<Field>,
+    added: Vec<Entry>,
+    removed: Vec<Entry>,
+    renamed: Vec<Entry>,
+    changed: Vec<Entry>,
+    renumbered: Vec<Entry>,
+}
+
+#[derive(Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Entry {
+    id: MetricId,
+    name: String,
+    old_id: Option<MetricId>,
+    old_name: Option<String>,
+    fields: Vec<Field>,
+    values: Vec<Reading>,
+}
+
+#[derive(Clone, Serialize)]
+struct Reading {
+    label: String,
+    #[serde(serialize_with = "serialize_value")]
+    before: Option<Value>,
+    #[serde(serialize_with = "serialize_value")]
+    after: Option<Value>,
+}
+
+fn serialize_value<S: serde::Serializer>(
+    value: &Option<Value>,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
+    value.as_ref().map(as_json).serialize(serializer)
+}
+
+pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
+    let format = context.format(&[Format::Markdown])?;
+    let (project, _lock) = context.read_project()?;
+    let metrics = project.metrics()?;
+    let mut comparisons = Vec::new();
+    if let (Some(from), Some(to)) = (&args.from, &args.to) {
+        comparisons.push(comparison(
+            [from.clone(), to.clone()],
+            Some(metrics.architecture(from)?),
+            Some(metrics.architecture(to)?),
+            args,
+        )?);
+    } else {
+        let revision = args.rev.as_deref().unwrap_or("HEAD");
+        let old = at_revision(project.root(), &metrics.layout.configs, revision)?;
+        let removed = old
+            .iter()
+            .filter(|old| args.arch.is_empty() && metrics.architecture(&old.name.0).is_err());
+        for name in metrics
+            .select(&args.arch)?
+            .into_iter()
+            .chain(removed)
+            .map(|architecture| &architecture.name)
+        {
+            let before = old.iter().find(|old| old.name == *name);
+            comparisons.push(comparison(
+                [format!("{name} at {revision}"), format!("{name} now")],
+                before,
+                metrics.architecture(&name.0).ok(),
+                args,
+            )?);
+        }
+    }
+    match format {
+        Format::Json => output::json(&serde_json::json!({ "comparisons": comparisons }))?,
+        _ => output::print(
+            comparisons
+                .iter()
+                .map(|comparison| text(comparison, format == Format::Markdown))
+                .collect::<String>()
+                .trim_end(),
+        )?,
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+fn at_revision(root: &Path, configs: &Path, revision: &str) -> Result<Vec<Architecture>> {
+    let shell = Shell::new()?;
+    shell.change_dir(root.join(configs));
+    let tree = format!("{revision}^{{commit}}");
+    let commit = cmd!(shell, "git rev-parse --verify --end-of-options {tree}")
+        .ignore_status()
+        .output()
+        .context("`--rev` needs git")?;
+    ensure!(
+        commit.status.success(),
+        "git knows no revision `{revision}` here; name one with `--rev`, or give two architectures"
+    );
+    let commit = String::from_utf8(commit.stdout)?.trim().to_owned();
+
+    let empty = tempfile::tempdir()?;
+    let mut files = Files::new(empty.path());
+    for path in cmd!(shell, "git ls-tree -r -z --name-only {commit}").read()?.split('\0') {
+        if path.starts_with("gfx") && path.ends_with(".yaml") && path.matches('/').count() == 1 {
+            files.write(
+                Path::new(&commit[..8]).join(path),
+                cmd!(shell, "git cat-file blob {commit}:./{path}").read()? + "\n",
+            );
+        }
+    }
+    let mut found = Diagnostics::default();
+    let folders =
+        files.list(&commit[..8])?.into_iter().filter(|folder| file_name(folder).starts_with("gfx"));
+    let architectures =
+        folders.map(|folder| read::architecture(&files, &folder, &mut found)).collect();
+    found.retain(|finding| finding.is_error() && finding.subject().is_none());
+    found.into_result()?;
+    Ok(architectures)
+}
+
+fn comparison(
+    [from, to]: [String; 2],
+    old: Option<&Architecture>,
+    new: Option<&Architecture>,
+    args: &Args,
+) -> Result<Comparison> {
+    let differences = compare(old, new);
+    let mut workload = args
+        .workload
+        .as_deref()
+        .filter(|_| !differences.is_empty())
+        .map(Workload::open)
+        .transpose()?;
+    if let Some(workload) = &mut workload {
+        let rows: Vec<Row> = differences
+            .iter()
+            .flat_map(|difference| [difference.old, difference.new])
+            .flatten()
+            .collect();
+        workload.load(&rows, &args.selection.filter())?;
+        for warning in &workload.warnings {
+            output::warning(warning);
+        }
+    }
+    let tables = old.zip(new).map(|(old, new)| compare_tables(old, new)).unwrap_or_default();
+    let mut result = Comparison { from, to, tables, ..Comparison::default() };
+    for difference in &differences {
+        let Some(row) = difference.new.or(difference.old) else { continue };
+        let previous = difference.new.and(difference.old).map(|old| old.metric);
+        let bare = Entry {
+            id: row.metric.id,
+            name: row.metric.name.clone(),
+            old_id: previous.map(|old| old.id),
+            old_name: previous.map(|old| old.name.clone()),
+            fields: Vec::new(),
+            values: Vec::new(),
+        };
+        result.renamed.extend(difference.is_renamed().then(|| bare.clone()));
+        result.renumbered.extend(difference.is_renumbered().then(|| bare.clone()));
+        let list = match (difference.old, difference.new) {
+            (None, _) => &mut result.added,
+            (_, None) => &mut result.removed,
+            _ if difference.fields.is_empty() => continue,
+            _ => &mut result.changed,
+        };
+        let values = workload.as_ref().map(|workload| {
+            readings(difference, workload, args.selection.normal_unit.normalisation())
+        });
+        list.push(Entry {
+            fields: difference.fields.clone(),
+            values: values.unwrap_or_default(),
+            ..bare
+        });
+    }
+    Ok(result)
+}
+
+/// Of a per-channel metric, only the first channel, which shows the change as well as any.
+fn readings(
+    difference: &Difference,
+    workload: &Workload,
+    normalisation: Normalisation,
+) -> Vec<Reading> {
+    let [before, after] = [difference.old, difference.new].map(|row| {
+        row.and_then(|row| evaluate(row, workload, normalisation).into_iter().next())
+            .map(|line| line.cells)
+            .unwrap_or_default()
+    });
+    let find = |cells: &[(&str, Value)], label: &str| {
+        cells.iter().find(|(own, _)| *own == label).map(|(_, value)| value.clone())
+    };
+    let labels =
+        after.iter().chain(before.iter().filter(|(label, _)| find(&after, label).is_none()));
+    labels
+        .map(|(label, _)| Reading {
+            label: (*label).to_owned(),
+            before: find(&before, label),
+            after: find(&after, label),
+        })
+        .collect()
+}
+
+fn text(comparison: &Comparison, is_markdown: bool) -> String {
+    let plain: fn(&str) -> String = str::to_owned;
+    let (words, code, [title, heading, item, detail]) = match is_markdown {
+        true => (MARKDOWN.text, MARKDOWN.code, ["## ", "\n### ", "- ", "  - "]),
+        false => (plain, plain, ["", "", "  ", "      "]),
+    };
+    let arrow = |before: Option<String>, after: Option<String>| {
+        [before, after].into_iter().flatten().collect::<Vec<_>>().join(" → ")
+    };
+    let field = |Field { key, before, after }: &Field, is_change: bool| {
+        let side = |text: &Option<String>| {
+            text.as_deref().map(code).or(is_change.then(|| "nothing".to_owned()))
+        };
+        format!("{}: {}", words(key), arrow(side(before), side(after)))
+    };
+    let value = |value: &Option<Value>| {
+        let value = value.as_ref()?;
+        Some(
+            missing(value)
+                .map(|name| format!("missing {}", code(name)))
+                .or(Some(shown(value, 4)).filter(|text| !text.is_empty()))
+                .unwrap_or("blank".to_owned()),
+        )
+    };
+
+    let mut body = String::new();
+    if !comparison.tables.is_empty() {
+        let lines =
+            comparison.tables.iter().map(|change| format!("{item}{}\n", field(change, true)));
+        _ = write!(body, "{heading}Panels and tables\n{}", lines.collect::<String>());
+    }
+    let Comparison { added, removed, renamed, changed, renumbered, .. } = comparison;
+    for (name, entries) in [
+        ("Added", added),
+        ("Removed", removed),
+        ("Renamed", renamed),
+        ("Changed", changed),
+        ("Renumbered", renumbered),
+    ] {
+        if !entries.is_empty() {
+            _ = writeln!(body, "{heading}{name} ({})", entries.len());
+        }
+        for entry in entries {
+            let id = arrow(
+                entry.old_id.filter(|_| name == "Renumbered").map(|id| id.to_string()),
+                Some(entry.id.to_string()),
+            );
+            _ = writeln!(
+                body,
+                "{item}{id} {}",
+                arrow(
+                    entry.old_name.as_deref().filter(|_| name == "Renamed").map(words),
+                    Some(words(&entry.name))
+                )
+            );
+            entry.fields.iter().filter(|_| name != "Removed").for_each(|change| {
+                _ = writeln!(body, "{detail}{}", field(change, name == "Changed"))
+            });
+            let values = entry.values.iter().map(|reading| {
+                format!(
+                    "{} {}",
+                    words(&reading.label),
+                    arrow(value(&reading.before), value(&reading.after))
+                )
+            });
+            if !entry.values.is_empty() {
+                _ = writeln!(
+                    body,
+                    "{detail}on the workload: {}",
+                    values.collect::<Vec<_>>().join("; ")
+                );
+            }
+        }
+    }
+    let body = if body.is_empty() { format!("{item}No differences.\n") } else { body };
+    format!("{title}From {} to {}\n{body}\n", words(&comparison.from), words(&comparison.to))
+}
