@@ -117,7 +117,9 @@ fn finish(items: TokenStream, found: &Diagnostics, mut directives: Vec<String>) 
         let text = diagnostic.to_string();
         let text = text.strip_prefix(&diagnostic.severity.to_string()).unwrap_or(&text);
         directives.extend(text.lines().map(|line| format!("{}={line}", diagnostic.severity)));
-        errors.extend(diagnostic.is_error().then(|| text.to_owned()));
+        if diagnostic.is_error() {
+            errors.push(text.to_owned());
+        }
     }
     let tokens = if errors.is_empty() { items } else { quote!(#(compile_error!(#errors);)*) };
     // Unformatted tokens are still Rust, and rustc explains what is wrong with them better.

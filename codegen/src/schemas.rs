@@ -21,7 +21,9 @@ pub fn rust_module(schemas: &Schemas, scratch: &Path) -> Result<TokenStream, Dia
     let mut namespaces = BTreeMap::<&str, String>::new();
     for definition in schemas.definitions() {
         let text = namespaces.entry(&definition.namespace).or_default();
-        simplified(schemas, definition).iter().for_each(|it| text.push_str(&it.to_string()));
+        for it in simplified(schemas, definition).iter() {
+            text.push_str(&it.to_string());
+        }
     }
     let name = |index: usize| format!("namespace{index}.fbs");
     let mut paths = Vec::new();
@@ -60,7 +62,9 @@ fn simplified(schemas: &Schemas, original: &Definition) -> Vec<Definition> {
     let flatten = |doc: &mut String| *doc = doc.replace('\n', " ").replace("```", "");
     flatten(&mut definition.doc);
     definition.attributes.0.retain(|(name, _)| KNOWN_TO_PLANUS.contains(&&**name));
-    definition.members.iter_mut().for_each(|member| flatten(&mut member.doc));
+    for member in definition.members.iter_mut() {
+        flatten(&mut member.doc);
+    }
     for field in &mut definition.fields {
         flatten(&mut field.doc);
         field.attributes.0.retain(|(name, _)| KNOWN_TO_PLANUS.contains(&&**name));

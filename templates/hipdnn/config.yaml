@@ -156,10 +156,10 @@ operation:
 {%- if let Some(first) = inputs.first() %}
     reference_input: "{{ first.name }}"
 {%- endif %}
-{%- if request.strategy == "window" && !self.has_field("window") && inputs.len() > 1 %}
+{%- if self.takes_filter() %}
     filter: "{{ inputs[1].name }}"
 {%- endif %}
-{%- if request.strategy == "reduction" %}
+{%- if self.takes_axes() %}
 {%- if let Some(axes) = self.axes() %}
     axes: "{{ axes }}"
 {%- endif %}

@@ -212,7 +212,7 @@ std::string {{ op.class }}::toString() const
 {%- when Carrier::Vector %}
     text += ", {{ field.name }}=" + hipdnn_data_sdk::utilities::vecToString(_data.{{ field.native() }});
 {%- when Carrier::Scalar %}
-{%- if field.cpp_type() == "bool" %}
+{%- if field.is_bool() %}
     text += _data.{{ field.native() }} ? ", {{ field.name }}=true" : ", {{ field.name }}=false";
 {%- else %}
     text += ", {{ field.name }}=" + std::to_string(_data.{{ field.native() }});

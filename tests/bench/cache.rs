@@ -20,7 +20,7 @@ sed 's/^constexpr int DEPTH_U = 8;/#error planted/' | clang-22 "$@"
 }
 
 #[test]
-#[ignore = "needs clang"]
+#[ignore = "needs LLVM 22"]
 fn only_new_kernels_are_compiled_and_a_broken_one_is_dropped() {
     let folder = sgemm("", "DepthU: [8, 16]");
     let spy = spy(&folder);

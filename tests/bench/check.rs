@@ -93,3 +93,8 @@ fn upstream_s_configs_are_possible_on_some_target() {
         "{impossible:#?}"
     );
 }
+
+#[test]
+fn each_case_gives_its_diagnostics_however_it_is_saved() {
+    rocsmith_tests::cases::run("bench", &["configs/tuning/CustomKernels"]);
+}

@@ -59,7 +59,9 @@ fn the_wildcard_runs_those_that_fit_and_never_launches_a_foreign_one() {
     assert!(support["UseSFC"] == true && support["KernArgsVersion"] == 0);
 
     // The host does not replace a GPU's results.
-    files(&folder, "out", ".csv").iter().for_each(|it| std::fs::remove_file(it).unwrap());
+    for it in files(&folder, "out", ".csv").iter() {
+        std::fs::remove_file(it).unwrap();
+    }
     run(&folder, "--custom-kernels mine --use-cache").exits(0).says("assembly runs only on a GPU");
     assert_eq!(verdicts(), ["assembled NOT_RUN", "foreign NOT_RUN", "plain PASSED"]);
     folder.replace("mine/plain.hip", "i < k", "i + 1 < k");
@@ -67,7 +69,7 @@ fn the_wildcard_runs_those_that_fit_and_never_launches_a_foreign_one() {
 }
 
 #[test]
-#[ignore = "needs clang"]
+#[ignore = "needs LLVM 22"]
 fn a_named_kernel_must_exist_and_fit() {
     let folder = kernels("transposed, plan");
     let run = run(&folder, "--custom-kernels mine").exits(1).says("did you mean `plain`?");

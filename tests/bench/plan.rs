@@ -92,7 +92,7 @@ fn check_holds_the_projects_configs_to_their_target() {
     project.replace("configs/tuning/hgemm.yaml", "DepthU: [32, 64]", "DepthU: [4]");
     project.replace("configs/tuning/search.yaml", "LdsPadA", "LdsPad_A");
     let check = project.run("check").exits(1).says("T009").says("no multiple of 16");
-    check.says("BenchmarkProblems[0][1].ForkParameters.LdsPad_A").says("did you mean `LdsPadA`?");
+    check.says("unknown key `LdsPad_A` in ForkParameters").says("did you mean `LdsPadA`?");
 }
 
 #[test]

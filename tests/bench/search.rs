@@ -29,7 +29,7 @@ fn it_finds_the_best_and_resumes_from_its_checkpoint() {
 fn mistakes_in_the_backend_are_located() {
     for (backend, expected) in [
         ("{Name: ductil}", "did you mean `ductile`?"),
-        ("{Config: {}}", "`Name` is missing"),
+        ("{Config: {}}", "needs the key `Name`"),
         ("{Name: ductile, Config: {popsize: 9}}", "did you mean `pop_size`?"),
         (
             "{Name: ductile, Config: {selection: {common: {ratio: 2}}}}",

@@ -13,39 +13,8 @@ fn the_starter_ops_have_no_findings() {
 }
 
 #[test]
-fn each_mistake_is_reported_at_its_line() {
-    let project = Sandbox::empty();
-    for folder in ["configs/hipdnn", "schemas"] {
-        project.copy_in(&rocsmith_tests::checkout().join(folder), folder);
-    }
-    for case in
-        include_str!("mistakes.txt").lines().filter(|it| !it.is_empty() && !it.starts_with('#'))
-    {
-        let columns: Vec<_> = case
-            .split(" |")
-            .map(|it| it.strip_prefix(' ').unwrap_or(it).replace("\\n", "\n"))
-            .collect();
-        let [file, old, new, expected, marker] = &columns[..] else { panic!("bad case: {case}") };
-        let path =
-            format!("{}/{file}", if file.ends_with(".fbs") { "schemas" } else { "configs/hipdnn" });
-        let original = project.read(&path);
-        project.replace(&path, old, new);
-
-        let (severity, code) = expected.split_once(' ').unwrap();
-        let run = project.run("check --format json");
-        let report = run.json();
-        let is_expected = |it: &serde_json::Value| {
-            let text = project.read(it["file"].as_str().unwrap());
-            let line = text.lines().nth(it["line"].as_u64().unwrap() as usize - 1).unwrap();
-            it["severity"] == severity && it["code"] == code && line.contains(marker)
-        };
-        assert!(
-            report["diagnostics"].as_array().unwrap().iter().any(is_expected),
-            "{case}\n{report:#}"
-        );
-        assert_eq!(run.code, Some(i32::from(severity == "error")), "{case}\n{report:#}");
-        project.write(&path, original);
-    }
+fn each_case_gives_its_diagnostics_however_it_is_saved() {
+    rocsmith_tests::cases::run("hipdnn", &["configs/hipdnn", "schemas"]);
 }
 
 #[test]
@@ -90,6 +59,6 @@ fn the_json_schema_has_the_keys_that_the_reader_demands() {
     let schema = rocsmith_hipdnn::json_schema();
     let tensor = &schema["properties"]["operation"]["properties"]["tensor_fields"]["items"];
     assert_eq!(tensor["required"], serde_json::json!(["name", "fbs_field", "attr_suffix"]));
-    assert_eq!(tensor["properties"]["required"]["type"], "boolean");
+    assert_eq!(tensor["properties"]["required"]["type"][0], "boolean");
     assert_eq!(tensor["additionalProperties"], false);
 }

@@ -165,7 +165,9 @@ fn upstreams_ops_compile_and_round_trip() {
 
     let catalog = catalog();
     let upstream: Vec<&Op> = catalog.ops.iter().filter(|op| is_chosen(&op.name)).collect();
-    upstream.iter().for_each(|op| integrate_upstream(&project, op));
+    for op in upstream.iter() {
+        integrate_upstream(&project, op);
+    }
     let mut names: Vec<&str> = upstream.iter().map(|op| &*op.name).collect();
     for (name, stem, strategy) in [
         ("Softmax", "softmax", "match_input"),

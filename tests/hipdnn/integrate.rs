@@ -280,13 +280,15 @@ fn a_windows_checkout_keeps_its_line_endings_and_marks() {
     let converted = |text: String| format!("\u{feff}{}", text.replace('\n', "\r\n"));
     let paths = files_under(&unix.path("tree"));
     let paths: Vec<_> = paths.iter().map(|path| path.strip_prefix(unix.root()).unwrap()).collect();
-    paths.iter().for_each(|path| windows.write(path, converted(unix.read(path))));
+    for path in paths.iter() {
+        windows.write(path, converted(unix.read(path)));
+    }
     for project in [&unix, &windows] {
         integrate(project, "pool", "--yes").exits(0);
     }
-    paths
-        .iter()
-        .for_each(|path| assert_eq!(windows.read(path), converted(unix.read(path)), "{path:?}"));
+    for path in paths.iter() {
+        assert_eq!(windows.read(path), converted(unix.read(path)), "{path:?}");
+    }
     integrate(&windows, "pool", "--yes").exits(0).says("up to date");
 }
 

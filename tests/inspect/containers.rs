@@ -45,7 +45,9 @@ fn write_first_version(folder: &Sandbox) {
 /// Addresses differ between a relocatable and a linked object.
 fn kernels(object: &Value) -> Vec<Value> {
     let mut kernels = list(&object["kernels"]).to_vec();
-    kernels.iter_mut().for_each(|kernel| kernel["address"] = Value::Null);
+    for kernel in kernels.iter_mut() {
+        kernel["address"] = Value::Null;
+    }
     kernels
 }
 
@@ -167,9 +169,9 @@ fn seeded_damage_gives_facts_or_an_error_within_bounded_memory() {
             // Headers and tables lie at the two ends.
             let region =
                 [0..200, 0..bytes.len(), bytes.len() - 1000..bytes.len()][copy % 3].clone();
-            (0..random.usize(1..9)).for_each(|_| {
+            for _ in 0..random.usize(1..9) {
                 bytes[random.usize(region.clone())] = [0, 0xff, random.u8(..)][random.usize(..3)]
-            });
+            }
             bytes.truncate(if copy % 10 == 0 { random.usize(..bytes.len()) } else { bytes.len() });
             folder.write(format!("damaged/{file}.{copy}"), bytes);
         }

@@ -60,7 +60,9 @@ fn tally<'a>(mnemonics: impl Iterator<Item = &'a String>) -> Value {
     let names =
         ["matrix", "valu", "salu", "smem", "vmem", "lds", "scratch", "branch", "wait", "other"];
     let mut counts = BTreeMap::from(names.map(|name| (name, 0)));
-    mnemonics.for_each(|mnemonic| *counts.get_mut(category(mnemonic)).unwrap() += 1);
+    for mnemonic in mnemonics {
+        *counts.get_mut(category(mnemonic)).unwrap() += 1;
+    }
     json!({ "total": counts.values().sum::<u32>(), "exact": true, "categories": counts })
 }
 

@@ -1,46 +1,10 @@
-//! Each panel in cases/ sits beside the text that checking it gives. To accept new text, run with
-//! `ROCSMITH_BLESS=1`.
-
-use std::path::Path;
-
-use rocsmith_tests::{Sandbox, checkout, files_under};
+//! What `check` finds in panels.
 
 use super::{cache_panel, starter};
 
-pub fn assert_snapshot(path: &Path, actual: &str) {
-    if std::env::var_os("ROCSMITH_BLESS").is_some() {
-        std::fs::write(path, actual).unwrap();
-    }
-    assert_eq!(std::fs::read_to_string(path).unwrap(), actual, "{}", path.display());
-}
-
-fn check(panel: &str) -> String {
-    let project = Sandbox::empty();
-    project.write("rocsmith.toml", "");
-    project.copy_in(
-        &checkout().join("configs/profile_configs/counter_defs.yaml"),
-        "configs/profile_configs/counter_defs.yaml",
-    );
-    project.write("configs/analysis/gfx942/0900_widgets.yaml", panel);
-    let text = project.run("check").stderr;
-    let text = text.trim_start_matches("Checking 1 panel, 0 hipDNN ops, 0 tuning configs\n");
-    text.split_inclusive("\n\n").filter(|finding| !finding.starts_with("note[M041]")).collect()
-}
-
 #[test]
 fn each_case_gives_its_diagnostics_however_it_is_saved() {
-    let mut cases = files_under(&checkout().join("tests/metrics/cases"));
-    cases.retain(|path| path.extension().unwrap() == "yaml");
-    assert!(!cases.is_empty());
-    for case in cases {
-        let panel = std::fs::read_to_string(&case).unwrap();
-        let found = check(&panel);
-        match case.file_name().unwrap().to_str().unwrap().starts_with("clean") {
-            true => assert_eq!(found, ""),
-            false => assert_snapshot(&case.with_extension("stderr"), &found),
-        }
-        assert_eq!(check(&format!("\u{feff}{}", panel.replace('\n', "\r\n"))), found);
-    }
+    rocsmith_tests::cases::run("metrics", &["configs/profile_configs/counter_defs.yaml"]);
 }
 
 #[test]

@@ -80,7 +80,9 @@ fn write_passes(project: &Sandbox, folder: &str) {
         };
         write(&header, ["Counter_Name", "Counter_Value"]);
         for record in &records {
-            counters.iter().for_each(|&index| write(record, [&header[index], &record[index]]));
+            for &index in counters.iter() {
+                write(record, [&header[index], &record[index]]);
+            }
         }
         writer.into_inner().unwrap()
     };

@@ -25,8 +25,9 @@ fn reversed(text: &str) -> String {
 
 #[test]
 fn order_case_and_titles_do_not_matter() {
-    let changes: [fn(&str) -> String; 3] = [
+    let changes: [fn(&str) -> String; 4] = [
         reversed,
+        |text| format!("Counters by,Dispatch_ID\n{text}"),
         |text| {
             text.split_once('\n')
                 .map(|(header, rows)| format!("{}\n{rows}", header.to_uppercase()))
@@ -124,4 +125,23 @@ fn names_stay_text_in_a_spreadsheet_and_at_a_terminal() {
         at_a_terminal.env_remove("NO_COLOR").env("CLICOLOR_FORCE", "1").arg("metrics");
         Run::of(at_a_terminal.args(command.split(' '))).exits(0).says(r"A\u001b[2J\u009b");
     }
+}
+
+#[test]
+fn rows_that_cannot_all_be_right_are_named() {
+    let eval_after = |script: &str| {
+        let project = Sandbox::starter();
+        rocsmith_tests::shell(&project, &format!("rm {LEVEL}; sed -i '{script}' {MAIN}")).exits(0);
+        eval(&project, "")
+    };
+    assert!(!eval(&Sandbox::starter(), "").exits(0).stderr.contains("warning"));
+    eval_after("2p").says("remove the copies");
+    eval_after("s/,1000,51000/,61000,51000/").says("end before they start");
+    eval_after("1s/$/,TCC_HIT_sum/;2,$s/$/,1/").says("different values (`TCC_HIT_sum`)");
+    eval_after("s/,9000,/,inf,/").exits(1).says("no counter is infinite");
+
+    let long = "Dispatch_ID,Counter_Name,Counter_Value\n0,TCC_HIT_sum,1\n0,TCC_HIT_sum,2\n";
+    let project = changed(MAIN, |_| long.to_owned());
+    std::fs::remove_file(project.path(LEVEL)).unwrap();
+    eval(&project, "").says("different values of `tcc_hit_sum`");
 }

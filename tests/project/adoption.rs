@@ -125,7 +125,7 @@ fn yaml_under(folder: &Path, is_wanted: fn(&str) -> bool) -> Vec<PathBuf> {
 }
 
 fn is_panel(name: &str) -> bool {
-    name.starts_with(|first: char| first.is_ascii_digit()) || name.starts_with("clean")
+    name.starts_with(|first: char| first.is_ascii_digit())
 }
 
 #[test]
@@ -137,7 +137,8 @@ fn each_schema_accepts_the_starter_files_and_refuses_another_kind() {
             "panel",
             [
                 yaml_under(&configs.join("analysis"), is_panel),
-                yaml_under(&checkout().join("tests/metrics/cases"), is_panel),
+                yaml_under(&checkout().join("tests/metrics/cases/clean_first_era"), is_panel),
+                yaml_under(&checkout().join("tests/metrics/cases/clean_last_era"), is_panel),
             ]
             .concat(),
         ),
@@ -230,4 +231,16 @@ fn full_installs_from_packages_and_from_git_work_outside_the_checkout() {
         cargo(&format!("run --release --manifest-path mine/Cargo.toml {patch}")).stdout,
         "L2 Cache"
     );
+}
+
+#[test]
+fn a_cargo_workspace_can_name_its_project() {
+    let folder = Sandbox::empty();
+    folder.run("init rocm").exits(0);
+    let manifest = |entry: &str| format!("[workspace]\n[workspace.metadata.rocsmith]\n{entry}\n");
+    folder.write("Cargo.toml", manifest("project = 'rocm'"));
+    folder.run("check").exits(0).says("5 hipDNN ops");
+    folder.write("Cargo.toml", manifest("projekt = 'rocm'"));
+    folder.run("check").exits(1).says("needs `project = ");
+    shell(&folder, "cd rocm; rocsmith check").exits(0);
 }

@@ -77,3 +77,12 @@ fn every_corpus_yaml_file_parses() {
         rocsmith_base::yaml::parse(&source).unwrap_or_else(|error| panic!("{error}"));
     }
 }
+
+#[test]
+fn a_quoted_line_is_short_and_cannot_steer_the_terminal() {
+    let project = Sandbox::starter();
+    let padding = " ".repeat(5000);
+    project.write("schemas/z.fbs", format!("{padding}\u{9b}31m{padding}"));
+    let run = project.run("check").exits(1).says("schemas/z.fbs:1:5001");
+    assert!(!run.stderr.contains('\u{9b}') && run.stderr.len() < 2000, "{}", run.stderr);
+}

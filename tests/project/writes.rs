@@ -130,7 +130,7 @@ fn recovery_never_undoes_a_checkout_or_a_commit_and_stays_out_of_git() {
         let untracked = shell(&project, "git ls-files --others --exclude-standard");
         assert_eq!(untracked.exits(0).stdout, "");
         shell(&project, after_the_kill).exits(0);
-        project.run("check").says("checked out or committed").says(".backups");
+        project.run("check").says("interrupted while writing");
         assert_eq!(shell(&project, "git status --porcelain").exits(0).stdout, "");
     }
 }
@@ -172,4 +172,55 @@ fn trouble_names_the_files_and_the_cure() {
     failing("unlink,unlinkat", SET).exits(0).says("the change is made");
     project.run("check").exits(0);
     assert!(project.read(PANEL).contains("Evict") && !is_kept_in(project.root(), "\"committed\""));
+}
+
+#[test]
+#[ignore = "needs git and strace"]
+fn recovery_leaves_paths_that_were_restored_or_staged() {
+    for after_the_kill in
+        ["git checkout later -- configs", "git restore --source later configs", "git add -A"]
+    {
+        let project = Sandbox::starter();
+        let later =
+            format!("git checkout -qb later; rocsmith {SET}; {COMMIT}; git checkout -q main");
+        shell(&project, &format!("echo /out > .gitignore; git init -q -b main; {COMMIT}; {later}"))
+            .exits(0);
+        kill_during_a_write(&project);
+        let state = format!("{after_the_kill}; git status --porcelain");
+        let before = shell(&project, &state).exits(0).stdout;
+        project.run("check").says("interrupted while writing");
+        assert_eq!(shell(&project, "git status --porcelain").stdout, before, "{after_the_kill}");
+    }
+}
+
+#[test]
+#[ignore = "needs clang"]
+fn bench_keeps_what_someone_else_put_in_its_folder() {
+    let project = Sandbox::starter();
+    let bench = "bench run configs/tuning/hgemm.yaml b --max-solutions 1 --cpu-only";
+    project.run(bench).exits(0);
+    assert!(!project.run(bench).exits(0).stderr.contains("old versions"));
+    let edit = "cd b/1_*/C*/00_Final; echo '#one' >> build/run.sh; cd caches/*/source
+        echo '#two' >> ClientParameters.ini; echo '#three' > notes.txt";
+    shell(&project, edit).exits(0);
+    let backup = backup_in(&project, &project.run(bench).exits(0).stderr);
+    for text in ["#one", "#two", "#three"] {
+        assert!(is_kept_in(&backup, text), "{text}");
+    }
+}
+
+#[test]
+#[ignore = "needs clang and strace"]
+fn a_report_keeps_an_edit_made_during_its_write_and_refuses_a_pipe() {
+    let project = Sandbox::starter();
+    project.run("bench run configs/tuning/hgemm.yaml b --max-solutions 1 --cpu-only").exits(0);
+    let slowed =
+        "strace -f -o /dev/null -e trace=renameat2 -e inject=renameat2:delay_enter=1000000";
+    let race = format!(
+        "echo old > r.html; {slowed} rocsmith bench report b -o r.html &
+        for i in $(seq 500); do [ -e .r.html.rocsmith-new ] || sleep 0.02; done; echo MINE >> r.html; wait"
+    );
+    shell(&project, &race).says("edited while it was being replaced");
+    assert_eq!(project.read("r.html.edited"), "old\nMINE\n");
+    shell(&project, "mkfifo pipe; rocsmith bench report b -o pipe").exits(1).says("regular file");
 }

@@ -3,6 +3,7 @@
 //! A test that needs more than Rust says so with `#[ignore = "needs …"]`, which is how
 //! `cargo xtask test` chooses those that it can run.
 
+pub mod cases;
 pub mod stand_in;
 
 use std::collections::BTreeMap;
@@ -190,7 +191,7 @@ pub fn take_turn(what: &str) -> File {
 
 /// The files at or below `path`, in name order.
 pub fn files_under(path: &Path) -> Vec<PathBuf> {
-    walk::files_under(path).unwrap()
+    walk::all_files(path).unwrap()
 }
 
 /// The Python whose modules `cargo xtask test` looks for and installs.

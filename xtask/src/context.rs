@@ -1,6 +1,6 @@
 //! The flags that every command takes, and the project they select.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result};
 use clap::ValueEnum;
@@ -9,6 +9,7 @@ use rocsmith_project::project::Project;
 use rocsmith_system::Usage;
 
 use crate::transaction::Lock;
+use crate::workspace;
 
 #[derive(clap::Args)]
 pub struct Context {
@@ -69,9 +70,18 @@ impl Context {
         match &self.root {
             Some(root) if root.is_dir() => Ok(root.clone()),
             Some(root) => Ok(Project::open(root)?.root().to_owned()),
-            None => Ok(Project::find(
-                &std::env::current_dir().context("cannot find the current folder")?,
-            )?),
+            None => {
+                nearest_project(&std::env::current_dir().context("cannot find the current folder")?)
+            }
         }
+    }
+}
+
+/// The project that holds `folder`, unless a cargo workspace nearer to it names another.
+fn nearest_project(folder: &Path) -> Result<PathBuf> {
+    let around = Project::find(folder);
+    match workspace::named_project(folder, around.as_deref().ok())? {
+        Some(named) => Ok(Project::open(&named)?.root().to_owned()),
+        None => Ok(around?),
     }
 }

@@ -4,15 +4,13 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use rocsmith_base::diagnostic::{Diagnostic, Diagnostics, Severity};
+use rocsmith_base::diagnostic::{Diagnostic, Diagnostics, Rule, Severity};
 use rocsmith_base::text::counted;
 use rocsmith_system::Usage;
 use serde_json::{Value, json};
 
 use crate::context::{Context, Format};
 use crate::output;
-
-const RECORDED: &str = "the baseline records this finding";
 
 /// The findings that the baseline records.
 pub enum Waived<'a> {
@@ -25,7 +23,7 @@ pub fn report(found: &[Diagnostic], waived: Waived, root: &Path, format: Format)
         Waived::Counted(count) => (count, &[][..]),
         Waived::Shown(all) => (0, &all[..]),
     };
-    let marked = shown.iter().map(|finding| finding.clone().with_note(RECORDED));
+    let marked = shown.iter().map(|finding| finding.clone().waived());
     let found: &Diagnostics = &found.iter().cloned().chain(marked).collect();
     match format {
         Format::Json => output::json(&json!({ "diagnostics": found, "waived": waived })),
@@ -68,10 +66,6 @@ fn from_repository(file: &Path, root: &Path) -> PathBuf {
     root.join(file).strip_prefix(repository).map_or_else(|_| file.to_owned(), Path::to_owned)
 }
 
-fn is_recorded(finding: &Diagnostic) -> bool {
-    finding.notes.iter().any(|note| note == RECORDED)
-}
-
 fn full_message(finding: &Diagnostic) -> String {
     let lines = [&finding.message].into_iter().chain(&finding.notes).chain(&finding.help);
     lines.map(String::as_str).collect::<Vec<_>>().join("\n")
@@ -79,7 +73,7 @@ fn full_message(finding: &Diagnostic) -> String {
 
 /// A workflow command of GitHub Actions.
 fn annotation(finding: &Diagnostic, root: &Path) -> String {
-    let level = if finding.severity == Severity::Note || is_recorded(finding) {
+    let level = if finding.severity == Severity::Note || finding.is_waived() {
         "notice".to_owned()
     } else {
         finding.severity.to_string()
@@ -96,21 +90,44 @@ fn sarif(found: &Diagnostics, root: &Path) -> Value {
     let mut rules: Vec<_> = found.iter().map(|finding| finding.rule).collect();
     rules.sort_by_key(|rule| rule.code);
     rules.dedup();
-    let rules = rules.iter().map(|rule| {
-        json!({ "id": rule.code, "shortDescription": { "text": rule.summary() }, "fullDescription": { "text": rule.lines().collect::<Vec<_>>().join("\n") } })
-    });
-    let results = found.iter().map(|finding| {
-        let (line, column) = finding.line_column();
-        let uri = percent_encoded(&from_repository(&finding.file, root).to_string_lossy(), |c| !c.is_ascii_alphanumeric() && !"/._-".contains(c));
-        let location = json!({ "artifactLocation": { "uri": uri }, "region": { "startLine": line, "startColumn": column } });
-        let suppressions = Vec::from_iter(is_recorded(finding).then(|| json!({ "kind": "external" })));
-        json!({ "suppressions": suppressions, "ruleId": finding.rule.code, "level": finding.severity, "message": { "text": full_message(finding) }, "locations": [{ "physicalLocation": location }] })
-    });
-    let driver = json!({ "name": "rocsmith", "version": env!("CARGO_PKG_VERSION"), "rules": rules.collect::<Vec<_>>() });
+    let rules: Vec<_> = rules.into_iter().map(sarif_rule).collect();
+    let results = found.iter().map(|finding| sarif_result(finding, root));
+    let driver =
+        json!({ "name": "rocsmith", "version": env!("CARGO_PKG_VERSION"), "rules": rules });
     json!({
         "$schema": "https://json.schemastore.org/sarif-2.1.0.json",
         "version": "2.1.0",
-        "runs": [{ "tool": { "driver": driver }, "columnKind": "unicodeCodePoints", "results": results.collect::<Vec<_>>() }],
+        "runs": [{
+            "tool": { "driver": driver },
+            "columnKind": "unicodeCodePoints",
+            "results": results.collect::<Vec<_>>(),
+        }],
+    })
+}
+
+fn sarif_rule(rule: &Rule) -> Value {
+    json!({
+        "id": rule.code,
+        "shortDescription": { "text": rule.summary() },
+        "fullDescription": { "text": rule.lines().collect::<Vec<_>>().join("\n") },
+    })
+}
+
+fn sarif_result(finding: &Diagnostic, root: &Path) -> Value {
+    let (line, column) = finding.line_column();
+    let is_special = |c: char| !c.is_ascii_alphanumeric() && !"/._-".contains(c);
+    let uri = percent_encoded(&from_repository(&finding.file, root).to_string_lossy(), is_special);
+    json!({
+        "suppressions": if finding.is_waived() { json!([{ "kind": "external" }]) } else { json!([]) },
+        "ruleId": finding.rule.code,
+        "level": finding.severity,
+        "message": { "text": full_message(finding) },
+        "locations": [{
+            "physicalLocation": {
+                "artifactLocation": { "uri": uri },
+                "region": { "startLine": line, "startColumn": column },
+            },
+        }],
     })
 }
 

@@ -5,6 +5,7 @@ mod context;
 mod findings;
 mod output;
 mod transaction;
+mod workspace;
 
 use std::process::ExitCode;
 

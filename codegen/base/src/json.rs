@@ -38,3 +38,12 @@ pub fn parse_versioned<T: DeserializeOwned>(source: &Source, known: u32) -> Resu
 pub fn pretty(value: &impl Serialize) -> String {
     serde_json::to_string_pretty(value).expect("stored types have only text as keys") + "\n"
 }
+
+/// JSON text with all that is not ASCII escaped, as Python's `json` writes it.
+pub fn ascii(json: &str) -> String {
+    let escaped = |unit: u16| match u8::try_from(unit) {
+        Ok(ascii @ ..0x80) => char::from(ascii).to_string(),
+        _ => format!("\\u{unit:04x}"),
+    };
+    json.encode_utf16().map(escaped).collect()
+}

@@ -3,6 +3,7 @@
 //! It knows no job's format. It writes no file, starts no process and prints nothing.
 
 pub mod baseline;
+pub mod cursor;
 pub mod damage;
 pub mod diagnostic;
 pub mod digest;

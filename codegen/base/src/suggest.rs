@@ -29,9 +29,9 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
 fn fewest_edits(a: &str, b: &str) -> usize {
     let mut surplus = [0isize; 128];
     for (text, sign) in [(a, 1), (b, -1)] {
-        text.bytes()
-            .filter(u8::is_ascii)
-            .for_each(|byte| surplus[usize::from(byte.to_ascii_lowercase())] += sign);
+        for byte in text.bytes().filter(u8::is_ascii) {
+            surplus[usize::from(byte.to_ascii_lowercase())] += sign;
+        }
     }
     let side = |sign: isize| {
         surplus.iter().map(|count| (count * sign).max(0).unsigned_abs()).sum::<usize>()

@@ -9,10 +9,8 @@ use rocsmith_base::lex::{Name, integer};
 use rocsmith_base::suggest::{SUGGESTIONS, did_you_mean, nearest};
 
 use crate::includes::visible_from_each;
-use crate::{
-    Attributes, BAD_VALUE, Count, Definition, Field, File, Kind, NOT_ALLOWED, REPEATED, Scalar,
-    Schemas, UNDECLARED,
-};
+use crate::model::{Attributes, Count, Definition, Field, File, Kind, Scalar, Schemas};
+use crate::rules::{BAD_VALUE, NOT_ALLOWED, REPEATED, UNDECLARED};
 
 const BUILT_IN_ATTRIBUTES: &str = "bit_flags cpp_ptr_type cpp_ptr_type_get cpp_str_flex_ctor \
     cpp_str_type cpp_type csharp_partial deprecated flexbuffer force_align hash id idempotent key \

@@ -4,7 +4,7 @@ use fixedbitset::FixedBitSet;
 
 /// For each file, itself and all that it includes, or `None` if one of those could not be read.
 /// `included` gives each file's own includes, with `None` for one that could not be read.
-pub fn visible_from_each(included: &[Vec<Option<usize>>]) -> Vec<Option<FixedBitSet>> {
+pub(crate) fn visible_from_each(included: &[Vec<Option<usize>>]) -> Vec<Option<FixedBitSet>> {
     // One more position stands for every file that could not be read.
     let unread = included.len();
     let mut visible = vec![FixedBitSet::with_capacity(unread + 1); included.len()];

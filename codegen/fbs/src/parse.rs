@@ -1,25 +1,28 @@
 //! The schema grammar. It has no recursion, so no input can nest deeply.
 
+use rocsmith_base::cursor::Cursor;
 use rocsmith_base::damage::cause_of;
 use rocsmith_base::diagnostic::Diagnostic;
 use rocsmith_base::lex::{self, Name, Token};
-use rocsmith_base::source::Source;
+use rocsmith_base::source::{Source, Span};
 
-use crate::{Attributes, Count, Definition, Field, File, Kind, Member, SYNTAX};
+use crate::model::{Attributes, Count, Definition, Field, File, Kind, Member};
+use crate::rules::SYNTAX;
+
+const END: &str = "the end of the file";
 
 type Parsed<T> = Result<T, Diagnostic>;
 
 pub fn parse(source: &Source) -> Parsed<File> {
     let (comments, tokens) =
         lex::tokens(source.text()).into_iter().partition(|token| token.kind == lex::Kind::Comment);
-    Parser { source, tokens, comments, next: 0 }.file().map_err(cause_of)
+    Parser { source, cursor: Cursor::new(tokens), comments }.file().map_err(cause_of)
 }
 
 struct Parser<'a> {
     source: &'a Source,
-    tokens: Vec<Token<'a>>,
+    cursor: Cursor<'a>,
     comments: Vec<Token<'a>>,
-    next: usize,
 }
 
 impl Parser<'_> {
@@ -32,12 +35,13 @@ impl Parser<'_> {
             root: None,
         };
         let mut namespace = String::new();
-        while let Some(keyword) = self.tokens.get(self.next).map(|token| token.text) {
-            self.next += 1;
+        while let Some(&Token { text: keyword, .. }) = self.cursor.rest().first() {
+            let unexpected = self.cursor.expected("a declaration such as `table` or `enum`", END);
+            self.cursor.eat(keyword);
             match keyword {
                 "include" if file.definitions.is_empty() => file.includes.push(self.quoted()?),
                 "attribute" => file.attributes.push(self.quoted().or_else(|_| self.word())?),
-                "namespace" if self.sees(";") => namespace.clear(),
+                "namespace" if self.cursor.sees(";") => namespace.clear(),
                 "namespace" => namespace = self.path()?.text,
                 "root_type" => file.root = Some((self.path()?, namespace.clone())),
                 "file_identifier" | "file_extension" | "native_include" => drop(self.quoted()?),
@@ -46,15 +50,11 @@ impl Parser<'_> {
                     continue;
                 }
                 "rpc_service" => {
-                    while self.next < self.tokens.len() && !self.eat("}") {
-                        self.next += 1;
-                    }
+                    while self.cursor.take_if(|token| token.text != "}").is_some() {}
+                    self.cursor.eat("}");
                     continue;
                 }
-                _ => {
-                    self.next -= 1;
-                    return Err(self.expected("a declaration such as `table` or `enum`"));
-                }
+                _ => return Err(self.syntax_error(unexpected)),
             }
             self.symbol(";")?;
         }
@@ -62,7 +62,7 @@ impl Parser<'_> {
     }
 
     fn definition(&mut self, keyword: &str, namespace: &str) -> Parsed<Definition> {
-        let doc = self.comment_above(self.next - 1);
+        let doc = self.comment_above(self.cursor.position() - 1);
         let name = self.word()?;
         let kind = match keyword {
             "table" => Kind::Table,
@@ -73,7 +73,7 @@ impl Parser<'_> {
         let attributes = self.attributes()?;
         let (mut fields, mut members) = (Vec::new(), Vec::<Member>::new());
         self.symbol("{")?;
-        while !self.eat("}") {
+        while !self.cursor.eat("}") {
             if matches!(kind, Kind::Table | Kind::Struct) {
                 fields.push(self.field()?);
             } else {
@@ -87,29 +87,30 @@ impl Parser<'_> {
     }
 
     fn field(&mut self) -> Parsed<Field> {
-        let first = self.next;
+        let first = self.cursor.position();
         let name = self.word()?;
         self.symbol(":")?;
-        let bracketed = self.eat("[");
+        let bracketed = self.cursor.eat("[");
         let element = self.path()?;
         let mut count = Count::One;
         if bracketed {
-            count = if self.eat(":") { Count::Array(self.integer()?) } else { Count::Vector };
+            count =
+                if self.cursor.eat(":") { Count::Array(self.integer()?) } else { Count::Vector };
             self.symbol("]")?;
         }
-        let default = self.eat("=").then(|| self.value()).transpose()?;
+        let default = self.cursor.eat("=").then(|| self.value()).transpose()?;
         let attributes = self.attributes()?;
         self.symbol(";")?;
         Ok(Field { name, element, count, default, attributes, doc: self.comment_on(first) })
     }
 
     fn member(&mut self, implied: i128, in_union: bool) -> Parsed<Member> {
-        let first = self.next;
+        let first = self.cursor.position();
         let name = if in_union { self.path()? } else { self.word()? };
-        let target = (in_union && self.eat(":")).then(|| self.path()).transpose()?;
-        let value = if self.eat("=") { self.integer()? } else { implied };
+        let target = (in_union && self.cursor.eat(":")).then(|| self.path()).transpose()?;
+        let value = if self.cursor.eat("=") { self.integer()? } else { implied };
         self.attributes()?;
-        if !self.sees("}") {
+        if !self.cursor.sees("}") {
             self.symbol(",")?;
         }
         Ok(Member { name, value, target, doc: self.comment_on(first) })
@@ -117,12 +118,12 @@ impl Parser<'_> {
 
     fn attributes(&mut self) -> Parsed<Attributes> {
         let mut attributes = Attributes::default();
-        let mut more = self.eat("(");
+        let mut more = self.cursor.eat("(");
         while more {
             let name = self.word().or_else(|error| self.quoted().map_err(|_| error))?;
-            let value = self.eat(":").then(|| self.value()).transpose()?;
+            let value = self.cursor.eat(":").then(|| self.value()).transpose()?;
             attributes.0.push((name, value.map(|value| value.text)));
-            more = self.eat(",");
+            more = self.cursor.eat(",");
             if !more {
                 self.symbol(")")?;
             }
@@ -131,14 +132,15 @@ impl Parser<'_> {
     }
 
     fn value(&mut self) -> Parsed<Name> {
-        let first = self.next;
-        if self.eat("[") {
+        let first = self.cursor.position();
+        if self.cursor.eat("[") {
             self.symbol("]")?;
         } else {
-            let _signed = self.eat("-") || self.eat("+");
-            match self.tokens.get(self.next).map(|token| token.kind) {
-                Some(lex::Kind::Number | lex::Kind::Quoted) => self.next += 1,
-                _ => drop(self.path().map_err(|_| self.expected("a value"))?),
+            let _signed = self.cursor.eat("-") || self.cursor.eat("+");
+            let is_literal =
+                |token: &Token| matches!(token.kind, lex::Kind::Number | lex::Kind::Quoted);
+            if self.cursor.take_if(is_literal).is_none() {
+                self.path().map_err(|_| self.expected("a value"))?;
             }
         }
         Ok(self.since(first))
@@ -151,9 +153,9 @@ impl Parser<'_> {
     }
 
     fn path(&mut self) -> Parsed<Name> {
-        let first = self.next;
+        let first = self.cursor.position();
         self.word()?;
-        while self.eat(".") {
+        while self.cursor.eat(".") {
             self.word()?;
         }
         Ok(self.since(first))
@@ -169,35 +171,21 @@ impl Parser<'_> {
     }
 
     fn take(&mut self, kind: lex::Kind, what: &str) -> Parsed<Name> {
-        if self.tokens.get(self.next).is_none_or(|token| token.kind != kind) {
-            return Err(self.expected(what));
-        }
-        self.next += 1;
-        Ok(self.since(self.next - 1))
+        self.cursor.take(kind).ok_or_else(|| self.expected(what))?;
+        Ok(self.since(self.cursor.position() - 1))
     }
 
     fn since(&self, first: usize) -> Name {
-        let tokens = &self.tokens[first..self.next];
-        let span = tokens[0].span.to(tokens[tokens.len() - 1].span);
+        let (tokens, span) = (self.cursor.since(first), self.cursor.span_since(first));
         Name { text: tokens.iter().map(|token| token.text).collect(), place: self.source.at(span) }
-    }
-
-    fn sees(&self, symbol: &str) -> bool {
-        self.tokens.get(self.next).is_some_and(|token| token.text == symbol)
-    }
-
-    fn eat(&mut self, symbol: &str) -> bool {
-        let seen = self.sees(symbol);
-        self.next += usize::from(seen);
-        seen
     }
 
     /// A missing symbol is reported where it belongs: after the token before.
     fn symbol(&mut self, symbol: &str) -> Parsed<()> {
-        if self.eat(symbol) {
+        if self.cursor.eat(symbol) {
             return Ok(());
         }
-        let before = self.tokens[self.next - 1];
+        let before = self.cursor.since(self.cursor.position() - 1)[0];
         let message = self.expected(&format!("`{symbol}`")).message.clone();
         Err(SYNTAX
             .at(self.source.at(before.span), message)
@@ -205,22 +193,16 @@ impl Parser<'_> {
     }
 
     fn expected(&self, what: &str) -> Diagnostic {
-        let token = self.tokens.get(self.next);
-        let found = match token {
-            None => "the end of the file".to_owned(),
-            Some(token) if token.kind == lex::Kind::Unclosed => {
-                "an unclosed quote or comment".into()
-            }
-            Some(token) => format!("`{}`", &token.text[..token.text.floor_char_boundary(40)]),
-        };
-        let span = token.or(self.tokens.last()).map(|token| token.span).unwrap_or_default();
-        let line = span.start..span.end.min(self.source.line_end(span.start));
-        SYNTAX.at(self.source.at(line), format!("expected {what}, found {found}"))
+        self.syntax_error(self.cursor.expected(what, END))
+    }
+
+    fn syntax_error(&self, (span, message): (Span, String)) -> Diagnostic {
+        SYNTAX.at(self.source.first_line_of(span), message)
     }
 
     /// The comment that ends the line of the item just read, or else the one above it.
     fn comment_on(&self, first: usize) -> String {
-        let end = self.tokens[self.next - 1].span.end;
+        let end = self.cursor.since(self.cursor.position() - 1)[0].span.end;
         let after = self.comments.get(self.comments.partition_point(|c| c.span.start < end));
         let is_beside = |comment: &&Token| {
             self.source.text()[end..comment.span.start].bytes().all(|b| matches!(b, b' ' | b'\t'))
@@ -230,7 +212,7 @@ impl Parser<'_> {
 
     fn comment_above(&self, token: usize) -> String {
         let text = self.source.text();
-        let mut below = self.tokens[token].span.start;
+        let mut below = self.cursor.since(token)[0].span.start;
         let above = &self.comments[..self.comments.partition_point(|c| c.span.start < below)];
         let mut lines = Vec::new();
         for comment in above.iter().rev() {

@@ -4,12 +4,16 @@ use std::fmt::{self, Display, Formatter};
 
 use rocsmith_base::text::listed;
 
-use crate::{Attributes, Definition, File, Kind};
+use crate::model::{Attributes, Definition, File, Kind};
 
 impl Display for File {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        self.includes.iter().try_for_each(|path| writeln!(f, "include \"{path}\";"))?;
-        self.attributes.iter().try_for_each(|name| writeln!(f, "attribute \"{name}\";"))?;
+        for path in self.includes.iter() {
+            writeln!(f, "include \"{path}\";")?;
+        }
+        for name in self.attributes.iter() {
+            writeln!(f, "attribute \"{name}\";")?;
+        }
         let mut namespace = "";
         for definition in &self.definitions {
             if definition.namespace != namespace {
@@ -35,13 +39,17 @@ impl Display for Definition {
         for field in &self.fields {
             doc(f, "    ", &field.doc)?;
             write!(f, "    {}: {}", field.name, field.type_text())?;
-            field.default.iter().try_for_each(|value| write!(f, " = {value}"))?;
+            for value in field.default.iter() {
+                write!(f, " = {value}")?;
+            }
             writeln!(f, "{};", field.attributes)?;
         }
         for (member, position) in self.members.iter().zip(1..) {
             doc(f, "    ", &member.doc)?;
             write!(f, "    {}", member.name)?;
-            member.target.iter().try_for_each(|target| write!(f, ": {target}"))?;
+            for target in member.target.iter() {
+                write!(f, ": {target}")?;
+            }
             if self.kind != Kind::Union || member.value != position {
                 write!(f, " = {}", member.value)?;
             }

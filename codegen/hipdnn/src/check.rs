@@ -10,15 +10,52 @@ use crate::names::{camel, is_base_member, is_frontend_type, is_keyword, pascal};
 use crate::rules::*;
 use crate::samples::{Refusal, allows, descriptor_samples, graph_samples};
 
-/// Names that must differ, each under the kind of thing that it names.
-type Claims = Vec<(&'static str, Name)>;
+rocsmith_base::words! {
+    /// The kind of thing that a name is for, in the words of a message.
+    #[derive(Hash)]
+    enum Claim {
+        Constant = "constant",
+        OpName = "op name",
+        BackendName = "backend name",
+        FrontendClass = "frontend class",
+        FrontendFunction = "frontend function",
+        NodeType = "node type",
+        GraphMethod = "Graph method",
+        PackerFileStem = "packer file stem",
+        FrontendFileStem = "frontend file stem",
+        AttributesHeader = "attributes header",
+        Table = "table",
+        Enum = "enum",
+        CHeader = "C header",
+        TestConstant = "test constant",
+        Name = "name",
+        Tensor = "tensor",
+        SchemaField = "schema field",
+        Member = "member",
+        Input = "input",
+        InputNumber = "input number",
+        Output = "output",
+        OutputNumber = "output number",
+        Parameter = "parameter",
+        ParameterInput = "parameter's input",
+        Scenario = "scenario",
+        FrontendNumber = "frontend number",
+        EnumMember = "enum member",
+        SchemaMember = "schema member",
+        CNumber = "C number",
+        TestUid = "test UID",
+    }
+}
 
-fn claim<'a>(claims: &mut Claims, what: &'static str, names: impl IntoIterator<Item = &'a Name>) {
+/// Names that must differ, each under the kind of thing that it names.
+type Claims = Vec<(Claim, Name)>;
+
+fn claim<'a>(claims: &mut Claims, what: Claim, names: impl IntoIterator<Item = &'a Name>) {
     claims.extend(names.into_iter().map(|name| (what, name.clone())));
 }
 
 /// Each later claim, with the first one that it repeats.
-fn repeats(claims: &Claims) -> Vec<(&'static str, &Name, &Name)> {
+fn repeats(claims: &Claims) -> Vec<(Claim, &Name, &Name)> {
     let mut seen = HashMap::new();
     let (mut repeats, mut reported) = (Vec::new(), HashSet::new());
     for (what, name) in claims {
@@ -37,32 +74,36 @@ fn repeats(claims: &Claims) -> Vec<(&'static str, &Name, &Name)> {
 fn public_claims(op: &Op) -> Claims {
     let (mut claims, frontend) = (Claims::new(), &op.frontend);
     let constants = op.own_constants();
-    claim(&mut claims, "constant", constants.iter().map(|(name, _)| *name));
-    claim(&mut claims, "constant", op.operation_type.iter().chain([&op.descriptor_type]));
-    claim(&mut claims, "op name", [&op.name]);
-    claim(&mut claims, "backend name", [&op.class]);
-    claim(&mut claims, "frontend class", [&frontend.node_class, &frontend.attributes_class]);
-    claim(&mut claims, "frontend class", &frontend.alias);
-    claim(&mut claims, "frontend function", [&frontend.packer, &frontend.unpacker]);
-    claim(&mut claims, "node type", [&frontend.node_type]);
-    claim(&mut claims, "Graph method", [&frontend.method]);
-    claim(&mut claims, "packer file stem", [&frontend.node_stem]);
-    claim(&mut claims, "frontend file stem", [&frontend.file_stem]);
-    claim(&mut claims, "attributes header", [&frontend.attributes_header]);
-    claim(&mut claims, "table", [&op.name.derive(&*op.table.name)]);
+    claim(&mut claims, Claim::Constant, constants.iter().map(|(name, _)| *name));
+    claim(&mut claims, Claim::Constant, op.operation_type.iter().chain([&op.descriptor_type]));
+    claim(&mut claims, Claim::OpName, [&op.name]);
+    claim(&mut claims, Claim::BackendName, [&op.class]);
+    claim(&mut claims, Claim::FrontendClass, [&frontend.node_class, &frontend.attributes_class]);
+    claim(&mut claims, Claim::FrontendClass, &frontend.alias);
+    claim(&mut claims, Claim::FrontendFunction, [&frontend.packer, &frontend.unpacker]);
+    claim(&mut claims, Claim::NodeType, [&frontend.node_type]);
+    claim(&mut claims, Claim::GraphMethod, [&frontend.method]);
+    claim(&mut claims, Claim::PackerFileStem, [&frontend.node_stem]);
+    claim(&mut claims, Claim::FrontendFileStem, [&frontend.file_stem]);
+    claim(&mut claims, Claim::AttributesHeader, [&frontend.attributes_header]);
+    claim(&mut claims, Claim::Table, [&op.name.derive(&*op.table.name)]);
     for (_, enumeration) in op.owned_enums() {
-        claim(&mut claims, "enum", [&enumeration.sdk]);
-        claim(&mut claims, "frontend class", [&enumeration.frontend]);
+        claim(&mut claims, Claim::Enum, [&enumeration.sdk]);
+        claim(&mut claims, Claim::FrontendClass, [&enumeration.frontend]);
         let Some(c) = &enumeration.c else { continue };
-        claim(&mut claims, "constant", enumeration.members.iter().map(|it| &it.c).chain([&c.tag]));
-        claim(&mut claims, "backend name", [&c.name, &c.setter, &c.getter]);
-        claim(&mut claims, "frontend function", [&c.to_backend, &c.from_backend]);
-        claim(&mut claims, "C header", &c.header);
+        claim(
+            &mut claims,
+            Claim::Constant,
+            enumeration.members.iter().map(|it| &it.c).chain([&c.tag]),
+        );
+        claim(&mut claims, Claim::BackendName, [&c.name, &c.setter, &c.getter]);
+        claim(&mut claims, Claim::FrontendFunction, [&c.to_backend, &c.from_backend]);
+        claim(&mut claims, Claim::CHeader, &c.header);
     }
     if op.shared_constants.is_none() {
         let uids: Vec<_> =
             op.tensors.iter().map(|it| it.name.derive(op.test_constant(it, "UID"))).collect();
-        claim(&mut claims, "test constant", &uids);
+        claim(&mut claims, Claim::TestConstant, &uids);
     }
     claims
 }
@@ -77,25 +118,28 @@ pub fn names(op: &Op, found: &mut Diagnostics) {
     let others = others.chain(op.arrays.iter().map(|it| (&it.name, &it.constant, &it.access)));
     // Locals and members are named in camel case, in which `a_b` and `aB` are one.
     let operands = op.tensors.iter().map(|it| &it.name).chain(others.clone().map(|it| it.0));
-    claims.extend(operands.map(|name| ("name", name.derive(camel(name)))));
-    claims.extend(op.tensors.iter().map(|it| ("tensor", it.name.derive(pascal(&it.name)))));
-    claim(&mut claims, "schema field", op.fbs_fields());
+    claims.extend(operands.map(|name| (Claim::Name, name.derive(camel(name)))));
+    claims.extend(op.tensors.iter().map(|it| (Claim::Tensor, it.name.derive(pascal(&it.name)))));
+    claim(&mut claims, Claim::SchemaField, op.fbs_fields());
     let shared = others.clone().map(|it| it.1).chain(&op.compute).filter(|it| it.shared);
-    claim(&mut claims, "constant", shared.map(|constant| &constant.name));
-    claim(&mut claims, "member", others.flat_map(|it| access_names(it.2)));
+    claim(&mut claims, Claim::Constant, shared.map(|constant| &constant.name));
+    claim(&mut claims, Claim::Member, others.flat_map(|it| access_names(it.2)));
     for port in op.tensors.iter().map(|tensor| &tensor.port) {
-        let kinds = [["input", "input number"], ["output", "output number"]];
-        let [enumerator, number] = kinds[usize::from(port.is_output)];
-        claim(&mut claims, "member", [&port.getter, &port.setter]);
+        let (enumerator, number) = if port.is_output {
+            (Claim::Output, Claim::OutputNumber)
+        } else {
+            (Claim::Input, Claim::InputNumber)
+        };
+        claim(&mut claims, Claim::Member, [&port.getter, &port.setter]);
         claim(&mut claims, enumerator, [&port.enumerator]);
         claim(&mut claims, number, [&port.name.derive(port.number.to_string())]);
     }
     for parameter in &op.frontend.parameters {
-        claim(&mut claims, "parameter", [&parameter.name]);
+        claim(&mut claims, Claim::Parameter, [&parameter.name]);
         let input = parameter.name.derive(&*op.tensors[parameter.tensor].name);
-        claim(&mut claims, "parameter's input", [&input]);
+        claim(&mut claims, Claim::ParameterInput, [&input]);
     }
-    claim(&mut claims, "scenario", op.scenarios.iter().map(|scenario| &scenario.name));
+    claim(&mut claims, Claim::Scenario, op.scenarios.iter().map(|scenario| &scenario.name));
     claims.extend(test_uids(op));
     distinct(&claims, found);
 
@@ -104,29 +148,36 @@ pub fn names(op: &Op, found: &mut Diagnostics) {
     {
         let mut members = Claims::new();
         if enumeration.has_sentinel {
-            members.push(("frontend number", enumeration.frontend.derive("0")));
+            members.push((Claim::FrontendNumber, enumeration.frontend.derive("0")));
         }
         for member in &enumeration.members {
-            claim(&mut members, "enum member", [&member.frontend]);
-            claim(&mut members, "schema member", [&member.sdk]);
-            members.push(("C number", member.c.derive(member.c_value.to_string())));
-            members.push(("frontend number", member.c.derive(member.frontend_value.to_string())));
+            claim(&mut members, Claim::EnumMember, [&member.frontend]);
+            claim(&mut members, Claim::SchemaMember, [&member.sdk]);
+            members.push((Claim::CNumber, member.c.derive(member.c_value.to_string())));
+            members
+                .push((Claim::FrontendNumber, member.c.derive(member.frontend_value.to_string())));
         }
         distinct(&members, found);
         claims.extend(members);
     }
     for (what, name) in &claims {
         let is_taken = match *what {
-            "frontend class" => is_frontend_type(name),
-            "member" => is_base_member(name),
-            "parameter" => matches!(
+            Claim::FrontendClass => is_frontend_type(name),
+            Claim::Member => is_base_member(name),
+            Claim::Parameter => matches!(
                 &**name,
                 "attributes" | "graph_attributes" | "result" | "tensor" | "suffix"
             ),
             _ => false,
         };
-        let is_spelt =
-            matches!(*what, "input" | "output" | "enum member" | "parameter" | "Graph method");
+        let is_spelt = matches!(
+            *what,
+            Claim::Input
+                | Claim::Output
+                | Claim::EnumMember
+                | Claim::Parameter
+                | Claim::GraphMethod
+        );
         if is_taken || is_spelt && (is_keyword(name) || !is_identifier(name)) {
             let message =
                 format!("`{name}` cannot name this {what}, as C++ or hipDNN has a use for it");
@@ -138,7 +189,7 @@ pub fn names(op: &Op, found: &mut Diagnostics) {
 fn test_uids(op: &Op) -> Claims {
     let given = op.test_uids().filter(|uid| uid.value != i64::MIN);
     given
-        .map(|uid| ("test UID", Name { text: uid.value.to_string(), place: uid.place.clone() }))
+        .map(|uid| (Claim::TestUid, Name { text: uid.value.to_string(), place: uid.place.clone() }))
         .collect()
 }
 
@@ -149,7 +200,7 @@ fn distinct(claims: &Claims, found: &mut Diagnostics) {
     }
 }
 
-pub fn test_data(op: &Op, found: &mut Diagnostics) {
+pub(crate) fn test_data(op: &Op, found: &mut Diagnostics) {
     let mut constants = HashMap::new();
     for field in op.fields.iter().filter(|field| matches!(field.ty, Type::Vector)) {
         let Some((name, value)) = field.test_constant.as_ref().zip(field.graph_value.as_ref())
@@ -202,7 +253,7 @@ pub fn test_data(op: &Op, found: &mut Diagnostics) {
 }
 
 /// Each finding lies in the later of its two ops.
-pub fn collisions(ops: &[&Op], found: &mut Diagnostics) {
+pub(crate) fn collisions(ops: &[&Op], found: &mut Diagnostics) {
     let claims = ops.iter().flat_map(|op| [public_claims(op), test_uids(op)]).flatten().collect();
     for (what, name, first) in repeats(&claims) {
         let other = first.place.source.path();
@@ -210,8 +261,10 @@ pub fn collisions(ops: &[&Op], found: &mut Diagnostics) {
             continue;
         }
         let (rule, help) = match what {
-            "test UID" => (&UID_COLLISION, "give each op its own block of UIDs"),
-            "constant" | "enum" => (&COLLISION, "rename one, or mark one as `shared: true`"),
+            Claim::TestUid => (&UID_COLLISION, "give each op its own block of UIDs"),
+            Claim::Constant | Claim::Enum => {
+                (&COLLISION, "rename one, or mark one as `shared: true`")
+            }
             _ => (&COLLISION, "rename one"),
         };
         let message = format!("the {what} `{name}` belongs to {} as well", other.display());

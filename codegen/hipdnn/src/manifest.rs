@@ -117,7 +117,7 @@ impl Manifest {
     }
 
     /// Whether an entry of a shared file, which now reads `code`, may be replaced.
-    pub fn may_replace(&self, entry: &str, code: &str) -> bool {
+    pub(crate) fn may_replace(&self, entry: &str, code: &str) -> bool {
         self.overwrite == Overwrite::Anything
             || self.stored.entries.get(entry) == Some(&digest(code))
     }
@@ -127,7 +127,7 @@ impl Manifest {
     }
 
     /// Records a type's layout, and returns the first fact that it may not lose and has lost.
-    pub fn lost_from_layout(&mut self, name: &str, facts: Vec<String>) -> Option<String> {
+    pub(crate) fn lost_from_layout(&mut self, name: &str, facts: Vec<String>) -> Option<String> {
         let old = self.stored.layouts.insert(name.to_owned(), facts.clone())?;
         let lost = old.into_iter().find(|fact| !facts.contains(fact));
         lost.filter(|_| self.overwrite == Overwrite::OnlyOurs)

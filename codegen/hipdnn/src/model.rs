@@ -75,11 +75,13 @@ pub struct Frontend {
     pub generate_node: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Returns {
-    Single,
-    Array,
-    Tuple,
+rocsmith_base::words! {
+    /// How the Graph method returns the outputs.
+    pub enum Returns {
+        Single = "single",
+        Array = "array",
+        Tuple = "tuple",
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -316,7 +318,7 @@ impl Op {
     }
 
     /// The frontend's inputs or outputs, in the order of their numbers.
-    pub fn ports(&self, outputs: bool) -> Vec<&Tensor> {
+    pub(crate) fn ports(&self, outputs: bool) -> Vec<&Tensor> {
         let mut ports: Vec<_> =
             self.tensors.iter().filter(|it| it.port.is_output == outputs).collect();
         ports.sort_by_key(|tensor| tensor.port.number);
@@ -337,14 +339,14 @@ impl Op {
     }
 
     /// Whether mode rules decide if the packer sends this scalar.
-    pub fn is_ruled(&self, field: usize) -> bool {
+    pub(crate) fn is_ruled(&self, field: usize) -> bool {
         self.rules.iter().any(|rule| {
             rule.scalars.contains(&field) || rule.constraints.iter().any(|it| it.field == field)
         })
     }
 
     /// Each enum that this op declares, with the first field of that type.
-    pub fn owned_enums(&self) -> Vec<(&Field, &Enum)> {
+    pub(crate) fn owned_enums(&self) -> Vec<(&Field, &Enum)> {
         let mut owned: Vec<(&Field, &Enum)> = Vec::new();
         for field in &self.fields {
             let is_new =
@@ -355,7 +357,7 @@ impl Op {
     }
 
     /// The attribute constants that this op declares, in upstream's order, each with its subject.
-    pub fn own_constants(&self) -> Vec<(&Name, String)> {
+    pub(crate) fn own_constants(&self) -> Vec<(&Name, String)> {
         let tensors = self.tensors.iter().map(|it| (&it.constant, format!("{} tensor", it.name)));
         let fields = self.fields.iter().map(|it| (&it.constant, format!("{} value", it.name)));
         let compute = self.compute.iter().map(|it| (it, "compute data type".to_owned()));
@@ -365,7 +367,7 @@ impl Op {
     }
 
     /// The schema fields that the config accounts for.
-    pub fn fbs_fields(&self) -> impl Iterator<Item = &Name> {
+    pub(crate) fn fbs_fields(&self) -> impl Iterator<Item = &Name> {
         let tensors = self.tensors.iter().map(|tensor| &tensor.fbs_field);
         let fields = self.fields.iter().map(|field| &field.fbs_field);
         tensors.chain(fields).chain(self.arrays.iter().map(|array| &array.fbs_field))
@@ -378,11 +380,11 @@ impl Op {
 }
 
 impl Tensor {
-    pub fn camel(&self) -> String {
+    pub(crate) fn camel(&self) -> String {
         camel(&self.name)
     }
 
-    pub fn pascal(&self) -> String {
+    pub(crate) fn pascal(&self) -> String {
         pascal(&self.name)
     }
 
@@ -393,7 +395,7 @@ impl Tensor {
 }
 
 impl TensorArray {
-    pub fn camel(&self) -> String {
+    pub(crate) fn camel(&self) -> String {
         camel(&self.name)
     }
 
@@ -414,11 +416,15 @@ impl Field {
         }
     }
 
+    pub(crate) fn is_bool(&self) -> bool {
+        matches!(self.ty, Type::Bool)
+    }
+
     pub fn is_scalar(&self) -> bool {
         matches!(self.ty, Type::Float | Type::Int32 | Type::Int64 | Type::Bool)
     }
 
-    pub fn is_nullable(&self) -> bool {
+    pub(crate) fn is_nullable(&self) -> bool {
         self.optional && self.is_scalar()
     }
 }

@@ -24,21 +24,21 @@ const TYPES: &str = "Attributes BaseNode Data Error ErrorCode Graph GraphAttribu
 /// Longer labels and comments are cut short.
 const MAX_TEXT_BYTES: usize = 4096;
 
-pub const SDK: &str = "hipdnn_flatbuffers_sdk::data_objects";
+pub(crate) const SDK: &str = "hipdnn_flatbuffers_sdk::data_objects";
 
 fn among(list: &str, name: &str) -> bool {
     list.split(' ').any(|word| word == name)
 }
 
-pub fn is_keyword(name: &str) -> bool {
+pub(crate) fn is_keyword(name: &str) -> bool {
     among(KEYWORDS, name) || among(MACROS, name)
 }
 
-pub fn is_base_member(name: &str) -> bool {
+pub(crate) fn is_base_member(name: &str) -> bool {
     among(MEMBERS, name)
 }
 
-pub fn is_frontend_type(name: &str) -> bool {
+pub(crate) fn is_frontend_type(name: &str) -> bool {
     among(TYPES, name)
 }
 
@@ -50,13 +50,13 @@ pub fn native(name: &str) -> String {
 }
 
 /// The C API's constant for a member of `DataType`.
-pub fn c_data_type(member: &str) -> String {
+pub(crate) fn c_data_type(member: &str) -> String {
     let is_extension = matches!(member, "FP6_E2M3" | "FP6_E3M2");
     format!("HIPDNN_DATA_{member}{}", if is_extension { "_EXT" } else { "" })
 }
 
 /// `inv_variance` to `InvVariance`.
-pub fn pascal(name: &str) -> String {
+pub(crate) fn pascal(name: &str) -> String {
     let capitalise = |part: &str| {
         let (first, rest) = part.split_at(part.ceil_char_boundary(1));
         first.to_uppercase() + &rest.to_lowercase()
@@ -65,13 +65,13 @@ pub fn pascal(name: &str) -> String {
 }
 
 /// `inv_variance` to `invVariance`.
-pub fn camel(name: &str) -> String {
+pub(crate) fn camel(name: &str) -> String {
     let (first, rest) = name.split_once('_').unwrap_or((name, ""));
     format!("{first}{}", pascal(rest))
 }
 
 /// `RMSNormBackward` to `rms_norm_backward`.
-pub fn snake(name: &str) -> String {
+pub(crate) fn snake(name: &str) -> String {
     heck::AsSnakeCase(name).to_string()
 }
 
@@ -80,7 +80,7 @@ pub fn shout(name: &str) -> String {
 }
 
 /// Free text as the content of a string literal.
-pub fn in_string(text: &str) -> String {
+pub(crate) fn in_string(text: &str) -> String {
     short_line(text).replace('\\', "\\\\").replace('"', "\\\"").replace("??", "?\\?")
 }
 

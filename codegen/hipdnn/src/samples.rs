@@ -24,7 +24,7 @@ pub struct Refusal<'a> {
 
 impl Sample {
     /// Only what the descriptor requires, with a distinct value in every field.
-    pub fn for_descriptor(op: &Op) -> Self {
+    pub(crate) fn for_descriptor(op: &Op) -> Self {
         let value =
             |(index, field): (usize, &Field)| (!field.optional).then(|| distinct(index, field));
         Self {
@@ -36,7 +36,7 @@ impl Sample {
     }
 
     /// Only what the node requires, with the values that the config gives for a valid graph.
-    pub fn for_graph(op: &Op) -> Self {
+    pub(crate) fn for_graph(op: &Op) -> Self {
         let mut sample = Self::for_descriptor(op);
         for (index, field) in op.fields.iter().enumerate().filter(|(_, it)| !it.optional) {
             sample.values[index] = Some(for_graph(index, field));
@@ -44,7 +44,7 @@ impl Sample {
         sample.obeying(op).demanded(op)
     }
 
-    pub fn of_scenario(op: &Op, scenario: &Scenario) -> Self {
+    pub(crate) fn of_scenario(op: &Op, scenario: &Scenario) -> Self {
         let mut sample = Self::for_graph(op);
         if let Some((field, _)) = op.mode() {
             sample.values[field] = Some(Value::Member(scenario.member));
@@ -60,10 +60,9 @@ impl Sample {
     }
 
     fn demanded(mut self, op: &Op) -> Self {
-        self.tensors
-            .iter_mut()
-            .zip(&op.tensors)
-            .for_each(|(present, it)| *present |= it.port.required);
+        for (present, it) in self.tensors.iter_mut().zip(&op.tensors) {
+            *present |= it.port.required;
+        }
         self
     }
 
@@ -75,7 +74,9 @@ impl Sample {
     /// With the tensors and scalars that its mode's rule asks for.
     fn obeying(mut self, op: &Op) -> Self {
         let Some(rule) = self.rule(op) else { return self };
-        rule.tensors.iter().for_each(|&tensor| self.tensors[tensor] = true);
+        for &tensor in rule.tensors.iter() {
+            self.tensors[tensor] = true;
+        }
         for &index in rule.scalars.iter().filter(|&&index| !op.fields[index].optional) {
             let field = &op.fields[index];
             let wished = [Some(for_graph(index, field)), self.values[index].clone()];
@@ -91,7 +92,7 @@ impl Sample {
     }
 
     /// What is left once the packer has dropped all that the mode does not use.
-    pub fn lowered(&self, op: &Op) -> Self {
+    pub(crate) fn lowered(&self, op: &Op) -> Self {
         let mut kept = self.clone();
         let Some(rule) = self.rule(op) else { return kept };
         for (index, tensor) in op.tensors.iter().enumerate() {
@@ -172,12 +173,12 @@ impl Sample {
 }
 
 /// What the descriptor must accept.
-pub fn descriptor_samples(op: &Op) -> Vec<(String, Sample)> {
+pub(crate) fn descriptor_samples(op: &Op) -> Vec<(String, Sample)> {
     Sample::for_descriptor(op).varied(op, distinct)
 }
 
 /// What a caller might give the node, valid or not.
-pub fn graph_samples(op: &Op) -> Vec<(String, Sample)> {
+pub(crate) fn graph_samples(op: &Op) -> Vec<(String, Sample)> {
     let varied = Sample::for_graph(op).varied(op, for_graph);
     let scenarios =
         op.scenarios.iter().map(|it| (it.name.to_string(), Sample::of_scenario(op, it)));

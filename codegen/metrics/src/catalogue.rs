@@ -3,10 +3,38 @@
 use indexmap::IndexMap;
 use rocsmith_base::diagnostic::Diagnostics;
 use rocsmith_base::source::Source;
-use rocsmith_base::yaml::{Node, Reader};
+use rocsmith_base::yaml::Shape::{List, Text};
+use rocsmith_base::yaml::{Lenient, Others, Reader};
 
 use crate::model::Arch;
 
+rocsmith_base::record! {
+    struct CatalogueFile as "a counter catalogue", others Others::Ignored => {
+        /// It holds `counters`.
+        "rocprofiler-sdk" => sdk: Sdk = Sdk::SHAPE, required;
+    }
+
+    struct Sdk as "`rocprofiler-sdk`", others Others::Ignored => {
+        /// Every counter.
+        counters: Vec<Lenient<CounterEntry>> = List(&CounterEntry::SHAPE), required;
+    }
+
+    struct CounterEntry as "a counter", others Others::Ignored => {
+        /// The name by which formulas read it.
+        name: String = Text, required;
+        /// What it counts.
+        description: Option<String> = Text;
+        /// One for each way in which it is counted.
+        definitions: Vec<Definition> = List(&Definition::SHAPE);
+    }
+
+    struct Definition as "a counter's definition", others Others::Ignored => {
+        /// The chips that count it this way.
+        architectures: Vec<String> = List(&Text);
+    }
+}
+
+/// The counters of counter_defs.yaml.
 #[derive(Debug, Default)]
 pub struct Catalogue {
     counters: IndexMap<String, Counter>,
@@ -24,40 +52,14 @@ impl Catalogue {
     pub fn read(source: &Source, found: &mut Diagnostics) -> Option<Self> {
         let reader = &mut Reader::new(source, found);
         let root = reader.document()?;
-        let list = root.get("rocprofiler-sdk").and_then(|sdk| sdk.get("counters"));
-        let list = reader.expect(
-            &root,
-            "a counter catalogue, with `counters` under `rocprofiler-sdk`",
-            list,
-        )?;
+        let file: CatalogueFile = reader.read(&root, CatalogueFile::SHAPE)?;
         let mut catalogue = Self::default();
-        for item in reader.list(list)? {
-            let Some(name) = reader.expect(
-                item,
-                "a counter with a `name`",
-                item.get("name").and_then(Node::text),
-            ) else {
-                continue;
-            };
-            let mut chips = Vec::new();
-            for definition in
-                item.get("definitions").and_then(|node| reader.list(node)).unwrap_or_default()
-            {
-                let names = definition
-                    .get("architectures")
-                    .and_then(|node| reader.list(node))
-                    .unwrap_or_default();
-                chips.extend(
-                    names
-                        .iter()
-                        .filter_map(|node| reader.text(node))
-                        .map(|chip| catalogue.intern(chip)),
-                );
-            }
-            let counter = catalogue.counters.entry(name.to_owned()).or_default();
+        for entry in file.sdk.counters.into_iter().filter_map(|entry| entry.0) {
+            let names = entry.definitions.iter().flat_map(|definition| &definition.architectures);
+            let chips: Vec<_> = names.map(|chip| catalogue.intern(chip)).collect();
+            let counter = catalogue.counters.entry(entry.name).or_default();
             counter.chips.extend(chips);
-            counter.description =
-                item.get("description").and_then(Node::text).unwrap_or_default().to_owned();
+            counter.description = entry.description.unwrap_or_default();
         }
         Some(catalogue)
     }
@@ -69,7 +71,7 @@ impl Catalogue {
         })
     }
 
-    pub fn covers(&self, arch: &Arch) -> bool {
+    pub(crate) fn covers(&self, arch: &Arch) -> bool {
         self.chips.iter().any(|chip| arch.serves(chip))
     }
 

@@ -37,10 +37,10 @@ pub fn compare<'a>(
     new: Option<&'a Architecture>,
 ) -> Vec<Difference<'a>> {
     let rows = |side: Option<&'a Architecture>| side.into_iter().flat_map(Architecture::rows);
-    let twin =
+    let namesake =
         |side: Option<&'a Architecture>, row: &Row| side?.row(row.table.id, &row.metric.name);
     let mut unmatched: Vec<Option<Row>> =
-        rows(old).filter(|row| twin(new, row).is_none()).map(Some).collect();
+        rows(old).filter(|row| namesake(new, row).is_none()).map(Some).collect();
     let mut by_mark: HashMap<Mark, Vec<usize>> = HashMap::new();
     for (index, row) in unmatched.iter().enumerate().rev() {
         for mark in row.iter().flat_map(|&row| Mark::all_of(row)) {
@@ -53,8 +53,8 @@ pub fn compare<'a>(
     };
     let mut differences = Vec::new();
     for row in rows(new) {
-        let before =
-            twin(old, &row).or_else(|| Mark::all_of(row).into_iter().find_map(&mut take_unmatched));
+        let before = namesake(old, &row)
+            .or_else(|| Mark::all_of(row).into_iter().find_map(&mut take_unmatched));
         let difference =
             Difference { old: before, new: Some(row), fields: fields(before, Some(row)) };
         if before.is_none()
@@ -146,7 +146,9 @@ fn fields(old: Option<Row>, new: Option<Row>) -> Vec<Field> {
 fn changed(old: Vec<(String, String)>, new: Vec<(String, String)>) -> Vec<Field> {
     let mut all: indexmap::IndexMap<String, [Option<String>; 2]> = indexmap::IndexMap::new();
     for (side, values) in [old, new].into_iter().enumerate() {
-        values.into_iter().for_each(|(key, value)| all.entry(key).or_default()[side] = Some(value));
+        for (key, value) in values {
+            all.entry(key).or_default()[side] = Some(value);
+        }
     }
     all.into_iter()
         .filter(|(_, [before, after])| before != after)

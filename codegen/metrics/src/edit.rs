@@ -11,7 +11,8 @@ use rocsmith_base::yaml::{self, Node};
 use crate::model::{Architecture, Panel, Row, Table, subject};
 use crate::read::{DESCRIPTIONS, METRIC_TABLE, PANEL, TABLES};
 use crate::rules::BAD_EDIT;
-use crate::{Metrics, descriptions, formula, sets};
+use crate::tree::Metrics;
+use crate::{descriptions, formula, sets};
 
 #[derive(Debug, Default)]
 pub struct Request {

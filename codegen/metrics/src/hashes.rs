@@ -10,8 +10,9 @@ use rocsmith_base::json;
 use rocsmith_base::source::Source;
 use serde::{Deserialize, Deserializer, Serialize};
 
+use crate::Layout;
 use crate::model::Arch;
-use crate::{Layout, folders};
+use crate::tree::folders;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Database {
@@ -106,13 +107,7 @@ impl Database {
             .map_or(!with_deltas, |old| old.text().ends_with('\n'));
         let text = json::pretty(&self);
         let text = if ends_line { &text } else { text.trim_end() };
-        // Python's `json` escapes all that is not ASCII.
-        let escape = |unit: u16| {
-            char::from_u32(unit.into())
-                .filter(char::is_ascii)
-                .map_or_else(|| format!("\\u{unit:04x}"), String::from)
-        };
-        files.regenerate(&layout.hashes, &text.encode_utf16().map(escape).collect::<String>());
+        files.regenerate(&layout.hashes, &json::ascii(text));
         Ok(())
     }
 
@@ -133,7 +128,9 @@ impl Database {
                 record.files.keys().filter(|file| old.files.get(*file) != record.files.get(*file));
             let removed = old.files.keys().filter(|file| !record.files.contains_key(*file));
             let files: Vec<String> = edited.chain(removed).cloned().collect();
-            changes.modified_archs.extend((!files.is_empty()).then_some((arch, files)));
+            if !files.is_empty() {
+                changes.modified_archs.insert(arch, files);
+            }
         }
         changes.new_archs.sort();
         changes

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use rocsmith_base::diagnostic::Diagnostic;
 use rocsmith_base::files::Files;
 use rocsmith_base::yaml;
+use rocsmith_base::yaml::Shape::{Bool, Text};
 use serde::Deserialize;
 
 use crate::model::Arch;
@@ -44,38 +45,49 @@ pub struct Settings {
     pub strict_mode: Option<bool>,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct WorkflowFile {
-    paths: Option<Paths>,
-    validation: Option<Validation>,
-    behavior: Option<Behavior>,
+rocsmith_base::record! {
+    #[derive(Default)]
+    struct WorkflowFile as "config_workflow.yaml" => {
+        /// Where the workflow's files are.
+        paths: Option<Paths> = Paths::SHAPE;
+        /// What the workflow checks.
+        validation: Option<Validation> = Validation::SHAPE;
+        /// What the workflow asks.
+        behavior: Option<Behavior> = Behavior::SHAPE;
+    }
+
+    #[derive(Default)]
+    struct Paths as "`paths`" => {
+        /// The architecture template.
+        template: Option<PathBuf> = Text;
+        /// The folder that holds a folder of panels per architecture.
+        configs_root: Option<PathBuf> = Text;
+        /// Where copies of changed files are kept.
+        backups: Option<PathBuf> = Text;
+        /// The hash database.
+        hashes: Option<PathBuf> = Text;
+        /// The folder of per-architecture description files.
+        per_arch_metrics: Option<PathBuf> = Text;
+        /// The description file that the documentation is built from.
+        docs_metrics: Option<PathBuf> = Text;
+    }
+
+    #[derive(Default)]
+    struct Validation as "`validation`" => {
+        /// Whether warnings are errors.
+        strict_mode: Option<bool> = Bool;
+        /// Whether the tree is checked again once it is written.
+        verify_after_changes: Option<bool> = Bool;
+    }
+
+    #[derive(Default)]
+    struct Behavior as "`behavior`" => {
+        /// Whether to ask before writing.
+        require_confirmation: Option<bool> = Bool;
+    }
 }
 
-#[derive(Default, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Paths {
-    template: Option<PathBuf>,
-    configs_root: Option<PathBuf>,
-    backups: Option<PathBuf>,
-    hashes: Option<PathBuf>,
-    per_arch_metrics: Option<PathBuf>,
-    docs_metrics: Option<PathBuf>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Validation {
-    strict_mode: Option<bool>,
-    verify_after_changes: Option<bool>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct Behavior {
-    require_confirmation: Option<bool>,
-}
-
+/// Where a project keeps each file of the metrics job.
 #[derive(Clone, Debug)]
 pub struct Layout {
     pub configs: PathBuf,
@@ -110,7 +122,7 @@ impl Layout {
         let existing =
             |paths: &[&str]| paths.iter().map(PathBuf::from).find(|path| files.is_file(path));
         let workflow: Option<WorkflowFile> = match existing(&WORKFLOW_FILES) {
-            Some(path) => yaml::deserialize(&files.read(path)?)?,
+            Some(path) => yaml::deserialize_as(&files.read(path)?, WorkflowFile::SHAPE)?,
             None => None,
         };
         let WorkflowFile { paths, validation, behavior } = workflow.unwrap_or_default();
@@ -175,7 +187,7 @@ impl Layout {
         self.configs.join(&arch.0)
     }
 
-    pub fn delta_folder(&self, arch: &Arch) -> PathBuf {
+    pub(crate) fn delta_folder(&self, arch: &Arch) -> PathBuf {
         self.folder(arch).join("config_delta")
     }
 
@@ -183,16 +195,16 @@ impl Layout {
         self.delta_folder(older).join(format!("{latest}_diff.yaml"))
     }
 
-    pub fn descriptions_of(&self, arch: &Arch) -> PathBuf {
+    pub(crate) fn descriptions_of(&self, arch: &Arch) -> PathBuf {
         self.descriptions.join(format!("{arch}_metrics_description.yaml"))
     }
 
     /// Later trees build their manual from a file per architecture.
-    pub fn docs_of(&self, arch: &Arch) -> PathBuf {
+    pub(crate) fn docs_of(&self, arch: &Arch) -> PathBuf {
         self.docs.with_file_name("metrics").join(format!("{arch}_metrics.yaml"))
     }
 
-    pub fn sets_of(&self, arch: &Arch) -> PathBuf {
+    pub(crate) fn sets_of(&self, arch: &Arch) -> PathBuf {
         self.sets.join(format!("{arch}_sets.yaml"))
     }
 

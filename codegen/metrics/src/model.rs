@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use crate::formula::Expr;
 
 /// Of a table with a row per channel.
-pub const MAX_CHANNELS: u32 = 4096;
+pub(crate) const MAX_CHANNELS: u32 = 4096;
 
 /// An architecture folder's name. Later generations sort later: gfx90a, gfx950, gfx115x.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -105,13 +105,13 @@ impl Architecture {
     }
 
     /// The metric of this name in each table that has one.
-    pub fn rows_named(&self, name: &str) -> impl Iterator<Item = Row<'_>> {
+    pub(crate) fn rows_named(&self, name: &str) -> impl Iterator<Item = Row<'_>> {
         let tables = self.panels.iter().flat_map(|panel| &panel.tables);
         tables.filter_map(move |table| self.row(table.id, name))
     }
 
     /// The metric with an id such as `17.2.4`.
-    pub fn row_with_id(&self, id: &str) -> Option<Row<'_>> {
+    pub(crate) fn row_with_id(&self, id: &str) -> Option<Row<'_>> {
         let parts: Vec<u16> = id.split('.').map(|part| part.parse().ok()).collect::<Option<_>>()?;
         let [panel, table, position] = parts[..] else { return None };
         let (panel, table) = self.table(u32::from(panel) * 100 + u32::from(table))?;
@@ -201,12 +201,12 @@ pub struct Column {
 }
 
 impl Column {
-    pub fn is_unit(&self) -> bool {
+    pub(crate) fn is_unit(&self) -> bool {
         matches!(&*self.key, "unit" | "units")
     }
 
     /// Such a cell has a value per dispatch, and is shown as quartiles.
-    pub fn is_distribution(&self) -> bool {
+    pub(crate) fn is_distribution(&self) -> bool {
         self.key == "expr"
     }
 }
@@ -309,7 +309,9 @@ impl<'a> Row<'a> {
     /// Every counter that the metric needs, in name order.
     pub fn counters(self) -> Vec<&'a str> {
         let mut names: Vec<&str> = self.metric.level.iter().map(|(level, _)| &**level).collect();
-        self.formulas().for_each(|(.., formula)| formula.counters(&mut |name, _| names.push(name)));
+        for (.., formula) in self.formulas() {
+            formula.counters(&mut |name, _| names.push(name));
+        }
         names.sort_unstable();
         names.dedup();
         names
@@ -324,7 +326,7 @@ impl<'a> Row<'a> {
     }
 
     /// The place of part of a cell, or of the whole cell where that cannot be told.
-    pub fn place_in(self, cell: &Cell, part: Span) -> Place {
+    pub(crate) fn place_in(self, cell: &Cell, part: Span) -> Place {
         self.panel.source.at(cell.locate(&self.panel.source, part).unwrap_or(cell.node.span))
     }
 

@@ -39,7 +39,7 @@ pub fn pieces(text: &str) -> Vec<Piece<'_>> {
 }
 
 /// Plain text as RST: unchanged, but for a backslash before markup that nothing closes.
-pub fn from_plain(plain: &str) -> String {
+pub(crate) fn from_plain(plain: &str) -> String {
     let mut text = plain.to_owned();
     for at in scan(plain).1.into_iter().rev() {
         text.insert(at, '\\');
@@ -84,8 +84,12 @@ fn scan(text: &str) -> (Vec<Piece<'_>>, Vec<usize>) {
         let end =
             (opens && !endless.contains(&delimiter)).then(|| closing(inside, delimiter)).flatten();
         let Some(length) = end else {
-            endless.extend((opens && !endless.contains(&delimiter)).then_some(delimiter));
-            unclosed.extend((opens || is_backtick && has_stray_backtick).then_some(at));
+            if opens && !endless.contains(&delimiter) {
+                endless.push(delimiter);
+            }
+            if opens || is_backtick && has_stray_backtick {
+                unclosed.push(at);
+            }
             at += delimiter.len();
             continue;
         };

@@ -2,12 +2,26 @@
 
 use rocsmith_base::diagnostic::{Diagnostic, Diagnostics};
 use rocsmith_base::files::Files;
+use rocsmith_base::lex::Name;
 use rocsmith_base::text::listed;
-use rocsmith_base::yaml::{self, Entry, Node, Reader};
+use rocsmith_base::yaml::Shape::{List, Named, Text};
+use rocsmith_base::yaml::{self, Entries, Node, Others, Reader};
 
 use crate::layout::Layout;
 use crate::model::{Arch, Architecture, Row};
 use crate::rules::STALE_SET;
+
+rocsmith_base::record! {
+    struct SetsFile as "a file of metric sets", others Others::Ignored => {
+        /// The sets.
+        sets: Vec<Set> = List(&Set::SHAPE), required;
+    }
+
+    struct Set as "a metric set", others Others::Ignored => {
+        /// The members, each as `- id: name`.
+        metric: Vec<Entries<String>> = List(&Named(&Text));
+    }
+}
 
 /// A stale id carries its correction as a fix, where the name leaves no doubt.
 pub fn check(files: &Files, layout: &Layout, architecture: &Architecture, found: &mut Diagnostics) {
@@ -17,15 +31,11 @@ pub fn check(files: &Files, layout: &Layout, architecture: &Architecture, found:
     };
     let reader = &mut Reader::new(&source, found);
     let Some(root) = reader.document() else { return };
-    let sets = reader
-        .expect(&root, "a list under `sets`", root.get("sets"))
-        .and_then(|sets| reader.list(sets));
-    for members in sets.unwrap_or_default().iter().filter_map(|set| set.get("metric")) {
-        for member in reader.list(members).unwrap_or_default() {
-            for entry in reader.map(member).unwrap_or_default() {
-                check_member(reader, architecture, entry);
-            }
-        }
+    let Some(file) = reader.read::<SetsFile>(&root, SetsFile::SHAPE) else { return };
+    for (id, name) in
+        file.sets.iter().flat_map(|set| &set.metric).flat_map(|members| members.iter())
+    {
+        check_member(reader, architecture, id, name);
     }
 }
 
@@ -57,8 +67,8 @@ pub fn update(
     files.write_yaml(source.path(), &root)
 }
 
-fn check_member(reader: &mut Reader, architecture: &Architecture, entry: &Entry) {
-    let (id, Some(name)) = (entry.name(), reader.text(&entry.value)) else { return };
+fn check_member(reader: &mut Reader, architecture: &Architecture, given: &Name, name: &str) {
+    let id = given.text.as_str();
     let mut named: Vec<Row> = architecture.rows_named(name).collect();
     if named.iter().any(|row| row.metric.id.is_in(id) && id.matches('.').count() == 2)
         || !architecture.is_complete
@@ -74,8 +84,7 @@ fn check_member(reader: &mut Reader, architecture: &Architecture, entry: &Entry)
         }
         None => format!("{} has no metric {id}", architecture.name),
     };
-    let finding =
-        STALE_SET.at(reader.place(&entry.key), message).with_subject(format!("{id} {name}"));
+    let finding = STALE_SET.at(given.at(), message).with_subject(format!("{id} {name}"));
     let help = format!("`{name}` is {}", listed(named.iter().map(|row| row.metric.id)));
     reader.report(match named[..] {
         [] => finding.with_help(format!(

@@ -126,7 +126,7 @@ impl Template {
 
     /// The template for `arch`: one named after its family, or led by a member of it, or else one
     /// that is named after no family.
-    pub fn governing<'a>(templates: &'a [Self], arch: &Arch) -> Option<&'a Self> {
+    pub(crate) fn governing<'a>(templates: &'a [Self], arch: &Arch) -> Option<&'a Self> {
         let named = |template: &'a Self| {
             file_name(&template.path).split('_').next().filter(|prefix| prefix.starts_with("gfx"))
         };
@@ -149,7 +149,7 @@ impl Template {
         architecture.panels.iter().filter(is_listed).count() * 2 > self.panels.len()
     }
 
-    pub fn mismatches(&self, architecture: &Architecture) -> Diagnostics {
+    pub(crate) fn mismatches(&self, architecture: &Architecture) -> Diagnostics {
         let help = if self.latest_arch.as_ref() == Some(&architecture.name) {
             "run `rocsmith workflow` to carry the change to the template and the older architectures"
         } else if self.latest_arch.is_some() {

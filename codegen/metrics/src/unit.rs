@@ -1,7 +1,7 @@
 //! Units, which are free text but for one form.
 
 /// The `Word` of `(Word + $normUnit)`.
-pub fn normalised_word(unit: &str) -> Option<&str> {
+pub(crate) fn normalised_word(unit: &str) -> Option<&str> {
     let inside = unit.trim().strip_prefix('(')?.strip_suffix(')')?;
     match inside.split_whitespace().collect::<Vec<_>>()[..] {
         [word, "+", "$normUnit"] => Some(word),

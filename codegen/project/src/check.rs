@@ -36,7 +36,7 @@ pub fn all_rules() -> Vec<&'static Rule> {
     ]
     .concat();
     rules.extend(
-        [hipdnn::rules::RULES, schema::RULES, metrics::rules::RULES, tuning::RULES].concat(),
+        [hipdnn::rules::RULES, schema::RULES, metrics::rules::RULES, tuning::rules::RULES].concat(),
     );
     rules.sort_by_key(|rule| rule.code);
     rules

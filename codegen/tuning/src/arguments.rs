@@ -130,11 +130,10 @@ impl Launch {
                     return Some(format!("{name} is no multiple of {multiple}"));
                 }
             }
-            for side in 0..2 {
+            for (side, leading) in [size.leading.a, size.leading.b].into_iter().enumerate() {
                 let lines =
                     if problem.k_contiguous()[side] { self.macro_tile[side] } else { self.depth };
-                let line =
-                    u64::from(size.leading[2 + side]) * u64::from(problem.stored[side].bytes());
+                let line = u64::from(leading) * u64::from(problem.stored[side].bytes());
                 if line * u64::from(lines) > u32::MAX.into() {
                     return Some("a tile spans more than 4 GiB of memory".to_owned());
                 }

@@ -1,6 +1,7 @@
 //! The tuning job's share of `check`: each config can be read, and each group can be run.
 
 use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::path::Path;
 
 use rocsmith_base::diagnostic::{Diagnostic, Diagnostics, Severity};
@@ -9,12 +10,14 @@ use rocsmith_base::gpu::{PROCESSORS, Processor};
 use rocsmith_base::text::listed;
 
 use crate::config::{self, Config, Group, Options};
+use crate::custom;
 use crate::feasibility::{Feasibility, feasibility};
 use crate::instruction::is_generated_for;
 use crate::kernel::Generator;
 use crate::rejection::Rejection;
+use crate::rules::{NO_SOLUTION, UNCHECKED};
+use crate::settings::Settings;
 use crate::space::Space;
-use crate::{NO_SOLUTION, Settings, UNCHECKED, custom};
 
 const USUAL_FOLDER: &str = "configs/tuning";
 const EXTENSIONS: [&str; 2] = ["yaml", "yml"];
@@ -33,7 +36,10 @@ pub fn check(files: &Files, settings: &Settings, found: &mut Diagnostics) -> usi
         return 0;
     }
     let kernels = settings.custom_kernels.clone().unwrap_or_else(|| folder.join(custom::FOLDER));
-    let paths = found.keep(files.list_with(folder, &EXTENSIONS)).unwrap_or_default();
+    let mut paths = found.keep(files.list(folder)).unwrap_or_default();
+    let is_yaml =
+        |extension: &OsStr| EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known));
+    paths.retain(|path| path.extension().is_some_and(is_yaml) && !files.is_folder(path));
     let mut without_targets = Vec::new();
     for path in &paths {
         let Some(source) = found.keep(files.read(path)) else { continue };
@@ -99,18 +105,29 @@ fn custom_kernels(files: &Files, folder: &Path, config: &Config, found: &mut Dia
 }
 
 pub(super) fn solutions(config: &Config, found: &mut Diagnostics) {
-    for group in config.groups.iter().filter(|group| group.custom_kernels.is_empty()) {
+    for group in &config.groups {
+        let has_custom = !group.custom_kernels.is_empty();
+        if has_custom && group.forks.given().next().is_none() {
+            continue;
+        }
+        // A group with custom kernels still runs those.
+        let mut report = |finding: Option<Diagnostic>| match finding {
+            Some(finding) if has_custom && finding.is_error() => {
+                found.push(finding.with_severity(Severity::Warning))
+            }
+            finding => found.extend(finding),
+        };
         let space = Space::new(&group.forks, config.dialect);
         let on = |target| feasibility(&space, &Generator::new(config, group, target));
         for &target in &config.targets {
-            found.extend(finding(group, target.name, on(target)));
+            report(finding(group, target.name, on(target)));
         }
         if config.targets.is_empty() {
             let mut best = Feasibility::Impossible(Vec::new());
             for target in possible_targets() {
                 best = best.or_else(|| on(target));
             }
-            found.extend(on_any_target(group, best));
+            report(on_any_target(group, best));
         }
     }
 }

@@ -43,7 +43,7 @@ impl Feasibility {
     }
 }
 
-pub fn feasibility(space: &Space<'_>, generator: &Generator) -> Feasibility {
+pub(crate) fn feasibility(space: &Space<'_>, generator: &Generator) -> Feasibility {
     let mut reasons = Vec::new();
     if space.count() == 0 {
         return Feasibility::Impossible(reasons);

@@ -62,7 +62,7 @@ impl Geometry {
         }
     }
 
-    pub fn slices(&self) -> u32 {
+    pub(crate) fn slices(&self) -> u32 {
         self.work_group[2]
     }
 }

@@ -47,7 +47,7 @@ const fn of(
     Instruction { builtin, input, shape: Shape { size, k, blocks }, families }
 }
 
-pub static INSTRUCTIONS: &[Instruction] = {
+pub(crate) static INSTRUCTIONS: &[Instruction] = {
     use DataType::{B, D, F8, H, I8, S, X};
     &[
         of(H, [16, 16, 1], "mfma_f32_16x16x16f16", CDNA),
@@ -101,7 +101,7 @@ pub static INSTRUCTIONS: &[Instruction] = {
 };
 
 /// The families that kernels are generated for.
-pub fn is_generated_for(family: Family) -> bool {
+pub(crate) fn is_generated_for(family: Family) -> bool {
     instructions_of(family).next().is_some()
 }
 
@@ -150,7 +150,7 @@ impl Instruction {
     }
 
     /// How many of a lane's consecutive results are in consecutive rows.
-    pub fn result_run(&self) -> u32 {
+    pub(crate) fn result_run(&self) -> u32 {
         match self.results() {
             Results::Mfma | Results::Mfma4x4 => 4,
             Results::Interleaved => 1,

@@ -345,12 +345,12 @@ impl Kernel {
     }
 
     /// How many of them one pass of the epilogue's loop takes: whole stores, of four if it can.
-    pub fn sums_per_pass(&self) -> u32 {
+    pub(crate) fn sums_per_pass(&self) -> u32 {
         self.store_width * gcd(self.sums() / self.store_width, 4u32.div_ceil(self.store_width))
     }
 
     /// The elements of a line of an operand's tile in LDS, and the number of lines.
-    pub fn lds_shape(&self, side: usize) -> [u32; 2] {
+    pub(crate) fn lds_shape(&self, side: usize) -> [u32; 2] {
         let tile = self.geometry.macro_tile[side];
         if self.operands[side].lds_k_contiguous { [self.depth, tile] } else { [tile, self.depth] }
     }
@@ -424,15 +424,15 @@ mod tests {
 
     use super::*;
     use crate::config::tests::{SGEMM, loaded};
-    use crate::setting::Domain;
+    use rocsmith_base::yaml::Shape;
 
     /// Mostly small values, so that some kernels are valid, and now and then the largest.
-    fn draw(domain: Domain, random: &mut fastrand::Rng) -> Value {
-        match domain {
-            Domain::OneOf(choices) => json!(random.choice(choices)),
-            Domain::Range(low, high) => json!([low, 1, 2, 4, 8, high][random.usize(..6)].min(high)),
-            Domain::Word(words) => json!(random.choice(words)),
-            Domain::List(item, lengths) => {
+    fn draw(shape: Shape, random: &mut fastrand::Rng) -> Value {
+        match shape {
+            Shape::OneOf(choices) => json!(random.choice(choices)),
+            Shape::Range(low, high) => json!([low, 1, 2, 4, 8, high][random.usize(..6)].min(high)),
+            Shape::Word(words) => json!(random.choice(words)),
+            Shape::Array(item, lengths) => {
                 (0..lengths[lengths.len() - 1]).map(|_| draw(*item, random)).collect()
             }
             _ => random.bool().into(),
@@ -449,7 +449,7 @@ mod tests {
             let mut overrides = Vec::new();
             for parameter in Parameter::all().filter(|it| it.setting().effect == Effect::Honoured) {
                 if random.u8(..6) == 0 {
-                    overrides.push((parameter, draw(parameter.setting().domain, &mut random)));
+                    overrides.push((parameter, draw(parameter.setting().shape, &mut random)));
                 }
             }
             if let Ok(kernel) = generator.kernel(&Choice::new(&overrides, Dialect::V5)) {

@@ -6,19 +6,19 @@ use std::sync::LazyLock;
 use rocsmith_base::diagnostic::{Diagnostic, Diagnostics};
 use rocsmith_base::source::Source;
 use rocsmith_base::version::require_version;
-use rocsmith_base::yaml::{self, Entry, Node, Prune};
+use rocsmith_base::yaml::Shape::{self, Any, Array, List, Named, OneOf, Range};
+use rocsmith_base::yaml::{self, Entry, Node, Prune, Unused};
 use serde_json::{Value, json};
 
-use crate::config::cursor::{At, Cursor, Unknown};
 use crate::config::forks::Overrides;
-use crate::config::problem_type;
+use crate::config::problem_type::{self, Given};
+use crate::config::reading::Reading;
 use crate::parameters::{Parameter, parameter};
 use crate::problem::ProblemType;
 use crate::record::Record;
-use crate::setting::Domain::{self, *};
-use crate::setting::{Effect, to_json};
+use crate::rules::{BAD_VALUE, MISSING};
+use crate::setting::Effect;
 use crate::types::Dialect;
-use crate::{BAD_VALUE, MISSING};
 
 pub const MAX_BYTES: u64 = 512 << 20;
 
@@ -42,8 +42,18 @@ pub const POSITIONS: [&str; 12] = [
 pub const MARK: &str = "Rocsmith";
 /// The version of what a logic file of ours adds to Tensile's format.
 pub const FORMAT: u32 = 1;
-const SIDES: Domain = List(&Range(1, 256), &[2]);
+const SIDES: Shape = Array(&Range(1, 256), &[2]);
 
+rocsmith_base::record! {
+    struct Waves as "a solution with a MatrixInstruction", others yaml::Others::Ignored => {
+        /// The instructions of one wave, along M and N.
+        "MIWaveTile" => tile: [u32; 2] = SIDES, required;
+        /// The waves of a work-group, along M and N.
+        "MIWaveGroup" => group: [u32; 2] = SIDES, required;
+    }
+}
+
+/// A library-logic file, with each solution as an `S`.
 #[derive(Debug)]
 pub struct Logic<S> {
     pub problem_type: ProblemType,
@@ -72,7 +82,7 @@ pub struct Solutions {
 
 /// A logic file's solutions as permutations, which take far less memory than their records.
 pub fn read_pool(source: &Source) -> Result<Logic<Overrides>, Diagnostics> {
-    reading(source, keep_parameters, |cursor, root| logic(cursor, root, overrides))
+    read_file(source, keep_parameters, |reading, root| logic(reading, root, overrides))
 }
 
 /// Most of a solution's keys are derived values, or parameters that we do not act on.
@@ -92,40 +102,57 @@ fn acted_on() -> impl Iterator<Item = Parameter> {
 }
 
 pub fn read_records(source: &Source) -> Result<Logic<Record>, Diagnostics> {
-    reading(source, |_| {}, |cursor, root| logic(cursor, root, |_, layers| Some(record(layers))))
-}
-
-pub fn read_solutions(source: &Source) -> Result<Solutions, Diagnostics> {
-    reading(
+    read_file(
         source,
         |_| {},
-        |cursor, root| {
-            let items = cursor.list(root);
-            let version = items.first().and_then(|first| first.node.get(POSITIONS[0])?.text());
-            let older = version.is_some_and(|version| version.starts_with('4'));
-            // The lists of sizes and arguments ahead of the solutions are mappings of one key.
-            let solutions: Vec<_> =
-                items.iter().skip_while(|it| it.node.entries().len() == 1).collect();
-            let Some(first) = solutions.first() else {
-                cursor.report(
-                    &MISSING,
-                    root,
-                    "the file lists no solutions",
-                    "run the benchmark again",
-                );
-                return None;
-            };
-            for solution in &solutions {
-                cursor.required(solution, "ProblemType")?;
-            }
-            let given = first.get("ProblemType")?;
-            Some(Solutions {
-                dialect: if older { Dialect::V4 } else { Dialect::V5 },
-                problem_type: problem_type::read(cursor, &given, Unknown::Skip, None)?,
-                records: solutions.into_iter().map(|it| record(std::slice::from_ref(it))).collect(),
-            })
-        },
+        |reading, root| logic(reading, root, |_, layers| Some(record(layers))),
     )
+}
+
+/// Reads a step's solutions file.
+pub fn read_solutions(source: &Source) -> Result<Solutions, Diagnostics> {
+    read_file(source, |_| {}, solutions)
+}
+
+fn solutions(reading: &mut Reading<'_>, root: &Node) -> Option<Solutions> {
+    let items = mappings(reading, root, "");
+    let version = items.first().and_then(|first| first.get(POSITIONS[0])?.text());
+    let older = version.is_some_and(|version| version.starts_with('4'));
+    // The lists of sizes and arguments ahead of the solutions are mappings of one key.
+    let solutions: Vec<_> = items.iter().skip_while(|item| item.entries().len() == 1).collect();
+    let Some(first) = solutions.first() else {
+        let place = reading.reader.place(root);
+        reading.report_at(
+            &MISSING,
+            place,
+            "",
+            "the file lists no solutions",
+            "run the benchmark again",
+        );
+        return None;
+    };
+    for solution in solutions.iter().filter(|solution| solution.get("ProblemType").is_none()) {
+        let place = reading.reader.place(solution);
+        reading.reader.missing(place, "a solution", "ProblemType", "check that the file is whole");
+    }
+    Some(Solutions {
+        dialect: if older { Dialect::V4 } else { Dialect::V5 },
+        problem_type: stored_problem_type(reading, first.get("ProblemType")?)?,
+        records: solutions.into_iter().map(|solution| record(&[solution])).collect(),
+    })
+}
+
+/// The items of what must be a list of mappings. These files are too large to copy into structs.
+fn mappings<'n>(reading: &mut Reading<'_>, node: &'n Node, path: &str) -> &'n [Node] {
+    reading.reader.read_at::<Unused>(node, List(&Named(&Any)), path);
+    node.items()
+}
+
+fn stored_problem_type(reading: &mut Reading<'_>, node: &Node) -> Option<ProblemType> {
+    reading
+        .reader
+        .read_at::<Given>(node, problem_type::STORED, "ProblemType")?
+        .stored(reading, None)
 }
 
 pub fn require_known_format(source: &Source, root: &yaml::Node) -> Result<(), Diagnostic> {
@@ -133,17 +160,17 @@ pub fn require_known_format(source: &Source, root: &yaml::Node) -> Result<(), Di
     require_version(source.path(), version.unwrap_or(FORMAT), FORMAT)
 }
 
-fn reading<T>(
+fn read_file<T>(
     source: &Source,
     prune: Prune,
-    read: impl FnOnce(&mut Cursor<'_>, &At<'_>) -> Option<T>,
+    read: impl FnOnce(&mut Reading<'_>, &Node) -> Option<T>,
 ) -> Result<T, Diagnostics> {
     let mut found = Diagnostics::default();
     let result = found.keep(yaml::parse_pruned(source, prune)).and_then(
         |yaml::Document { root, .. }| {
             found.keep(require_known_format(source, &root))?;
             // These files give types as codes, which mean the same in both dialects.
-            read(&mut Cursor::new(source, &mut found, Dialect::V5), &At::root(&root))
+            read(&mut Reading::new(source, &mut found, Dialect::V5), &root)
         },
     );
     found.retain(|finding| finding.is_error());
@@ -152,52 +179,64 @@ fn reading<T>(
 
 /// `convert` gets each solution as layers: the file's defaults, if any, and then its own values.
 fn logic<S>(
-    cursor: &mut Cursor<'_>,
-    root: &At<'_>,
-    convert: impl Fn(&mut Cursor<'_>, &[At<'_>]) -> Option<S>,
+    reading: &mut Reading<'_>,
+    root: &Node,
+    convert: impl Fn(&mut Reading<'_>, &[&Node]) -> Option<S>,
 ) -> Option<Logic<S>> {
-    let items = if root.node.as_list().is_some() { cursor.list(root) } else { Vec::new() };
     let part = |key: &str| {
         let position = POSITIONS.iter().position(|known| *known == key);
-        root.get(key).or_else(|| items.get(position?).cloned())
+        given(root, key).or_else(|| root.items().get(position?))
     };
     // LibraryType comes last in both forms, so its absence shows a file that was cut short.
-    let parts = ["ProblemType", "Solutions", "LibraryType"].map(|key| (key, part(key)));
-    if let Some((key, _)) = parts.iter().find(|(_, part)| part.is_none()) {
-        let last = root.node.items().last().or(root.node.entries().last().map(|it| &it.key));
+    if let Some(key) =
+        ["ProblemType", "Solutions", "LibraryType"].into_iter().find(|key| part(key).is_none())
+    {
+        let last = root.items().last().or(root.entries().last().map(|entry| &entry.key));
         let message = format!("this is no whole library-logic file: it has no {key}");
         let help = "check that it is the right file, and that it was not cut short after this";
-        cursor.report(&MISSING, &root.within(last.unwrap_or(root.node)), message, help);
+        reading.report_at(&MISSING, reading.reader.place(last.unwrap_or(root)), "", message, help);
         return None;
     }
-    let problem_type = problem_type::read(cursor, &part("ProblemType")?, Unknown::Skip, None)?;
-    let listed = cursor.list(&part("Solutions")?);
-    let mut solutions = Vec::new();
-    for solution in &listed {
-        cursor.entries(solution)?;
-        let layers: Vec<_> =
-            root.get("DefaultSolution").into_iter().chain([solution.clone()]).collect();
-        solutions.push(convert(cursor, &layers)?);
+    let problem_type = stored_problem_type(reading, part("ProblemType")?)?;
+    let (mut solutions, mut positions) = (Vec::new(), HashMap::new());
+    for (position, solution) in
+        mappings(reading, part("Solutions")?, "Solutions").iter().enumerate()
+    {
+        let layers: Vec<_> = given(root, "DefaultSolution").into_iter().chain([solution]).collect();
+        solutions.push(convert(reading, &layers)?);
+        let index = solution.get("SolutionIndex").and_then(Node::as_int);
+        positions.insert(index.unwrap_or(position as i64), position);
     }
-    let index = |(position, at): (usize, &At<'_>)| {
-        (at.node.get("SolutionIndex").and_then(Node::as_int).unwrap_or(position as i64), position)
-    };
-    let positions = listed.iter().enumerate().map(index).collect();
-    let exact = part("ExactLogic").map(|at| cursor.list(&at)).unwrap_or_default();
-    let winners = exact.iter().map(|at| winner(cursor, at, &positions)).collect::<Option<_>>()?;
-    let architecture = part("ArchitectureName").map(|at| at.key_or_self("Architecture"));
+    let mut winners = Vec::new();
+    if let Some(exact) = part("ExactLogic") {
+        reading.reader.read_at::<Unused>(exact, List(&Any), "ExactLogic");
+        for entry in exact.items() {
+            winners.push(winner(reading, entry, &positions)?);
+        }
+    }
+    let architecture =
+        part("ArchitectureName").map(|name| name.get("Architecture").unwrap_or(name));
     Some(Logic {
         problem_type,
-        architecture: architecture.and_then(|at| at.node.text()).unwrap_or_default().to_owned(),
-        mark: root.get(MARK).map(|at| to_json(at.node)),
+        architecture: architecture.and_then(Node::text).unwrap_or_default().to_owned(),
+        mark: given(root, MARK).map(Node::to_json),
         solutions,
         winners,
     })
 }
 
-fn winner(cursor: &mut Cursor<'_>, at: &At<'_>, positions: &HashMap<i64, usize>) -> Option<Winner> {
+/// A key's value, unless it is null.
+fn given<'n>(node: &'n Node, key: &str) -> Option<&'n Node> {
+    node.get(key).filter(|value| !value.is_null())
+}
+
+fn winner(
+    reading: &mut Reading<'_>,
+    entry: &Node,
+    positions: &HashMap<i64, usize>,
+) -> Option<Winner> {
     let read = || {
-        let [size, result] = at.node.items() else { return None };
+        let [size, result] = entry.items() else { return None };
         let [index, speed] = result.items() else { return None };
         let size = size.items().iter().map(|extent| extent.as_int()?.try_into().ok());
         Some(Winner {
@@ -209,38 +248,41 @@ fn winner(cursor: &mut Cursor<'_>, at: &At<'_>, positions: &HashMap<i64, usize>)
     let winner = read();
     if winner.is_none() {
         let message = "expected `[size, [solution index, speed]]`, naming one of the solutions";
-        cursor.report(&BAD_VALUE, at, message, "correct or remove this entry");
+        reading.report_at(
+            &BAD_VALUE,
+            reading.reader.place(entry),
+            "ExactLogic",
+            message,
+            "correct or remove this entry",
+        );
     }
     winner
 }
 
-fn record(layers: &[At<'_>]) -> Record {
-    let entries = layers.iter().flat_map(|layer| layer.node.entries());
-    entries.map(|entry| (entry.name().to_owned(), to_json(&entry.value))).collect()
+fn record(layers: &[&Node]) -> Record {
+    let entries = layers.iter().flat_map(|layer| layer.entries());
+    entries.map(|entry| (entry.name().to_owned(), entry.value.to_json())).collect()
 }
 
 /// The parameters that we act on, from a solution as Tensile stores it.
-pub(super) fn overrides(cursor: &mut Cursor<'_>, layers: &[At<'_>]) -> Option<Overrides> {
-    let find = |key: &str| layers.iter().rev().find_map(|layer| layer.get(key));
+pub(super) fn overrides(reading: &mut Reading<'_>, layers: &[&Node]) -> Option<Overrides> {
+    let find = |key: &str| layers.iter().rev().find_map(|layer| given(layer, key));
     let mut overrides = Overrides::new();
     for parameter in acted_on() {
-        let Some(at) = find(parameter.name()) else { continue };
+        let Some(node) = find(parameter.name()) else { continue };
         // Stored values are derived ones, which a config could not always ask for.
-        let domain = match parameter.setting().domain {
+        let shape = match parameter.setting().shape {
             OneOf(choices) => Range(choices[0], choices[choices.len() - 1].max(4096)),
             other => other,
         };
-        let mut value = cursor.value(&at, domain)?;
+        let mut value: Value = reading.reader.read_at(node, shape, parameter.name())?;
         if parameter == parameter!("MatrixInstruction")
             && let Some([m, n, k, blocks]) = value.as_array().map(Vec::as_slice)
         {
             let own = layers.last()?;
-            let mut pair = |key| {
-                let at = cursor.required(own, key)?;
-                cursor.read::<[u32; 2]>(&at, SIDES)
-            };
-            let ([t0, t1], [w0, w1]) = (pair("MIWaveTile")?, pair("MIWaveGroup")?);
-            let in_m = find("MIBlock").and_then(|at| at.node.items().get(4)?.as_int());
+            let Waves { tile: [t0, t1], group: [w0, w1] } =
+                reading.reader.read(own, Waves::SHAPE)?;
+            let in_m = find("MIBlock").and_then(|block| block.items().get(4)?.as_int());
             value = json!([m, n, k, blocks, in_m.unwrap_or(1).clamp(1, 16), t0, t1, w0, w1]);
         }
         overrides.push((parameter, value));

@@ -2,31 +2,31 @@
 
 use std::sync::LazyLock;
 
+use rocsmith_base::yaml::Shape::{self, *};
 use serde_json::Value;
 
-use crate::setting::Domain::{self, *};
 use crate::setting::{Setting, honoured, inert, refused};
 use crate::types::Dialect;
 
-pub const SPLIT_ALGORITHMS: &[&str] =
+pub(crate) const SPLIT_ALGORITHMS: &[&str] =
     &["SingleBuffer", "MultipleBuffer", "MultipleBufferSingleKernel"];
 
-const BIT: Domain = Range(0, 1);
-const AUTO_BIT: Domain = Range(-1, 1);
-const SMALL: Domain = Range(-1, 255);
-const POLICY: Domain = Range(0, 7);
-const PAD: Domain = OneOf(&[-1, 0, 1, 2, 3, 4, 8, 16, 32, 48, 64]);
-const PAD_BLOCK: Domain = OneOf(&[-1, 0, 64, 128, 256, 512, 1024, 2048, 4096]);
-const WIDTH: Domain = OneOf(&[-1, 1, 2, 3, 4, 6, 8, 16]);
-const LOAD_WIDTH: Domain = OneOf(&[-2, -1, 1, 2, 3, 4, 6, 8, 16, 32]);
-const READ_WIDTH: Domain = OneOf(&[-1, 1, 2, 4, 8, 16, 32]);
-const MULTIPLE: Domain = OneOf(&[1, 2, 4, 8, 16, 32]);
+const BIT: Shape = Range(0, 1);
+const AUTO_BIT: Shape = Range(-1, 1);
+const SMALL: Shape = Range(-1, 255);
+const POLICY: Shape = Range(0, 7);
+const PAD: Shape = OneOf(&[-1, 0, 1, 2, 3, 4, 8, 16, 32, 48, 64]);
+const PAD_BLOCK: Shape = OneOf(&[-1, 0, 64, 128, 256, 512, 1024, 2048, 4096]);
+const WIDTH: Shape = OneOf(&[-1, 1, 2, 3, 4, 6, 8, 16]);
+const LOAD_WIDTH: Shape = OneOf(&[-2, -1, 1, 2, 3, 4, 6, 8, 16, 32]);
+const READ_WIDTH: Shape = OneOf(&[-1, 1, 2, 4, 8, 16, 32]);
+const MULTIPLE: Shape = OneOf(&[1, 2, 4, 8, 16, 32]);
 
 /// In Tensile's order, which is the order of a group's axes: the first varies fastest.
 /// The defaults are dialect 5's.
 pub const PARAMETERS: &[Setting] = &[
     inert("InnerUnroll", OneOf(&[1, 2, 4, 8, 16, 32, 64]), "1"),
-    inert("KernelLanguage", Word(&["Assembly"]), r#""Assembly""#),
+    inert("KernelLanguage", Word(&["Assembly"]), "Assembly"),
     honoured("LdsPadA", PAD, "-1"),
     inert("LdsPadMXSA", PAD, "-1").newer(),
     honoured("LdsPadB", PAD, "-1"),
@@ -89,21 +89,21 @@ pub const PARAMETERS: &[Setting] = &[
     honoured("StaggerUMapping", Range(0, 4), "0"),
     inert("MagicDivAlg", Range(0, 2), "2"),
     honoured("GlobalSplitU", Range(-1, 1024), "1"),
-    honoured("GlobalSplitUAlgorithm", Word(SPLIT_ALGORITHMS), r#""MultipleBuffer""#),
+    honoured("GlobalSplitUAlgorithm", Word(SPLIT_ALGORITHMS), "MultipleBuffer"),
     honoured("GlobalSplitUCoalesced", Bool, "false"),
     honoured("GlobalSplitUWorkGroupMappingRoundRobin", Bool, "false"),
     inert("Use64bShadowLimit", Bool, "true"),
     inert("Use64bShadowLimitMX", Bool, "false").newer(),
     inert("NumLoadsCoalescedA", Range(-1, 64), "1"),
     inert("NumLoadsCoalescedB", Range(-1, 64), "1"),
-    honoured("WorkGroup", List(&Range(1, 1024), &[3]), "[16, 16, 1]"),
+    honoured("WorkGroup", Array(&Range(1, 1024), &[3]), "[16, 16, 1]"),
     honoured("WorkGroupMapping", Range(-1024, 1024), "8"),
     honoured("WorkGroupMappingXCC", OneOf(&[-1, 1, 2, 4, 8, 16, 32]), "1"),
     inert("WorkGroupMappingXCCGroup", Range(-1, 1023), "-1"),
-    honoured("ThreadTile", List(&Range(1, 256), &[2]), "[4, 4]"),
-    honoured("MacroTile", List(&Range(1, 4096), &[0, 2]), "[]"),
+    honoured("ThreadTile", Array(&Range(1, 256), &[2]), "[4, 4]"),
+    honoured("MacroTile", Array(&Range(1, 4096), &[0, 2]), "[]"),
     honoured("WavefrontSize", OneOf(&[-1, 32, 64]), "-1"),
-    honoured("MatrixInstruction", List(&Range(1, 256), &[0, 4, 9]), "[]"),
+    honoured("MatrixInstruction", Array(&Range(1, 256), &[0, 4, 9]), "[]"),
     honoured("1LDSBuffer", AUTO_BIT, "0"),
     honoured("DepthU", Range(-1, 1024), "-1"),
     inert("NonTemporalE", POLICY, "0"),
@@ -138,7 +138,7 @@ pub const PARAMETERS: &[Setting] = &[
     inert("NonVolatileMetadata", POLICY, "0").newer(),
     inert("NonVolatile", Range(-1, 7), "-1").newer(),
     inert("PreloadKernArgs", Bool, "true"),
-    refused("CustomKernelName", Text, r#""""#),
+    refused("CustomKernelName", Text, "''"),
     inert("NoReject", Bool, "false"),
     inert("MinVgprNumber", Range(0, 512), "0"),
     inert("MaxVgprNumber", Range(0, 512), "256"),
@@ -156,8 +156,8 @@ pub const PARAMETERS: &[Setting] = &[
     inert("StreamKXCCMapping", Range(0, 8), "0"),
     inert("StreamKFixupTreeReduction", BIT, "0").newer(),
     inert("StreamKWorkStealing", BIT, "0").newer(),
-    inert("TileProcessingStrategy", Text, r#""""#).newer(),
-    inert("WorkAssignment", Text, r#""""#).newer(),
+    inert("TileProcessingStrategy", Text, "''").newer(),
+    inert("WorkAssignment", Text, "''").newer(),
     inert("PersistentXCCMapping", Range(0, 8), "0").newer(),
     inert("DebugStreamK", Range(0, 3), "0"),
     inert("DebugPersistentKernelLoopForever", Bool, "false").newer(),
@@ -174,8 +174,8 @@ pub const PARAMETERS: &[Setting] = &[
     inert("MbskPrefetchMethod", AUTO_BIT, "-1").newer(),
     inert("PrefetchAcrossPersistent", BIT, "0").newer(),
     inert("UseCustomMainLoopSchedule", AUTO_BIT, "-1").newer(),
-    inert("SpaceFillingAlgo", List(&SMALL, &[]), "[]").newer(),
-    inert("SFCWGM", List(&List(&SMALL, &[2]), &[]), "[[1, 1], [1, 1]]").newer(),
+    inert("SpaceFillingAlgo", Array(&SMALL, &[]), "[]").newer(),
+    inert("SFCWGM", Array(&Array(&SMALL, &[2]), &[]), "[[1, 1], [1, 1]]").newer(),
     inert("AdaptiveGemm", BIT, "0").newer(),
     inert("AdaptiveGemmGSUA", BIT, "0").newer(),
     inert("AdaptiveGemmNTAB", BIT, "0").newer(),
@@ -192,10 +192,10 @@ pub const PARAMETERS: &[Setting] = &[
     inert("TDMInst", Range(0, 3), "0").newer(),
     inert("TDMSplit", Bool, "false").newer(),
     inert("TDMIterateMode", SMALL, "0").newer(),
-    inert("MXScaleFormat", Text, r#""Auto""#).newer(),
-    inert("MXLoadInst", Text, r#""Auto""#).newer(),
+    inert("MXScaleFormat", Text, "Auto").newer(),
+    inert("MXLoadInst", Text, "Auto").newer(),
     inert("SwInstructionPrefetch", SMALL, "1").newer(),
-    refused("ClusterDim", List(&Range(1, 16), &[2]), "[1, 1]").newer(),
+    refused("ClusterDim", Array(&Range(1, 16), &[2]), "[1, 1]").newer(),
     inert("HalfPLR", Range(0, 3), "0").newer(),
 ];
 

@@ -90,7 +90,7 @@ pub struct ProblemType {
 }
 
 impl ProblemType {
-    pub fn usual_bias_types(mut types: [DataType; 3], dialect: Dialect) -> Vec<DataType> {
+    pub(crate) fn usual_bias_types(mut types: [DataType; 3], dialect: Dialect) -> Vec<DataType> {
         types.sort();
         let mut types = types.to_vec();
         types.dedup();
@@ -118,7 +118,7 @@ impl ProblemType {
         [self.transposed[0], !self.transposed[1]]
     }
 
-    pub fn adds_bias(&self) -> bool {
+    pub(crate) fn adds_bias(&self) -> bool {
         self.bias != Along::Off && !self.gradient
     }
 
@@ -126,23 +126,8 @@ impl ProblemType {
         (self.bias != Along::Off && self.gradient).then_some(self.bias_source)
     }
 
-    /// The first thing asked for that the generator cannot build.
-    pub fn refusal(&self) -> Option<&'static str> {
-        use DataType::*;
-        let mut keys = crate::config::problem_type::PROBLEM_TYPE.iter().map(|setting| setting.name);
-        let unbuilt = |it: &&DataType| matches!(it, C | Z | I8x4 | I64 | X | F6 | B6 | F4 | E8);
-        let types = [&[self.input][..], &self.stored, &self.multiplied, &self.bias_types];
-        let mut types = types.into_iter().flatten().chain(&self.gate_types).chain(&self.e);
-        let agree = |it: &DataType| *it == self.input || it.is_float8() && self.input.is_float8();
-        let sums_columns = self.bias_gradient() == Some(BiasSource::D) && self.bias != Along::M;
-        keys.find(|key| self.refused.contains_key(*key))
-            .or_else(|| types.find(unbuilt).map(|it| it.name()))
-            .or((!self.multiplied.iter().all(agree)).then_some("a MacDataType unlike DataType"))
-            .or(sums_columns.then_some("a bias gradient of D along N"))
-    }
-
     /// The same problem with OCP 8-bit floats for fnuz ones.
-    pub fn with_ocp(&self) -> Self {
+    pub(crate) fn with_ocp(&self) -> Self {
         let all = |types: &[DataType]| types.iter().map(|it| it.ocp()).collect();
         Self {
             input: self.input.ocp(),
@@ -220,7 +205,9 @@ impl ProblemType {
             || matches!(types.map(DataType::ocp), [I8, I8, I] | [B8 | B8F8, B, S]);
         let shown = &types[..if is_plain { 1 } else { 3 }];
         let mut parts = vec![shown.iter().map(|it| it.letter(dialect)).collect::<String>()];
-        parts.extend(self.xf32.then(|| "MX".to_owned()));
+        if self.xf32 {
+            parts.push("MX".to_owned());
+        }
         for side in ['A', 'B'] {
             let block = self.refused.get(&format!("MXBlock{side}"));
             parts.extend(block.map(|size| format!("MX{side}E8B{size}")));

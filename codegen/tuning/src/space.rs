@@ -69,7 +69,7 @@ impl<'a> Choice<'a> {
         asserts.map(|it| self.positive(it).unwrap_or(1))
     }
 
-    pub fn is_on(&self, parameter: Parameter) -> bool {
+    pub(crate) fn is_on(&self, parameter: Parameter) -> bool {
         self.get(parameter) == true
     }
 
@@ -147,12 +147,14 @@ impl<'a> Space<'a> {
             choice.values[parameter.0] = &values[(rest % values.len() as u128) as usize];
             rest /= values.len() as u128;
         }
-        block.entries.iter().for_each(|entry| choice.apply(entry));
+        for entry in block.entries.iter() {
+            choice.apply(entry);
+        }
         choice
     }
 
     /// Every index once, in an order whose first few spread over the whole space.
-    pub fn shuffled(&self, seed: u64) -> impl Iterator<Item = u128> + use<> {
+    pub(crate) fn shuffled(&self, seed: u64) -> impl Iterator<Item = u128> + use<> {
         let count = self.count.min(u128::MAX / 2);
         let mut random = fastrand::Rng::with_seed(seed);
         // Steps of a size that shares no factor with the count reach every index.

@@ -137,7 +137,7 @@ TEST(TestTypes, {{ e.frontend }}RefusesAnUnknownValue)
     using namespace hipdnn_frontend;
 
     // Not a constant, or the compiler would object that the enum lacks it.
-    int number = {{ e.stranger() }};
+    int number = {{ e.unknown_value() }};
     const auto error = {{ c.from_backend }}(static_cast<{{ c.name }}>(number)).second;
     EXPECT_EQ(error.code, ErrorCode::HIPDNN_BACKEND_ERROR);
     EXPECT_NE(error.err_msg.find("Unknown"), std::string::npos);

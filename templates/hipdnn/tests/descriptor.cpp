@@ -206,7 +206,7 @@ TEST_F({{ suite }}, SetChecksItsArguments)
 {%- when Carrier::Mode(e, _) %}
 {%- if e.is_complete %}
 
-    const int {{ field.local() }} = {{ e.stranger() }};
+    const int {{ field.local() }} = {{ e.unknown_value() }};
     ASSERT_THROW_HIPDNN_STATUS(handle->setAttribute({{ field.constant.name }}, {{ field.tag() }}, 1, &{{ field.local() }}), HIPDNN_STATUS_BAD_PARAM);
 {%- endif %}
 {%- when Carrier::Legacy(e) %}

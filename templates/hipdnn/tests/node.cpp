@@ -91,12 +91,12 @@ TEST_F({{ suite }}, NeverOverwrites{{ tensor.pascal() }}Dims)
 }
 {%- endif %}
 {%- endfor %}
-{%- if !example.spoilers.is_empty() %}
+{%- if !example.invalid_settings.is_empty() %}
 
 TEST_F({{ suite }}, RefusesValuesThatBreakItsRules)
 {
     {{ class }} attributes;
-{%- for spoiler in example.spoilers %}
+{%- for spoiler in example.invalid_settings %}
 
     attributes = example();
     {{ spoiler }}

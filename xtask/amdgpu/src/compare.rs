@@ -1,6 +1,7 @@
 //! Two builds kernel by kernel, and the gates that a change must pass.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
 use std::path::Path;
 use std::str::FromStr;
 
@@ -9,22 +10,30 @@ use serde::Serialize;
 use crate::decode::Category;
 use crate::facts::{KernelFacts, ObjectFacts};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// A condition on the new build that fails the comparison.
+#[derive(Clone, Copy, Debug)]
 pub enum Gate {
     NewSpills,
     LowerOccupancy,
     /// No kernel of the new build may have more of a field.
-    Budget(&'static str, u32),
+    Budget(Resource, u32),
 }
 
-/// Each budget's name, and the field that it bounds.
-const BUDGETS: [(&str, &str); 6] = [
-    ("vgprs", "vgprs"),
-    ("agprs", "agprs"),
-    ("sgprs", "sgprs"),
-    ("allocated-vgprs", "allocatedVgprs"),
-    ("lds", "ldsBytes"),
-    ("scratch", "scratchBytes"),
+/// A fact of a kernel that a budget can bound.
+#[derive(Clone, Copy, Debug)]
+pub struct Resource {
+    field: &'static str,
+    of: fn(&KernelFacts) -> Option<u32>,
+}
+
+/// Each budget's name, and what it bounds.
+const BUDGETS: [(&str, Resource); 6] = [
+    ("vgprs", Resource { field: "vgprs", of: |kernel| kernel.vgprs }),
+    ("agprs", Resource { field: "agprs", of: |kernel| kernel.agprs }),
+    ("sgprs", Resource { field: "sgprs", of: |kernel| kernel.sgprs }),
+    ("allocated-vgprs", Resource { field: "allocatedVgprs", of: |kernel| kernel.allocated_vgprs }),
+    ("lds", Resource { field: "ldsBytes", of: |kernel| kernel.lds_bytes }),
+    ("scratch", Resource { field: "scratchBytes", of: |kernel| kernel.scratch_bytes }),
 ];
 
 impl FromStr for Gate {
@@ -65,11 +74,28 @@ pub struct Entry {
     pub target: String,
     /// The file, where folders are compared.
     pub file: String,
-    pub status: &'static str,
+    pub status: Status,
     pub changes: Vec<Change>,
     pub violations: Vec<String>,
 }
 
+/// What became of a kernel between two builds.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Added,
+    Removed,
+    Changed,
+    Unchanged,
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}
+
+/// One field of a kernel that differs.
 #[derive(Serialize)]
 pub struct Change {
     pub field: String,
@@ -109,13 +135,13 @@ pub fn compare(builds: [Build; 2], gates: &[Gate]) -> Comparison {
                 .flat_map(|after| gates.iter().filter_map(|gate| gate.violation(before, after)))
                 .collect();
             let status = match (before, after) {
-                (None, _) => "added",
-                (_, None) => "removed",
-                _ if changes.is_empty() => "unchanged",
-                _ => "changed",
+                (None, _) => Status::Added,
+                (_, None) => Status::Removed,
+                _ if changes.is_empty() => Status::Unchanged,
+                _ => Status::Changed,
             };
-            comparison.unchanged += usize::from(status == "unchanged");
-            if status != "unchanged" || !violations.is_empty() {
+            comparison.unchanged += usize::from(status == Status::Unchanged);
+            if status != Status::Unchanged || !violations.is_empty() {
                 let (name, demangled_name) = (kernel.name.clone(), kernel.demangled_name.clone());
                 comparison.kernels.push(Entry {
                     name,
@@ -181,7 +207,7 @@ impl Gate {
                 }
                 _ => Some("occupancy is unknown".to_owned()),
             },
-            Self::Budget(field, limit) => match fields(after).find(|(name, _)| name == field)?.1 {
+            Self::Budget(Resource { field, of }, limit) => match of(after) {
                 Some(value) => (value > limit)
                     .then(|| format!("{field} is {value}, over the budget of {limit}")),
                 None => Some(format!("{field} is unknown, so it cannot be held to {limit}")),

@@ -9,10 +9,11 @@ use serde::Serialize;
 
 use crate::code_object::Kernel;
 use crate::container::{self, Found, MAX_CONTAINER_BYTES, Scan, Selection};
+use crate::deadline::Deadline;
 use crate::decode::Counts;
-use crate::kernel::{Body, Machine, demangle};
+use crate::kernel::demangle;
+use crate::machine::{Body, Machine};
 use crate::metadata::Argument;
-use crate::objdump::Leash;
 use crate::occupancy::Limiter;
 
 #[derive(Clone, Debug, Serialize)]
@@ -94,10 +95,10 @@ const RELOCATION_KINDS: [&str; 15] = [
 
 impl ObjectFacts {
     /// Without a working LLVM, a processor that needs one has all its facts but the counts.
-    pub fn of(found: &Found, leash: &Leash) -> Self {
+    pub fn of(found: &Found, deadline: &Deadline) -> Self {
         let object = &found.object;
         let bodies: Vec<Body> = object.kernels.iter().filter_map(Body::of).collect();
-        let decoded = Machine::of(found).instructions(&bodies, leash);
+        let decoded = Machine::of(found).instructions(&bodies, deadline);
         let warning =
             decoded.as_ref().err().map(|error| format!("instructions were not counted: {error:#}"));
         let mut counts = decoded.into_iter().flatten().map(Counts::of);

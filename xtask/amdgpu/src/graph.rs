@@ -9,7 +9,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use serde::Serialize;
 
 use crate::decode::{Counts, Instruction, Kind};
-use crate::kernel::Body;
+use crate::machine::Body;
 
 #[derive(Serialize)]
 pub struct Graph {
@@ -65,9 +65,9 @@ fn blocks(body: &Body, instructions: &[Instruction]) -> Vec<Block> {
     let mut leaders = BTreeSet::from([0, instructions.len()]);
     for (index, instruction) in instructions.iter().enumerate() {
         leaders.extend(target(instruction));
-        leaders.extend(
-            (!matches!(instruction.kind, Kind::Plain(_) | Kind::Undecodable)).then_some(index + 1),
-        );
+        if !matches!(instruction.kind, Kind::Plain(_) | Kind::Undecodable) {
+            leaders.insert(index + 1);
+        }
     }
     let leaders = Vec::from_iter(leaders);
     let block = |(id, &[start, end]): (usize, &[usize; 2])| {
@@ -94,7 +94,9 @@ fn blocks(body: &Body, instructions: &[Instruction]) -> Vec<Block> {
 fn natural_loops(blocks: &[Block]) -> BTreeMap<usize, BTreeSet<usize>> {
     let node = |id: usize| NodeIndex::new(id);
     let mut graph = DiGraph::<(), ()>::new();
-    blocks.iter().for_each(|_| _ = graph.add_node(()));
+    for _ in blocks.iter() {
+        _ = graph.add_node(());
+    }
 
     // Code that the entry does not lead to, such as a long jump's target, is entered at its top.
     // Its edges into code found earlier are left out: dead code is no second way into a loop.

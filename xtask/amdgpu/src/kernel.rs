@@ -1,47 +1,29 @@
 //! A kernel's name and code, and choosing one kernel from a file.
 
-use std::borrow::Cow;
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use rocsmith_base::gpu::Processor;
 use rocsmith_base::suggest::nearest;
 use rocsmith_base::text::listed;
 
+use super::machine::{Body, Machine};
 use crate::code_object::Kernel;
 use crate::container::{self, Found, Selection};
+use crate::deadline::Deadline;
 use crate::decode::{Instruction, decode};
-use crate::objdump::{Leash, disassemble};
+use crate::objdump::disassemble;
 
 const CANDIDATES_SHOWN: usize = 8;
 /// Demangling can expand a name exponentially.
 const MAX_NAME_BYTES: usize = 16 << 10;
 
-/// What a code object runs on.
-#[derive(Clone, Debug)]
-pub struct Machine {
-    pub target: String,
-    pub processor: Option<&'static Processor>,
-    /// The ELF header, which is how LLVM is told the same.
-    pub header: [u8; 64],
-}
-
-#[derive(Clone, Debug)]
-pub struct Body<'a> {
-    pub address: u64,
-    pub code: Cow<'a, [u8]>,
-    pub wave_size: Option<u32>,
-    is_sized: bool,
-}
-
 impl Machine {
-    pub fn of(found: &Found) -> Self {
-        let header = found.bytes.first_chunk().copied().unwrap_or([0; 64]);
-        Self { target: found.object.target.clone(), processor: found.object.processor, header }
-    }
-
     /// Each kernel's instructions: decoded here where we know the encodings, and by LLVM if not.
-    pub fn instructions(&self, bodies: &[Body], leash: &Leash) -> Result<Vec<Vec<Instruction>>> {
+    pub fn instructions(
+        &self,
+        bodies: &[Body],
+        deadline: &Deadline,
+    ) -> Result<Vec<Vec<Instruction>>> {
         let native = |body: &Body| {
             let mut instructions = decode(self.processor, &body.code)?;
             instructions.truncate(body.unpadded(instructions.iter().copied()));
@@ -49,35 +31,11 @@ impl Machine {
         };
         match bodies.iter().map(native).collect() {
             Some(decoded) => Ok(decoded),
-            None => Ok(disassemble(self, bodies, leash)?
+            None => Ok(disassemble(self, bodies, deadline)?
                 .into_iter()
                 .map(|lines| lines.iter().map(|line| line.instruction).collect())
                 .collect()),
         }
-    }
-}
-
-impl<'a> Body<'a> {
-    pub fn of(kernel: &Kernel<'a>) -> Option<Self> {
-        let code = kernel.code?;
-        Some(Self {
-            address: code.address,
-            code: code.bytes.into(),
-            wave_size: kernel.allocated.map(|allocated| allocated.wave_size),
-            is_sized: code.is_sized,
-        })
-    }
-
-    /// How many of the instructions are the kernel's own, and not filler after it.
-    pub fn unpadded(
-        &self,
-        instructions: impl DoubleEndedIterator<Item = Instruction> + ExactSizeIterator,
-    ) -> usize {
-        instructions.len()
-            - instructions
-                .rev()
-                .take_while(|last| !self.is_sized && last.is_filler(&self.code))
-                .count()
     }
 }
 

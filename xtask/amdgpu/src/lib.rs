@@ -3,12 +3,14 @@
 pub mod code_object;
 pub mod compare;
 pub mod container;
+pub mod deadline;
 pub mod decode;
 pub mod facts;
 pub mod graph;
-pub mod image;
+mod image;
 pub mod kernel;
 pub mod listing;
-pub mod metadata;
-pub mod objdump;
+mod machine;
+mod metadata;
+mod objdump;
 pub mod occupancy;

@@ -4,9 +4,10 @@ use anyhow::{Context as _, Result, ensure};
 use glob::Pattern;
 use serde::Serialize;
 
+use crate::deadline::Deadline;
 use crate::decode::{Category, Kind};
 use crate::kernel::Chosen;
-use crate::objdump::{Leash, Line, disassemble};
+use crate::objdump::{Line, disassemble};
 
 pub const MAX_PAGE: usize = 200;
 
@@ -48,9 +49,9 @@ pub struct Record<'a> {
 }
 
 impl Listing {
-    pub fn of(kernel: Chosen, leash: &Leash) -> Result<Self> {
+    pub fn of(kernel: Chosen, deadline: &Deadline) -> Result<Self> {
         let lines =
-            disassemble(&kernel.machine, std::slice::from_ref(&kernel.body), leash)?.concat();
+            disassemble(&kernel.machine, std::slice::from_ref(&kernel.body), deadline)?.concat();
         Ok(Self { kernel, lines })
     }
 

@@ -3,33 +3,18 @@
 use std::fs::File;
 use std::io::{BufRead as _, BufReader};
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result, bail, ensure};
 use rocsmith_system::llvm::{self, Tool};
 
+use super::deadline::Deadline;
 use crate::decode::{Instruction, Kind};
-use crate::kernel::{Body, Machine};
+use crate::machine::{Body, Machine};
 
 /// An ELF file has fewer than 65,280 ordinary sections.
 const KERNELS_PER_RUN: usize = 4096;
-
-/// When a run of llvm-objdump is given up.
-#[derive(Clone, Debug)]
-pub struct Leash {
-    /// In seconds.
-    pub timeout: u64,
-    /// Set from another thread to end the run at once.
-    pub cancelled: Arc<AtomicBool>,
-}
-
-impl Leash {
-    pub fn after(seconds: u64) -> Self {
-        Self { timeout: seconds, cancelled: Arc::default() }
-    }
-}
 
 #[derive(Clone, Debug)]
 pub struct Line {
@@ -39,7 +24,11 @@ pub struct Line {
 }
 
 /// The lines of each kernel. All must have the first one's wave size to be printed rightly.
-pub fn disassemble(machine: &Machine, kernels: &[Body], leash: &Leash) -> Result<Vec<Vec<Line>>> {
+pub(crate) fn disassemble(
+    machine: &Machine,
+    kernels: &[Body],
+    deadline: &Deadline,
+) -> Result<Vec<Vec<Line>>> {
     let program =
         llvm::find(Tool::Objdump, machine.processor.map(|it| (it.name, it.first_llvm())))?.path;
     let folder = tempfile::tempdir()?;
@@ -60,7 +49,7 @@ pub fn disassemble(machine: &Machine, kernels: &[Body], leash: &Leash) -> Result
             .stderr(File::create(&errors)?)
             .spawn();
         let (program, target) = (program.display(), &machine.target);
-        let status = wait(child.with_context(|| format!("cannot start {program}"))?, leash)
+        let status = wait(child.with_context(|| format!("cannot start {program}"))?, deadline)
             .with_context(|| format!("{program} was stopped"))?;
         let complaint = String::from_utf8_lossy(&std::fs::read(&errors)?).into_owned();
         let cure = format!("set {} to the folder of a newer LLVM", llvm::OVERRIDE);
@@ -86,17 +75,17 @@ pub fn disassemble(machine: &Machine, kernels: &[Body], leash: &Leash) -> Result
     Ok(listings)
 }
 
-fn wait(mut child: Child, leash: &Leash) -> Result<ExitStatus> {
+fn wait(mut child: Child, deadline: &Deadline) -> Result<ExitStatus> {
     let start = Instant::now();
     loop {
         if let Some(status) = child.try_wait()? {
             return Ok(status);
         }
-        let is_cancelled = leash.cancelled.load(Ordering::Relaxed);
-        if is_cancelled || start.elapsed().as_secs() >= leash.timeout {
+        let is_cancelled = deadline.cancelled.load(Ordering::Relaxed);
+        if is_cancelled || start.elapsed().as_secs() >= deadline.timeout {
             child.kill().and_then(|()| child.wait())?;
             ensure!(!is_cancelled, "the call was cancelled");
-            bail!("it took more than {} seconds; `--timeout` allows more", leash.timeout);
+            bail!("it took more than {} seconds; `--timeout` allows more", deadline.timeout);
         }
         std::thread::sleep(Duration::from_millis(2));
     }

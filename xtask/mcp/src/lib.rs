@@ -14,7 +14,7 @@ use rmcp::model::{
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt as _};
-use rocsmith_amdgpu::objdump::Leash;
+use rocsmith_amdgpu::deadline::Deadline;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
@@ -49,7 +49,7 @@ pub fn serve(allowed: &[PathBuf], max_bytes: u64, timeout: u64) -> Result<()> {
 }
 
 /// Stops the call's child process when the call ends for any reason, a closed session included.
-struct CancelOnDrop(Leash);
+struct CancelOnDrop(Deadline);
 
 impl Drop for CancelOnDrop {
     fn drop(&mut self) {
@@ -85,10 +85,10 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let call: fn(&Tools, Value, &Leash) -> Result<Value> = match &*request.name {
-            OBJECT => |tools, arguments, leash| tools.object(&parsed(arguments)?, leash),
-            ISA => |tools, arguments, leash| tools.isa(&parsed(arguments)?, leash),
-            DIFF => |tools, arguments, leash| tools.diff(&parsed(arguments)?, leash),
+        let call: fn(&Tools, Value, &Deadline) -> Result<Value> = match &*request.name {
+            OBJECT => |tools, arguments, deadline| tools.object(&parsed(arguments)?, deadline),
+            ISA => |tools, arguments, deadline| tools.isa(&parsed(arguments)?, deadline),
+            DIFF => |tools, arguments, deadline| tools.diff(&parsed(arguments)?, deadline),
             _ => {
                 return Err(ErrorData::invalid_params(
                     format!("the tools are {OBJECT}, {ISA} and {DIFF}"),
@@ -96,10 +96,10 @@ impl ServerHandler for Server {
                 ));
             }
         };
-        let guard = CancelOnDrop(Leash::after(self.timeout));
-        let (tools, leash) = (Arc::clone(&self.tools), guard.0.clone());
+        let guard = CancelOnDrop(Deadline::after(self.timeout));
+        let (tools, deadline) = (Arc::clone(&self.tools), guard.0.clone());
         let work = tokio::task::spawn_blocking(move || {
-            call(&tools, request.arguments.unwrap_or_default().into(), &leash)
+            call(&tools, request.arguments.unwrap_or_default().into(), &deadline)
         });
         let result = match context.ct.run_until_cancelled(work).await {
             Some(Ok(Ok(reply))) => CallToolResult::structured(reply),

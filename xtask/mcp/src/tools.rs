@@ -7,11 +7,11 @@ use std::time::SystemTime;
 use anyhow::{Context as _, Result, ensure};
 use rocsmith_amdgpu::compare::compare;
 use rocsmith_amdgpu::container::{self, Found, Selection};
+use rocsmith_amdgpu::deadline::Deadline;
 use rocsmith_amdgpu::decode::Category;
 use rocsmith_amdgpu::facts::ObjectFacts;
 use rocsmith_amdgpu::kernel::{choose, is_named};
 use rocsmith_amdgpu::listing::{Listing, MAX_PAGE, Query};
-use rocsmith_amdgpu::objdump::Leash;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -122,8 +122,8 @@ impl Tools {
         Self { allowed, max_bytes, facts: Last(Mutex::default()), listing: Last(Mutex::default()) }
     }
 
-    pub fn object(&self, call: &ObjectCall, leash: &Leash) -> Result<Value> {
-        let objects = self.facts(&call.path, call.target.as_ref(), leash)?;
+    pub fn object(&self, call: &ObjectCall, deadline: &Deadline) -> Result<Value> {
+        let objects = self.facts(&call.path, call.target.as_ref(), deadline)?;
         let mut records = Vec::new();
         for (index, object) in objects.iter().enumerate() {
             let kernels = object.kernels.iter().filter(|kernel| {
@@ -153,7 +153,9 @@ impl Tools {
                 }
             };
             // An object with nothing to list still takes a place, so that it is seen.
-            records.extend(items.is_empty().then_some((index, Value::Null)));
+            if items.is_empty() {
+                records.push((index, Value::Null));
+            }
             records.extend(items.into_iter().map(|item| (index, item)));
         }
         let total = records.iter().filter(|(_, record)| !record.is_null()).count();
@@ -169,7 +171,7 @@ impl Tools {
         ))
     }
 
-    pub fn isa(&self, call: &IsaCall, leash: &Leash) -> Result<Value> {
+    pub fn isa(&self, call: &IsaCall, deadline: &Deadline) -> Result<Value> {
         let selection = Selection {
             target: call.target.iter().cloned().collect(),
             member: call.member.clone(),
@@ -177,7 +179,7 @@ impl Tools {
         let list = |key: &Key| {
             Listing::of(
                 choose(&key.path, self.max_bytes, &key.selection, key.kernel.as_deref())?,
-                leash,
+                deadline,
             )
         };
         let listing =
@@ -191,10 +193,10 @@ impl Tools {
         })?)))
     }
 
-    pub fn diff(&self, call: &DiffCall, leash: &Leash) -> Result<Value> {
+    pub fn diff(&self, call: &DiffCall, deadline: &Deadline) -> Result<Value> {
         let (before, after) = (
-            self.facts(&call.before, call.target.as_ref(), leash)?,
-            self.facts(&call.after, call.target.as_ref(), leash)?,
+            self.facts(&call.before, call.target.as_ref(), deadline)?,
+            self.facts(&call.after, call.target.as_ref(), deadline)?,
         );
         let comparison = compare(
             [&before, &after].map(|objects| (Path::new(&objects[0].path), &objects[..])),
@@ -216,17 +218,17 @@ impl Tools {
         &self,
         path: &Path,
         target: Option<&String>,
-        leash: &Leash,
+        deadline: &Deadline,
     ) -> Result<Arc<Vec<ObjectFacts>>> {
         let selection = Selection { target: target.into_iter().cloned().collect(), member: None };
         self.facts.get(self.key(path, selection, None)?, |key| {
             let objects =
                 container::scan(&key.path, self.max_bytes, &key.selection, &|found: Found| {
-                    Ok(ObjectFacts::of(&found, leash))
+                    Ok(ObjectFacts::of(&found, deadline))
                 })?;
             // Counts that a cancellation cut short must not be remembered.
             ensure!(
-                !leash.cancelled.load(std::sync::atomic::Ordering::Relaxed),
+                !deadline.cancelled.load(std::sync::atomic::Ordering::Relaxed),
                 "the call was cancelled"
             );
             objects.require_some(path)
@@ -297,7 +299,7 @@ fn bounded(value: Value) -> Value {
 }
 
 /// The `*` that ends a clipped name makes it a glob, which still finds its kernel.
-pub fn clipped(text: &str) -> String {
+pub(crate) fn clipped(text: &str) -> String {
     if text.len() <= MAX_TEXT_BYTES + 1 {
         text.to_owned()
     } else {

@@ -74,7 +74,11 @@ impl Candidate {
     }
 
     /// Writes the source into a library's folder, and gives its name there if it is HIP C++.
-    pub fn write_source(&self, generator: &Generator, folder: &Path) -> Result<Option<PathBuf>> {
+    pub(crate) fn write_source(
+        &self,
+        generator: &Generator,
+        folder: &Path,
+    ) -> Result<Option<PathBuf>> {
         let is_hip = !matches!(self.text, Text::Assembly(_));
         let file = self.file(if is_hip { "hip" } else { "s" });
         disk::write(&folder.join(&file), self.text(generator))?;
@@ -102,6 +106,13 @@ pub struct Built {
     pub cached: usize,
 }
 
+/// What came of compiling one candidate.
+enum Compiled {
+    Fresh(Solution),
+    Cached(Solution),
+    Failed(String),
+}
+
 impl Builder<'_> {
     /// Fills `folder`, but leaves the library's own file to the caller.
     pub fn build(&self, candidates: &[Candidate], folder: &Path) -> Result<Built> {
@@ -122,14 +133,20 @@ impl Builder<'_> {
         let mut built = Built { library, compiled: 0, cached: 0 };
         for (candidate, result) in candidates.iter().zip(results) {
             let dropped = |reason| Dropped { name: candidate.name().to_owned(), reason };
-            let (solution, was_cached) = match result {
-                Ok(compiled) => compiled,
-                Err(reason) => {
+            let solution = match result {
+                Compiled::Fresh(solution) => {
+                    built.compiled += 1;
+                    solution
+                }
+                Compiled::Cached(solution) => {
+                    built.cached += 1;
+                    solution
+                }
+                Compiled::Failed(reason) => {
                     built.library.dropped.push(dropped(format!("it does not compile: {reason}")));
                     continue;
                 }
             };
-            *if was_cached { &mut built.cached } else { &mut built.compiled } += 1;
             if self.prunes_spills && solution.resources.spills() {
                 built.library.dropped.push(dropped("it spills registers".to_owned()));
             } else {
@@ -139,18 +156,14 @@ impl Builder<'_> {
         Ok(built)
     }
 
-    fn solution(
-        &self,
-        candidate: &Candidate,
-        folder: &Path,
-    ) -> Result<Result<(Solution, bool), String>> {
+    fn solution(&self, candidate: &Candidate, folder: &Path) -> Result<Compiled> {
         let source = candidate.write_source(self.generator, folder)?;
         let text = candidate.text(self.generator);
         let flags = self.flags(source.is_some(), candidate.wave_size);
         let outcome = self.compiler.compile(&Job { source: &text, flags: &flags, linked: None })?;
         let product = match outcome.result {
             Ok(product) => product,
-            Err(reason) => return Ok(Err(reason)),
+            Err(reason) => return Ok(Compiled::Failed(reason)),
         };
         if let (Some(kept), Some(_)) = (&self.build_tmp, &source) {
             let flags = [flags, vec!["-S".to_owned()]].concat();
@@ -163,12 +176,12 @@ impl Builder<'_> {
         }
         let object = match CodeObject::parse(&product.bytes) {
             Ok(object) => object,
-            Err(error) => return Ok(Err(format!("{error:#}"))),
+            Err(error) => return Ok(Compiled::Failed(format!("{error:#}"))),
         };
         let Some(kernel) = object.kernels.iter().find(|kernel| kernel.name() == candidate.name())
         else {
-            return Ok(Err(
-                "it defines no `extern \"C\"` kernel with the name of its file".to_owned()
+            return Ok(Compiled::Failed(
+                "it defines no `extern \"C\"` kernel with the name of its file".to_owned(),
             ));
         };
         let solution = Solution {
@@ -181,7 +194,7 @@ impl Builder<'_> {
             resources: Resources::of(kernel),
             parameters: candidate.parameters.clone(),
         };
-        Ok(Ok((solution, outcome.was_cached)))
+        Ok(if outcome.was_cached { Compiled::Cached(solution) } else { Compiled::Fresh(solution) })
     }
 
     fn flush(&self, folder: &Path) -> Result<Artifact> {

@@ -13,13 +13,14 @@ use rocsmith_system::llvm::{self, Tool};
 use serde::{Deserialize, Serialize};
 use xshell::{Shell, cmd};
 
+use crate::attempt::Attempt;
 use crate::disk;
 use crate::key::Key as _;
 
 const FORMAT: u32 = 1;
 
 /// What clang says when the machine is at fault rather than the source.
-const PASSING_TROUBLE: &[&str] =
+const TRANSIENT_ERRORS: &[&str] =
     &["unable to execute", "No space left", "invalid linker name", "Permission denied", "Killed"];
 
 pub struct Compiler {
@@ -103,7 +104,7 @@ impl Compiler {
         Ok(Outcome { result, was_cached: false })
     }
 
-    fn run(&self, job: &Job<'_>, path: &Path) -> Result<Result<Product, String>> {
+    fn run(&self, job: &Job<'_>, path: &Path) -> Result<Attempt<Product>> {
         let staged = Staged::new(disk::folder_of(path), b"", None)
             .with_context(|| format!("cannot write {}", path.display()))?;
         let (shell, program, flags, output) =
@@ -117,9 +118,9 @@ impl Compiler {
             return Ok(Ok(Product { path: path.to_owned(), bytes }));
         }
         let complaint = String::from_utf8_lossy(&ended.stderr);
-        let is_passing = PASSING_TROUBLE.iter().any(|trouble| complaint.contains(trouble));
+        let is_transient = TRANSIENT_ERRORS.iter().any(|trouble| complaint.contains(trouble));
         ensure!(
-            ended.status.code().is_some() && !is_passing,
+            ended.status.code().is_some() && !is_transient,
             "{} cannot work here ({}); check that lld is installed and the disk has room:\n{complaint}",
             program.display(),
             ended.status
@@ -130,7 +131,7 @@ impl Compiler {
     }
 }
 
-fn recall(receipt: &Path, path: &Path) -> Result<Result<Product, String>> {
+fn recall(receipt: &Path, path: &Path) -> Result<Attempt<Product>> {
     let receipt: Receipt = json::parse_versioned(&disk::read_text(receipt)?, FORMAT)?;
     let digest = match receipt.sha256 {
         Ok(digest) => digest,

@@ -31,7 +31,7 @@ pub fn read_text(path: &Path) -> Result<Source, Diagnostic> {
 }
 
 /// Reads a YAML file of ours, whose format's version is under `RocsmithFormat`.
-pub fn read_yaml<T: DeserializeOwned>(path: &Path, known: u32) -> Result<T, Diagnostic> {
+pub(crate) fn read_yaml<T: DeserializeOwned>(path: &Path, known: u32) -> Result<T, Diagnostic> {
     #[derive(Deserialize)]
     #[serde(rename_all = "PascalCase")]
     struct Versioned {

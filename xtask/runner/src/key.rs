@@ -10,16 +10,17 @@ use std::fmt::Display;
 use rocsmith_base::digest::sha256;
 use rocsmith_base::text::listed;
 use rocsmith_tuning::arguments::Launch;
-use rocsmith_tuning::config::group::Variants;
+use rocsmith_tuning::config::Variants;
 use rocsmith_tuning::config::sizes::Size;
-use rocsmith_tuning::search::{Crossover, Pairing, Selection, Survival, Tactics};
+use rocsmith_tuning::matrices::PerMatrix;
+use rocsmith_tuning::search::{Crossover, Pairing, SearchConfig, Selection, Survival};
 use rocsmith_tuning::types::{Activation, DataType};
 use serde_json::Value;
 
 use crate::client::Origin;
 use crate::client::ini::{Data, Trial};
+use crate::client::schedule::Timing;
 use crate::client::tensor::{Init, Role};
-use crate::client::timing::Timing;
 
 /// A value that can be part of a key.
 pub trait Key {
@@ -82,7 +83,7 @@ records! {
         warmups: "warmups", syncs: "syncs", enqueues: "enqueues", max_enqueues: "max_enqueues",
         min_flops: "min_flops", sleep_percent: "sleep_percent", rotating_bytes: "rotating_bytes",
     }
-    Tactics as "Tactics" {
+    SearchConfig as "Tactics" {
         pop_size: "pop_size", n_gen: "n_gen", seed: "seed", soo: "soo",
         n_elements_to_validate: "n_elements_to_validate", period: "period", tol: "tol",
         div_thr: "div_thr", max_iters: "max_iters", weights: "weights", weight_beta: "weight_beta",
@@ -171,6 +172,12 @@ impl<T: Key> Key for BTreeMap<String, T> {
 impl Key for serde_json::Map<String, Value> {
     fn spell(&self) -> String {
         BTreeMap::from_iter(self.iter().map(|(key, value)| (key.clone(), value))).spell()
+    }
+}
+
+impl<T: Key + Copy> Key for PerMatrix<T> {
+    fn spell(&self) -> String {
+        self.listed().spell()
     }
 }
 

@@ -2,13 +2,16 @@
 //!
 //! It knows nothing of flags or terminals. Remarks go to `log`, and progress to a callback.
 
+mod attempt;
 mod build;
 pub mod client;
 mod compiler;
-pub mod data;
+mod data;
 mod disk;
+mod fastest;
 pub mod input;
 mod key;
+mod ledger;
 mod library;
 pub mod logic;
 pub mod permutation;

@@ -127,14 +127,14 @@ impl Library {
             counts.all(|count| (1..=1 << 18).contains(count)) && launch.partials <= launch.splits
         };
         match library.solutions.iter().find(|solution| !is_sound(solution)) {
-            Some(Solution { name, .. }) => Err(rocsmith_tuning::DAMAGED
+            Some(Solution { name, .. }) => Err(rocsmith_tuning::rules::DAMAGED
                 .in_file(path, format!("the launch of {name} has a size that is 0 or too large"))
                 .with_help("build again")),
             None => Ok(library),
         }
     }
 
-    pub fn code_objects(&self) -> impl Iterator<Item = &Artifact> {
+    pub(crate) fn code_objects(&self) -> impl Iterator<Item = &Artifact> {
         self.solutions.iter().map(|solution| &solution.code_object).chain(&self.flush)
     }
 }

@@ -38,7 +38,7 @@ pub fn from_results(
 }
 
 /// The stage that a config's LibraryLogic section asks for.
-pub fn after_run(
+pub(crate) fn after_run(
     out: &Path,
     settings: &LogicSettings,
     redo: bool,
@@ -173,9 +173,9 @@ fn render(group: &[&Data], settings: &LogicSettings) -> Result<Option<String>> {
     };
     kept.sort_unstable();
     kept.dedup();
-    entries
-        .iter_mut()
-        .for_each(|(_, (winner, _))| *winner = kept.partition_point(|it| it < winner));
+    for (_, (winner, _)) in entries.iter_mut() {
+        *winner = kept.partition_point(|it| it < winner);
+    }
 
     // Tensile 4 reads only the list form, in which each solution repeats its problem type.
     let as_list = !first.is_ours() && first.solutions.dialect == Dialect::V4;

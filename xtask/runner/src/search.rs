@@ -5,14 +5,15 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 use rocsmith_base::json;
-use rocsmith_tuning::DAMAGED;
-use rocsmith_tuning::census::identity;
-use rocsmith_tuning::search::{Genome, Search, State, Tactics, Trial};
+use rocsmith_tuning::rules::DAMAGED;
+use rocsmith_tuning::search::{Genome, Search, SearchConfig, State, Trial};
 use rocsmith_tuning::space::Space;
+use rocsmith_tuning::survey::identity;
 use serde::{Deserialize, Serialize};
 
 use crate::build::Candidate;
 use crate::client::Results;
+use crate::ledger::Ledger;
 use crate::step::Step;
 use crate::{disk, key};
 
@@ -22,13 +23,17 @@ const RESTART: &str = "remove the file to start the search again; compiled kerne
 #[derive(Serialize, Deserialize)]
 struct Checkpoint {
     version: u32,
-    /// Of the space, the problems, the client and the tactics.
+    /// Of the space, the problems, the client and the search_config.
     fingerprint: String,
     state: State,
 }
 
 /// The winners, and then the group's custom kernels. It counts the kernels that are wrong in `failed`.
-pub fn run(step: &Step<'_>, tactics: &Tactics, failed: &mut usize) -> Result<Vec<Candidate>> {
+pub fn run(
+    step: &Step<'_>,
+    search_config: &SearchConfig,
+    failed: &mut usize,
+) -> Result<Vec<Candidate>> {
     let (generator, options) = (&step.generator, &step.run.options);
     let space = Space::new(&step.group.forks, generator.dialect);
     let custom = step.custom_kernels(generator)?;
@@ -45,9 +50,9 @@ pub fn run(step: &Step<'_>, tactics: &Tactics, failed: &mut usize) -> Result<Vec
             .map(|kernel| Candidate::generated(generator, &choice, kernel))
     };
     let path = options.out_dir.join(format!("step-{:02}__ductile.checkpoint", step.position));
-    let fingerprint = fingerprint(step, tactics)?;
+    let fingerprint = fingerprint(step, search_config)?;
     let Some(mut search) =
-        Search::resume(tactics, space.genes(), &identify, resume(&path, &fingerprint)?)
+        Search::resume(search_config, space.genes(), &identify, resume(&path, &fingerprint)?)
     else {
         bail!(
             DAMAGED.in_file(path, "the checkpoint does not fit its own search").with_help(RESTART)
@@ -98,9 +103,9 @@ pub fn run(step: &Step<'_>, tactics: &Tactics, failed: &mut usize) -> Result<Vec
 }
 
 /// `n_gen` and `--max-solutions` are left out, so that raising them carries a search on.
-fn fingerprint(step: &Step<'_>, tactics: &Tactics) -> Result<String> {
-    let mut tactics = tactics.clone();
-    tactics.n_gen = 0;
+fn fingerprint(step: &Step<'_>, search_config: &SearchConfig) -> Result<String> {
+    let mut search_config = search_config.clone();
+    search_config.n_gen = 0;
     let mut cache = step.cache(&step.generator)?;
     if let Some(ours) = cache.0.get_mut(rocsmith_tuning::logic::MARK) {
         ours["Sample"].take();
@@ -108,7 +113,7 @@ fn fingerprint(step: &Step<'_>, tactics: &Tactics) -> Result<String> {
     let client = step.run.client.as_ref().map(|client| (client.origin, &client.device));
     let globals = &step.run.input.config.globals.client;
     let problems = (Vec::from_iter(step.group.all_sizes()), &step.group.variants);
-    Ok(key::digest(&[&cache.key(), &tactics, &client, globals, &problems]))
+    Ok(key::digest(&[&cache.key(), &search_config, &client, globals, &problems]))
 }
 
 fn resume(path: &Path, fingerprint: &str) -> Result<State> {
@@ -150,5 +155,9 @@ fn log(step: &Step<'_>, state: &State) -> Result<()> {
     text.extend(step.run.client.as_ref().map(|client| format!("{}\n", client.origin.caption())));
     let group = if step.position == 0 { String::new() } else { format!("-{:02}", step.position) };
     let name = format!("{}{group}-optimization.log", disk::stem(step.group.place.source.path()));
-    disk::write(&step.run.options.out_dir.join(name), text)
+    let out_dir = &step.run.options.out_dir;
+    let (ledger, log) = (Ledger::of(out_dir), [out_dir.join(name)]);
+    ledger.keep_others(&log, out_dir)?;
+    disk::write(&log[0], text)?;
+    ledger.record(&log)
 }

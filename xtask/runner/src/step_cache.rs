@@ -66,9 +66,13 @@ impl StepCache {
             entry.code_object_files.len() == library.code_objects().count(),
             "its library has other kernels"
         );
-        library.code_objects().try_for_each(|artifact| artifact.read(home).map(drop))?;
+        for artifact in library.code_objects() {
+            artifact.read(home).map(drop)?;
+        }
         let sources = library.solutions.iter().filter_map(|solution| solution.source.as_ref());
-        sources.into_iter().try_for_each(|file| disk::read(&home.join(file)).map(drop))?;
+        for file in sources {
+            disk::read(&home.join(file)).map(drop)?;
+        }
         Ok((source, library))
     }
 
@@ -101,13 +105,7 @@ fn python_json(value: &Value) -> String {
                 .map(|(key, it)| format!("{}: {}", python_json(&json!(key)), python_json(it)));
             format!("{{{}}}", pairs.collect::<Vec<_>>().join(", "))
         }
-        scalar => {
-            let escaped = |unit: u16| match u8::try_from(unit) {
-                Ok(ascii @ ..0x80) => char::from(ascii).to_string(),
-                _ => format!("\\u{unit:04x}"),
-            };
-            scalar.to_string().encode_utf16().map(escaped).collect()
-        }
+        scalar => rocsmith_base::json::ascii(&scalar.to_string()),
     }
 }
 

@@ -45,7 +45,7 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     let format = context.format(&[Format::Github, Format::Sarif])?;
     let (project, _lock) = if args.write_baseline || args.fix {
         let (project, lock) = context.edit_project()?;
-        mend(project, &lock, args, format)?;
+        apply_fixes(project, &lock, args, format)?;
         (Project::open(lock.folder())?, lock)
     } else {
         context.read_project()?
@@ -66,12 +66,10 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
              Correct them, or set a hipDNN config aside with `exclude` under `[hipdnn]` in rocsmith.toml.",
         );
     }
-    // The process is about to end, and freeing the models would take a fifth of its time.
-    std::mem::forget((checked, project));
     Ok(output::exit_code(!fails))
 }
 
-fn mend(mut project: Project, lock: &Lock, args: &Args, format: Format) -> Result<()> {
+fn apply_fixes(mut project: Project, lock: &Lock, args: &Args, format: Format) -> Result<()> {
     let everything = |project: &Project| {
         let checked = check(project);
         checked.diagnostics.into_iter().chain(checked.waived).collect::<Diagnostics>()

@@ -100,9 +100,8 @@ fn starter(folder: &Path) -> Result<Vec<(PathBuf, String)>> {
         "the starter project would overwrite {}; choose another folder",
         listed(taken.iter().map(|path| path.display()))
     );
-    files.extend(
-        (!folder.join(".gitignore").exists())
-            .then(|| (".gitignore".into(), "/out\n/.backups\n".to_owned())),
-    );
+    if !folder.join(".gitignore").exists() {
+        files.push((".gitignore".into(), "/out\n/.backups\n".to_owned()));
+    }
     Ok(files)
 }

@@ -36,8 +36,8 @@ enum Kind {
 pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     context.format(&[])?;
     output::json(&match args.kind {
-        Kind::Panel => metrics::json_schema::panel(),
-        Kind::Delta => metrics::json_schema::delta(),
+        Kind::Panel => metrics::panel_schema(),
+        Kind::Delta => metrics::delta_schema(),
         Kind::Op => hipdnn::json_schema(),
         Kind::Tuning => tuning::json_schema(),
         Kind::Project => schemars::generate::SchemaSettings::draft07()

@@ -62,7 +62,7 @@ pub fn carry_through(
     consent: Consent,
     format: Format,
 ) -> Result<Report> {
-    let Prepared { story, mut diagnostics } = prepare(&mut project, latest)?;
+    let Prepared { steps, mut diagnostics } = prepare(&mut project, latest)?;
     let checked = check(&project);
     let edited: HashSet<_> = project.files.edits()?.into_iter().map(|edit| edit.path).collect();
     let is_edited = checked
@@ -78,7 +78,9 @@ pub fn carry_through(
     diagnostics.extend(derived.diagnostics.into_result()?);
     if format != Format::Json {
         output::diagnostics(&diagnostics);
-        story.iter().for_each(|line| output::status(format_args!("* {line}")));
+        for line in steps.iter() {
+            output::status(format_args!("* {line}"));
+        }
     }
 
     let verify = || {
@@ -92,7 +94,7 @@ pub fn carry_through(
     let is_build_output = plan.stays_within(&derived.disposable) && plan.is_disposable();
     let policy = if is_build_output { Policy::DISPOSABLE } else { Policy::of(&project)? };
     let outcome = plan.carry_out(lock, &policy, consent, format)?;
-    Ok(Report { plan: story, diagnostics, outcome, outputs: derived.outputs })
+    Ok(Report { plan: steps, diagnostics, outcome, outputs: derived.outputs })
 }
 
 /// `is_edited` says that the findings are about text that is not on the disk.

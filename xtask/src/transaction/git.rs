@@ -13,10 +13,19 @@ pub fn head(folder: &Path) -> Option<String> {
 
 /// Whether a file is exactly as the checked-out commit has it.
 pub fn is_committed(file: &Path) -> bool {
+    is_as_in("HEAD", file)
+}
+
+/// Whether a file is exactly as the index has it.
+pub fn is_staged(file: &Path) -> bool {
+    is_as_in("", file)
+}
+
+fn is_as_in(revision: &str, file: &Path) -> bool {
     let folder = folder_of(file);
     let name = format!("./{}", file.file_name().unwrap_or_default().display());
-    let committed = ask(folder, &["rev-parse", "--verify", &format!("HEAD:{name}")]);
-    committed.is_some() && committed == ask(folder, &["hash-object", &name])
+    let stored = ask(folder, &["rev-parse", "--verify", &format!("{revision}:{name}")]);
+    stored.is_some() && stored == ask(folder, &["hash-object", &name])
 }
 
 /// Keeps the files of an unfinished write out of `git status` and `git add`. It uses this clone's

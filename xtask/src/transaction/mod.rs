@@ -2,7 +2,7 @@
 
 mod destination;
 mod diff;
-mod git;
+pub mod git;
 mod journal;
 mod lock;
 mod recovery;

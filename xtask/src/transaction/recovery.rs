@@ -19,11 +19,30 @@ pub fn recover(root: &Path) -> Result<()> {
     if journal.committed {
         return clear_up(&journal);
     }
+    if was_completed_by_another(&journal)? {
+        output::warning(
+            "an earlier run was interrupted while writing; something else has since made the same changes, so they stay",
+        );
+        return clear_up(&journal);
+    }
     let extent = if undo(&journal)? { "its changes" } else { "its other changes" };
     output::warning(format_args!(
         "an earlier run was interrupted while writing; {extent} have been undone"
     ));
     Ok(())
+}
+
+/// Whether every file is as the write would leave it, though the write never reached them all.
+fn was_completed_by_another(journal: &Journal) -> Result<bool> {
+    let mut is_unreached = false;
+    for record in &journal.files {
+        let Versions { target, staged, .. } = journal.versions(record);
+        if hash(&target)? != record.after {
+            return Ok(false);
+        }
+        is_unreached |= record.after.is_some() && hash(&staged)? == record.after;
+    }
+    Ok(is_unreached)
 }
 
 /// Restores every file that is still as the write left it. Gives whether that was all of them.
@@ -85,20 +104,28 @@ fn restore(
     if is_committed {
         return Ok(Some("that is how it was checked out or committed"));
     }
+    if now.is_some() && git::is_staged(&target) {
+        return Ok(Some("that is how it is staged in git"));
+    }
     if record.before.is_none() {
         remove(&target)?;
         return Ok(None);
     }
     // What was swapped out is the file at its very last, so it comes before the saved one.
     let swapped_out = hash(&staged)?.is_some_and(|old| Some(old) != record.after);
+    let mode = target.metadata().map(|metadata| metadata.permissions());
     if swapped_out {
-        fs::rename(staged, target)?;
+        fs::rename(staged, &target)?;
     } else if saved.symlink_metadata().is_ok() {
-        fs::rename(saved, target)?;
+        fs::rename(saved, &target)?;
     } else if let Some(copy) = intact_backup(journal, record)? {
         atomic::write(&target, fs::read(copy)?)?;
     } else {
         return Ok(Some("no copy of its old version remains"));
+    }
+    if let Ok(mode) = mode {
+        // The write kept the mode, so any other is the user's. Only the owner may set it.
+        let _ = fs::set_permissions(&target, mode);
     }
     Ok(None)
 }
@@ -127,7 +154,7 @@ pub fn clear_up(journal: &Journal) -> Result<()> {
         // An editor that had the file open writes to the old one, even after it is replaced.
         let old = hash(&saved)?;
         if old.is_some() && old != record.before && old != hash(&target)? {
-            let kept = unused_name(&target);
+            let kept = atomic::unused_name(&target);
             fs::rename(&saved, &kept)?;
             output::warning(format_args!(
                 "{} was edited while it was being replaced; that version is kept as {}",
@@ -139,14 +166,6 @@ pub fn clear_up(journal: &Journal) -> Result<()> {
         remove(&staged)?;
     }
     journal.close()
-}
-
-fn unused_name(file: &Path) -> PathBuf {
-    let mut name = file.with_added_extension("edited");
-    while name.exists() {
-        name.add_extension("edited");
-    }
-    name
 }
 
 /// Keeps a journal that was moved or copied with its tree from reaching into the original.

@@ -27,6 +27,20 @@ impl Staged {
         Ok(Self(file.into_temp_path()))
     }
 
+    /// Stages the next version of `file` under a fixed name, in place of what a killed run left.
+    pub(crate) fn for_file(
+        file: &Path,
+        content: &[u8],
+        model: Option<&Metadata>,
+    ) -> io::Result<Self> {
+        create_folders(folder_of(file))?;
+        let name = format!(".{}.rocsmith-new", file.file_name().unwrap_or_default().display());
+        let path = file.with_file_name(name);
+        let _ = fs::remove_file(&path);
+        create(&path, content, model)?;
+        Ok(Self(TempPath::try_from_path(path)?))
+    }
+
     /// Where the content is until it is put in place.
     pub fn path(&self) -> &Path {
         &self.0
@@ -129,4 +143,13 @@ pub fn follow_links(root: &Path, path: &Path) -> PathBuf {
 /// The folder that holds `path`, which is `.` for a bare name.
 pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|parent| *parent != Path::new("")).unwrap_or(Path::new("."))
+}
+
+/// A free name beside `file` for a version of it that must not be lost.
+pub fn unused_name(file: &Path) -> PathBuf {
+    let mut name = file.with_added_extension("edited");
+    while name.exists() {
+        name.add_extension("edited");
+    }
+    name
 }

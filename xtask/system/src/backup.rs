@@ -1,12 +1,14 @@
 //! Copies of files that are about to be replaced.
 
+use std::fs::Metadata;
+use std::os::unix::fs::MetadataExt as _;
 use std::path::{Component, Path, PathBuf};
 use std::time::SystemTime;
 use std::{fs, io};
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, ensure};
 
-use crate::atomic::{self, folder_of};
+use crate::atomic::{self, Staged, folder_of};
 
 /// The folder of backups, where no project names another.
 pub const FOLDER: &str = ".backups";
@@ -55,10 +57,41 @@ impl Backup {
 
     /// Writes a file, and first keeps what it held if that differs.
     pub fn replace(&mut self, path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
-        if !atomic::holds(path, content.as_ref()) {
-            self.keep(path)?;
+        if atomic::holds(path, content.as_ref()) {
+            return Ok(());
         }
-        atomic::write(path, content)
+        let target = atomic::follow_links(Path::new(""), path);
+        let old = target.metadata().ok();
+        let name = path.display();
+        ensure!(
+            old.as_ref().is_none_or(Metadata::is_file),
+            "{name} is not a regular file; name another"
+        );
+        if old.as_ref().is_some_and(|old| old.nlink() > 1) {
+            log::warn!("{name} has other hard links, which keep its old content");
+        }
+        let cannot_write = || format!("cannot write {name}");
+        let kept = fs::read(&target).ok();
+        self.keep(path)?;
+        let staged =
+            Staged::for_file(&target, content.as_ref(), old.as_ref()).with_context(cannot_write)?;
+        match atomic::rename_unless_taken(staged.path(), &target) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+            result => return result.with_context(cannot_write),
+        }
+        if !atomic::exchange(staged.path(), &target).with_context(cannot_write)? {
+            return staged.put(&target).with_context(cannot_write);
+        }
+        // What was swapped out is the file at its very last.
+        if fs::read(staged.path()).ok() != kept {
+            let edited = atomic::unused_name(&target);
+            staged.put(&edited).with_context(cannot_write)?;
+            log::warn!(
+                "{name} was edited while it was being replaced; that version is kept as {}",
+                edited.display()
+            );
+        }
+        Ok(())
     }
 
     /// Copies a file into the backup, if it exists.

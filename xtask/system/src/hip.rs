@@ -20,7 +20,7 @@ pub fn open_runtime() -> Option<(PathBuf, Library)> {
 }
 
 /// The HIP runtime that `bench` would use. A bare name is one that the system's loader finds.
-pub fn runtime_path() -> Option<PathBuf> {
+pub(crate) fn runtime_path() -> Option<PathBuf> {
     let (path, library) = open_runtime()?;
     // Never unloaded: the runtime keeps threads of its own.
     std::mem::forget(library);

@@ -38,7 +38,6 @@ pub struct Rule {
 
 /// Declares a module's rules, and `RULES`, which lists them. A doc comment is the explanation.
 #[macro_export]
-#[doc(hidden)]
 macro_rules! rules {
     ($($(#[doc = $line:literal])+ $name:ident = $severity:ident $code:literal;)+) => {
         $(
@@ -79,6 +78,7 @@ impl Rule {
             fix: None,
             subject: None,
             is_advisory: false,
+            is_waived: false,
         }))
     }
 
@@ -110,6 +110,7 @@ pub struct Finding {
     pub fix: Option<String>,
     subject: Option<String>,
     is_advisory: bool,
+    is_waived: bool,
 }
 
 impl std::ops::Deref for Diagnostic {
@@ -158,6 +159,16 @@ impl Diagnostic {
     pub fn advisory(mut self) -> Self {
         self.0.is_advisory = true;
         self
+    }
+
+    /// Marks a finding that is shown although the baseline records it.
+    pub fn waived(mut self) -> Self {
+        self.0.is_waived = true;
+        self.with_note("the baseline records this finding")
+    }
+
+    pub fn is_waived(&self) -> bool {
+        self.is_waived
     }
 
     pub fn subject(&self) -> Option<&str> {

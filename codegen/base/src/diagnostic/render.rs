@@ -3,12 +3,15 @@
 use std::fmt;
 use std::path::Path;
 
-use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 use serde::{Serialize, Serializer};
 
 use super::{Diagnostic, Diagnostics, Severity};
 use crate::source::Place;
 use crate::text::inert;
+
+/// How much of a long line is quoted on each side of a finding.
+const CONTEXT_BYTES: usize = 1000;
 
 impl Diagnostic {
     /// The same text as `Display` gives, with terminal colours.
@@ -25,16 +28,17 @@ impl Diagnostic {
         let mut group =
             Group::with_title(level.primary_title(inert(&self.message)).id(self.rule.code));
         group = match &self.place {
-            Some(place) => group.element(snippet(place, AnnotationKind::Primary, None)),
+            Some(place) => group.elements(snippet(place, AnnotationKind::Primary, None)),
             None => group.element(Origin::path(shown(&self.file))),
         };
         let related = self.related.iter();
-        let group = group
-            .elements(
-                related.map(|(place, label)| snippet(place, AnnotationKind::Context, Some(label))),
-            )
-            .elements(self.notes.iter().map(|note| Level::NOTE.message(inert(note))))
-            .elements(self.help.iter().map(|help| Level::HELP.message(inert(help))));
+        let group =
+            group
+                .elements(related.flat_map(|(place, label)| {
+                    snippet(place, AnnotationKind::Context, Some(label))
+                }))
+                .elements(self.notes.iter().map(|note| Level::NOTE.message(inert(note))))
+                .elements(self.help.iter().map(|help| Level::HELP.message(inert(help))));
         renderer.render(&[group])
     }
 }
@@ -44,23 +48,28 @@ fn shown(path: &Path) -> String {
 }
 
 /// Only the lines that the span touches go to the renderer, which would scan the whole file.
-fn snippet<'a>(
-    place: &'a Place,
-    kind: AnnotationKind,
-    label: Option<&'a str>,
-) -> Snippet<'a, Annotation<'a>> {
+fn snippet<'a>(place: &'a Place, kind: AnnotationKind, label: Option<&'a str>) -> Vec<Element<'a>> {
     let Place { source, span } = place;
     let text = source.text();
     let start = text.floor_char_boundary(span.start).max(source.body_start());
     let end = text.floor_char_boundary(span.end).max(start);
     let end = start + text[start..end].trim_end().len();
-    let first = source.line_start(start);
-    let lines = text[first..source.line_end(end)].trim_end_matches(['\r', '\n']);
-    let within = |offset: usize| (offset - first).min(lines.len());
-    Snippet::source(lines)
-        .path(shown(source.path()))
-        .line_start(source.line_column(start).0)
-        .annotation(kind.span(within(start)..within(end)).label(label.map(inert)))
+    let line_start = source.line_start(start);
+    let first = line_start.max(text.floor_char_boundary(start.saturating_sub(CONTEXT_BYTES)));
+    let last = source.line_end(end).min(text.floor_char_boundary(end + CONTEXT_BYTES));
+    // The renderer knows only ASCII's controls. The stand-in is as long as the others in UTF-8.
+    let lines = text[first..last]
+        .trim_end_matches(['\r', '\n'])
+        .replace(|c| ('\u{80}'..'\u{a0}').contains(&c), "¿");
+    let [start_within, end_within] = [start, end].map(|offset| (offset - first).min(lines.len()));
+    let (line, column) = source.line_column(start);
+    let quoted = Snippet::source(lines)
+        .line_start(line)
+        .annotation(kind.span(start_within..end_within).label(label.map(inert)));
+    if first == line_start {
+        return vec![quoted.path(shown(source.path())).into()];
+    }
+    vec![Origin::path(shown(source.path())).line(line).char_column(column).into(), quoted.into()]
 }
 
 impl fmt::Display for Diagnostic {

@@ -1,19 +1,21 @@
 //! A CSV file, row by row, as a program wrote it or as a spreadsheet saved it again.
 
+mod fault;
+mod marks;
 mod number;
 
+pub use self::fault::Fault;
 use std::borrow::Cow;
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::fmt;
 use std::io::{self, BufRead, BufReader, Cursor, Read};
 use std::path::{Path, PathBuf};
 
 use csv::ByteRecord;
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use self::marks::Marks;
 pub use self::number::Exact;
-use self::number::Marks;
 
 const SEPARATORS: [u8; 4] = *b",;\t|";
 
@@ -32,24 +34,6 @@ pub struct Sheet<'a> {
     marks: RefCell<Marks>,
 }
 
-/// What is wrong with a file, and where.
-#[derive(Clone, Debug)]
-pub struct Fault {
-    pub message: String,
-    pub cure: &'static str,
-    /// Where the row begins in the file's text, give or take the line endings before it.
-    pub offset: usize,
-    place: String,
-}
-
-impl fmt::Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}; {}", self.place, self.message, self.cure)
-    }
-}
-
-impl std::error::Error for Fault {}
-
 impl<'a> Sheet<'a> {
     /// Reads up to the header, which is the first line with a column named as one of `landmarks`.
     /// That passes over titles, and shows which separator the file uses.
@@ -59,7 +43,7 @@ impl<'a> Sheet<'a> {
         let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
         let mut text = BufReader::with_capacity(1 << 16, text);
         let (mut row, mut skipped) = (0, 0);
-        let (line, separator) = loop {
+        let (mut line, mut separator) = loop {
             let line = read_line(&mut text)
                 .map_err(|error| in_file(format!("cannot read it: {error}"), RESTORE))?;
             if line.is_empty() && skipped == 0 {
@@ -78,6 +62,21 @@ impl<'a> Sheet<'a> {
                 None => (row, skipped) = (row + 1, skipped + line.len()),
             }
         };
+        // A title may name a column too, but the header below it names more.
+        let mut next = read_line(&mut text)
+            .map_err(|error| in_file(format!("cannot read it: {error}"), RESTORE))?;
+        let cells = |line: &[u8], separator| {
+            line.split(|&byte| byte == separator)
+                .filter(|cell| !cell.trim_ascii().is_empty())
+                .count()
+        };
+        if let Some(own) = SEPARATORS.into_iter().find(|&own| is_header(&next, own, landmarks))
+            && cells(&next, own) > cells(&line, separator)
+        {
+            (row, skipped) = (row + 1, skipped + line.len());
+            (line, separator) = (std::mem::take(&mut next), own);
+        }
+        line.append(&mut next);
         let rest: Box<dyn Read> = Box::new(Cursor::new(line).chain(text));
         let mut sheet = Self {
             path: path.to_owned(),

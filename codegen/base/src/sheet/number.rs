@@ -1,7 +1,9 @@
 //! Numbers in cells. `1,234` may be a fraction or a thousand and more, so it is read as a fraction
 //! only if the rest of the file shows that to be right.
 
-use super::{Fault, Sheet};
+use super::Sheet;
+use super::fault::Fault;
+use super::marks::Marks;
 
 const BLANKS: [&str; 4] = ["", "n/a", "na", "none"];
 
@@ -12,29 +14,6 @@ pub struct Exact {
     pub fraction: f64,
     /// Whether its last whole digits were never written, as in `8.1097E+14`.
     pub is_rounded: bool,
-}
-
-/// What the numbers so far say of the file's decimal mark.
-#[derive(Default)]
-pub(super) struct Marks {
-    point: Evidence,
-    comma: Evidence,
-    /// Programs write a point between commas, so there it needs no proof.
-    assumes_point: bool,
-}
-
-#[derive(Default)]
-struct Evidence {
-    /// Whether some number can only have it as its decimal mark.
-    is_proved: bool,
-    /// The first number in which it may as well part the thousands.
-    doubt: Option<Fault>,
-}
-
-impl Marks {
-    pub(super) fn between(separator: u8) -> Self {
-        Self { assumes_point: separator == b',', ..Self::default() }
-    }
 }
 
 impl Sheet<'_> {

@@ -42,7 +42,7 @@ impl Layout {
     }
 
     /// The colon and value of an entry whose key is at `column`.
-    pub fn after_key(self, value: &Node, column: usize) -> String {
+    pub(crate) fn after_key(self, value: &Node, column: usize) -> String {
         let inner = if value.as_list().is_some() { column } else { column + self.step };
         match self.block(value, inner) {
             Some(block) => format!(":{}{block}", self.line_break(inner)),
@@ -120,4 +120,9 @@ fn quoted(text: &str) -> String {
         }
     }
     quoted + "\""
+}
+
+/// Writes a struct in block style, so that PyYAML reads the same data.
+pub fn serialize(value: &impl serde::Serialize) -> Result<String, serde_yaml::Error> {
+    Ok(emit(&Node::of_data(serde_yaml::to_value(value)?)))
 }

@@ -35,7 +35,7 @@ impl Map {
     }
 
     /// The entry at `position`, whose name must stay as it is.
-    pub fn entry_mut(&mut self, position: usize) -> &mut Entry {
+    pub(crate) fn entry_mut(&mut self, position: usize) -> &mut Entry {
         &mut self.entries[position]
     }
 

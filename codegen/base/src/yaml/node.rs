@@ -138,7 +138,7 @@ impl Node {
     }
 
     /// Whether it is there only to be referred to by aliases, as under a top-level `defaults:`.
-    pub fn holds_only_anchors(&self) -> bool {
+    pub(crate) fn holds_only_anchors(&self) -> bool {
         let values = self.entries().iter().map(|entry| &entry.value);
         let mut children = self.items().iter().chain(values).peekable();
         self.is_anchored || children.peek().is_some() && children.all(Self::holds_only_anchors)
@@ -154,6 +154,21 @@ impl Node {
                 format!("the text `{}`", &text[..text.floor_char_boundary(60)])
             }
             (Value::Scalar(text), _) => format!("`{text}`"),
+        }
+    }
+
+    /// The data that PyYAML would see.
+    pub fn to_json(&self) -> serde_json::Value {
+        match (self.scalar(), self.as_list()) {
+            (Some(Scalar::Null), _) => serde_json::Value::Null,
+            (Some(Scalar::Bool(value)), _) => value.into(),
+            (Some(Scalar::Int(value)), _) => value.into(),
+            (Some(Scalar::Float(value)), _) => value.into(),
+            (Some(Scalar::Text(value)), _) => value.into(),
+            (None, Some(items)) => items.iter().map(Self::to_json).collect(),
+            (None, None) => {
+                self.entries().iter().map(|entry| (entry.name(), entry.value.to_json())).collect()
+            }
         }
     }
 }

@@ -6,7 +6,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use libyaml_safer::{Encoding, Event, EventData, MappingStyle, Parser, ScalarStyle, SequenceStyle};
 
-use super::{DUPLICATE_KEY, Entry, Map, Node, SYNTAX, Style, Value};
+use super::rules::{DUPLICATE_KEY, SYNTAX};
+use super::{Entry, Map, Node, Style, Value};
 use crate::damage::cause_of;
 use crate::diagnostic::Diagnostic;
 use crate::limits::TOO_LARGE;

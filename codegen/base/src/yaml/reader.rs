@@ -1,26 +1,88 @@
-//! Typed access to a YAML tree that records each mistake and carries on.
+//! Reading a file, or a part of one, into structs while every mistake is recorded.
 
-use super::{Entry, MISSING_KEY, Node, UNKNOWN_KEY, WRONG_TYPE};
+use std::cell::Cell;
+
+use serde::de::DeserializeOwned;
+
+use super::de::{Context, Input, default_of};
+use super::located::Part;
+use super::node::Node;
+use super::parse::{Document, parse};
+use super::path::KeyPath;
+use super::shape::{Checker, Conventions, Key, Shape};
 use crate::diagnostic::{Diagnostic, Diagnostics};
 use crate::source::{Place, Source};
-use crate::suggest::did_you_mean;
 
-/// Each method gives the value, or `None` once it has reported why not.
+/// Reads one source. Each method gives its value, or `None` once it has reported why not.
 pub struct Reader<'a> {
     pub source: &'a Source,
-    pub diagnostics: &'a mut Diagnostics,
+    found: &'a mut Diagnostics,
+    conventions: &'a Conventions,
 }
 
 impl<'a> Reader<'a> {
-    pub fn new(source: &'a Source, diagnostics: &'a mut Diagnostics) -> Self {
-        Self { source, diagnostics }
+    pub fn new(source: &'a Source, found: &'a mut Diagnostics) -> Self {
+        Self::with(&Conventions::PLAIN, source, found)
+    }
+
+    /// A reader for a format with conventions of its own.
+    pub fn with(
+        conventions: &'a Conventions,
+        source: &'a Source,
+        found: &'a mut Diagnostics,
+    ) -> Self {
+        Self { source, found, conventions }
     }
 
     /// Parses the file, with duplicate keys as errors.
     pub fn document(&mut self) -> Option<Node> {
-        let document = self.diagnostics.keep(super::parse(self.source))?;
-        self.diagnostics.extend(document.duplicates);
+        let document = self.found.keep(parse(self.source))?;
+        self.found.extend(document.duplicates);
         Some(document.root)
+    }
+
+    /// Checks a node against its shape, and reads it.
+    pub fn read<T: DeserializeOwned>(&mut self, node: &Node, shape: Shape) -> Option<T> {
+        self.read_at(node, shape, "")
+    }
+
+    /// As [`Self::read`], for a node that has the key path `path`.
+    pub fn read_at<T: DeserializeOwned>(
+        &mut self,
+        node: &Node,
+        shape: Shape,
+        path: &str,
+    ) -> Option<T> {
+        let mut checker =
+            Checker { source: self.source, conventions: self.conventions, found: self.found };
+        checker.check(node, shape, &KeyPath::Start(path));
+        self.deserialize(node, shape, path)
+    }
+
+    /// Reads a part that was checked with its file, or checks it first if that was deferred.
+    pub fn part<T: DeserializeOwned>(&mut self, part: &Part) -> Option<T> {
+        match part.shape {
+            Shape::Deferred(shape) => self.read_at(&part.node, *shape, &part.site.path),
+            shape => self.deserialize(&part.node, shape, &part.site.path),
+        }
+    }
+
+    fn deserialize<T: DeserializeOwned>(
+        &mut self,
+        node: &Node,
+        shape: Shape,
+        path: &str,
+    ) -> Option<T> {
+        let context = Context {
+            source: self.source,
+            conventions: self.conventions,
+            refusal: Cell::new(None),
+        };
+        let value = T::deserialize(Input::new(&context, node, shape, KeyPath::Start(path)));
+        if let Some((message, span)) = context.refusal.take() {
+            self.report(self.conventions.wrong_type.at(self.source.first_line_of(span), message));
+        }
+        value.ok()
     }
 
     /// A node's first line: enough to find it, without underlining a whole block.
@@ -28,106 +90,44 @@ impl<'a> Reader<'a> {
         self.source.first_line_of(node.span)
     }
 
-    pub fn report(&mut self, diagnostic: Diagnostic) {
-        self.diagnostics.push(diagnostic);
+    pub fn report(&mut self, finding: Diagnostic) {
+        self.found.push(finding);
     }
 
-    pub fn expect<T>(&mut self, node: &Node, expected: &str, value: Option<T>) -> Option<T> {
-        if value.is_none() {
-            self.report(
-                WRONG_TYPE.at(
-                    self.place(node),
-                    format!("expected {expected}, found {}", node.describe()),
-                ),
-            );
-        }
-        value
-    }
-
-    /// Any scalar but null, as written.
-    pub fn text<'n>(&mut self, node: &'n Node) -> Option<&'n str> {
-        self.expect(node, "text", node.text().filter(|_| !node.is_null()))
-    }
-
-    pub fn boolean(&mut self, node: &Node) -> Option<bool> {
-        self.expect(node, "`true` or `false`", node.as_bool())
-    }
-
-    pub fn integer<T: TryFrom<i64>>(&mut self, node: &Node) -> Option<T> {
-        let value = self.expect(node, "a whole number", node.as_int())?;
-        let expected = if value < 0 { "a number that is not negative" } else { "a smaller number" };
-        self.expect(node, expected, T::try_from(value).ok())
-    }
-
-    pub fn float(&mut self, node: &Node) -> Option<f64> {
-        self.expect(node, "a number", node.as_float())
-    }
-
-    /// Null counts as empty.
-    pub fn list<'n>(&mut self, node: &'n Node) -> Option<&'n [Node]> {
-        self.expect(node, "a list", node.as_list().or(node.is_null().then_some(&[])))
-    }
-
-    /// Null counts as empty.
-    pub fn map<'n>(&mut self, node: &'n Node) -> Option<&'n [Entry]> {
-        self.expect(node, "a mapping", node.as_map().or(node.is_null().then_some(&[])))
-    }
-
-    /// The value that `choices` pairs with the node's text.
-    pub fn choice<T: Clone>(
-        &mut self,
-        node: &Node,
-        what: &str,
-        choices: &[(&str, T)],
-    ) -> Option<T> {
-        let text = self.text(node)?;
-        let chosen = choices.iter().find(|(name, _)| *name == text);
-        if chosen.is_none() {
-            let help = did_you_mean(text, choices.iter().map(|(name, _)| *name));
-            self.report(
-                WRONG_TYPE.at(self.place(node), format!("unknown {what} `{text}`")).with_help(help),
-            );
-        }
-        chosen.map(|(_, value)| value.clone())
-    }
-
-    /// A mapping with fixed keys; any other key is reported. `what` is a noun such as "a panel".
-    pub fn fields<'n>(
-        &mut self,
-        node: &'n Node,
-        what: &'n str,
-        keys: &[&str],
-    ) -> Option<Fields<'n>> {
-        let is_unknown =
-            |entry: &&Entry| !keys.contains(&entry.name()) && !entry.value.holds_only_anchors();
-        for entry in self.map(node)?.iter().filter(is_unknown) {
-            let found = UNKNOWN_KEY
-                .at(self.place(&entry.key), format!("unknown key `{}` in {what}", entry.name()));
-            self.report(found.with_help(did_you_mean(entry.name(), keys.iter().copied())));
-        }
-        Some(Fields { node, what })
+    /// Reports a key that is required only in some cases. `what` is a noun such as "a header".
+    pub fn missing(&mut self, place: Place, what: &str, key: &str, help: &str) {
+        let finding =
+            self.conventions.missing_key.at(place, format!("{what} needs the key `{key}`"));
+        self.report(finding.with_help(help));
     }
 }
 
-#[derive(Clone, Copy)]
-pub struct Fields<'n> {
-    pub node: &'n Node,
-    what: &'n str,
+impl Key {
+    /// The key's default, as its shape spells it.
+    pub fn default_value(&self, conventions: &Conventions) -> serde_json::Value {
+        let node = default_of(self.default);
+        if node.is_null() {
+            return serde_json::Value::Null;
+        }
+        let (source, mut found) = (Source::new("default", self.default), Diagnostics::default());
+        Reader::with(conventions, &source, &mut found)
+            .deserialize(&node, self.shape, "")
+            .expect("a default has its key's shape")
+    }
 }
 
-impl<'n> Fields<'n> {
-    /// A null value counts as absent.
-    pub fn optional(&self, key: &str) -> Option<&'n Node> {
-        self.node.get(key).filter(|value| !value.is_null())
-    }
+/// Reads a file that a program wrote into the struct that it was written from.
+pub fn deserialize<T: DeserializeOwned>(source: &Source) -> Result<T, Diagnostic> {
+    deserialize_as(source, Shape::Any)
+}
 
-    pub fn required(&self, reader: &mut Reader<'_>, key: &str) -> Option<&'n Node> {
-        let value = self.node.get(key);
-        if value.is_none() {
-            let found = MISSING_KEY
-                .at(reader.place(self.node), format!("{} needs the key `{key}`", self.what));
-            reader.report(found.with_help(format!("add `{key}:` to this mapping")));
-        }
-        value
+/// Reads a small file that has a shape, and gives only its first mistake.
+pub fn deserialize_as<T: DeserializeOwned>(source: &Source, shape: Shape) -> Result<T, Diagnostic> {
+    let Document { root, duplicates } = parse(source)?;
+    let mut found = Diagnostics::from_iter(duplicates);
+    let value = Reader::new(source, &mut found).read(&root, shape);
+    match found.into_iter().next() {
+        Some(mistake) => Err(mistake),
+        None => Ok(value.expect("a reader reports why it gives nothing")),
     }
 }

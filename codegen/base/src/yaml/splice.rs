@@ -3,7 +3,8 @@
 use std::collections::{HashMap, HashSet};
 
 use super::emit::{Layout, inline};
-use super::{CANNOT_EDIT, Entry, Node, Style, Value, parse};
+use super::rules::CANNOT_EDIT;
+use super::{Entry, Node, Style, Value, parse};
 use crate::diagnostic::Diagnostic;
 use crate::source::{Source, Span};
 

@@ -1,45 +1,51 @@
 //! Data fields: their types, whether they may be absent, and their values.
 
 use rocsmith_base::lex::{Name, integer};
-use rocsmith_base::yaml::Style;
+use rocsmith_base::yaml::{Located, Part, Style};
 use rocsmith_fbs as schema;
 
-use super::{At, Binder};
-use crate::carried::{Carried, is_sentinel};
+use super::Binder;
+use super::keys::*;
+use crate::attribute::{AttributeKind, FieldType, is_sentinel};
 use crate::model::*;
 use crate::names::in_string;
 use crate::rules::*;
 
 impl Binder<'_> {
     pub(super) fn fields(&mut self) -> Vec<Field> {
-        let at = self.at;
+        let config = self.config;
         let mut fields: Vec<Field> =
-            at.items("data_fields").map(|it| self.data_field(it)).collect();
-        fields.extend(at.items("extra_data_type_fields").map(|it| self.data_type_field(it)));
-        for (name, value) in at.key("test_data").entries("field_values") {
+            config.data_fields.iter().map(|entry| self.data_field(entry)).collect();
+        fields
+            .extend(config.extra_data_type_fields.iter().map(|entry| self.data_type_field(entry)));
+        for (name, value) in config.test_data.field_values.iter() {
             let names = fields.iter().map(|field| &*field.name).enumerate();
-            if let Some(index) = self.pick(&name, "a data field", names) {
+            if let Some(index) = self.pick(name, "a data field", names) {
                 fields[index].graph_value = self.value(&fields[index], value);
             }
         }
         fields
     }
 
-    fn data_field(&mut self, entry: At<'_>) -> Field {
-        let mut field = blank(entry);
+    fn data_field(&mut self, entry: &DataField) -> Field {
+        let constant = Constant { name: entry.attr_name.clone(), shared: entry.shared };
+        let mut field = Field {
+            test_constant: entry.test_constant_name.clone(),
+            ..blank(&entry.name, &entry.fbs_field, constant, Some(&entry.frontend_getter))
+        };
         let stored = self.schema_field(&field.fbs_field);
-        let written = entry.key("type").name();
-        let required = entry.flag("required").unwrap_or(true);
-        let carried = stored.and_then(|it| Carried::data(self.schemas, self.table, it));
-        (field.ty, field.optional) = match &*written {
-            "vector_int64" => (Type::Vector, !required),
-            "scalar_float" => (Type::Float, !required),
-            "scalar_int32" => (Type::Int32, !required),
-            "scalar_int64" => (Type::Int64, !required),
-            "bool" => (Type::Bool, entry.is("fbs_optional")),
-            _ => {
+        let written = Name { text: entry.ty.to_string(), place: entry.ty.at() };
+        let required = *entry.required;
+        let carried = stored.and_then(|it| AttributeKind::data(self.schemas, self.table, it));
+        (field.ty, field.optional) = match *entry.ty {
+            FieldType::VectorInt64 => (Type::Vector, !required),
+            FieldType::ScalarFloat => (Type::Float, !required),
+            FieldType::ScalarInt32 => (Type::Int32, !required),
+            FieldType::ScalarInt64 => (Type::Int64, !required),
+            FieldType::Bool => (Type::Bool, *entry.fbs_optional),
+            FieldType::Mode | FieldType::Enum => {
                 match (stored, carried) {
-                    (Some(stored), Some(Carried::Enum(it))) => {
+                    (Some(stored), Some(AttributeKind::Enum(it))) => {
                         self.enum_field(&mut field, entry, stored, it)
                     }
                     (Some(stored), _) => self.wrong_type(&written, stored, carried),
@@ -49,34 +55,34 @@ impl Binder<'_> {
             }
         };
         if let Some(stored) = stored {
-            if !matches!(carried, Some(Carried::Data(name)) if name == written.text) {
+            if carried != Some(AttributeKind::Data(*entry.ty)) {
                 self.wrong_type(&written, stored, carried);
             } else if stored.attributes.has("cache_uid") {
                 let message = format!("the schema marks `{}` as a tensor", stored.name);
                 let help = "move the entry to `tensor_fields` or `tensor_array_fields`";
                 self.disagree(&TYPE_MISMATCH, written.at(), &stored.name, message, help);
             } else if field.is_scalar() {
-                self.nullability(entry, stored, field.optional);
+                let key = if *entry.ty == FieldType::Bool {
+                    &entry.fbs_optional
+                } else {
+                    &entry.required
+                };
+                self.nullability(key, stored, field.optional);
                 let default = stored.default.as_deref().unwrap_or("0").trim_matches('"');
                 field.stored_default = literal(&field.ty, default);
             }
         }
-        if entry.is("fbs_optional") && !field.is_nullable() {
+        if *entry.fbs_optional && !field.is_nullable() {
             let message = "`fbs_optional` does not make this type optional";
-            self.report(
-                &LOOSE,
-                entry.key("fbs_optional").place(),
-                message,
-                "use `required: false`",
-            );
+            self.report(&LOOSE, entry.fbs_optional.at(), message, "use `required: false`");
         }
         field.default = self.default(&field, entry);
-        field.test_value = entry.get("test_value").and_then(|value| self.value(&field, value));
+        field.test_value = entry.test_value.as_ref().and_then(|value| self.value(&field, value));
         field
     }
 
-    fn default(&mut self, field: &Field, entry: At<'_>) -> Option<Value> {
-        let Some(written) = entry.text("default_value") else {
+    fn default(&mut self, field: &Field, entry: &DataField) -> Option<Value> {
+        let Some(written) = entry.default_value.clone() else {
             return field.stored_default.clone();
         };
         if field.is_nullable() || !field.is_scalar() {
@@ -99,12 +105,18 @@ impl Binder<'_> {
         default
     }
 
-    fn data_type_field(&mut self, entry: At<'_>) -> Field {
-        let field =
-            Field { ty: Type::DataType, optional: entry.get("sentinel").is_some(), ..blank(entry) };
+    fn data_type_field(&mut self, entry: &DataTypeField) -> Field {
+        let constant = Constant { name: entry.attr_name.clone(), shared: entry.shared };
+        let fbs_field = entry.fbs_field.as_ref().unwrap_or(&entry.name);
+        let field = Field {
+            ty: Type::DataType,
+            optional: entry.sentinel.is_some(),
+            label: in_string(entry.error_label.as_ref().unwrap_or(&entry.name)),
+            ..blank(&entry.name, fbs_field, constant, entry.frontend_getter.as_ref())
+        };
         if let Some(stored) = self.schema_field(&field.fbs_field) {
-            let carried = Carried::data(self.schemas, self.table, stored);
-            if carried != Some(Carried::DataType) {
+            let carried = AttributeKind::data(self.schemas, self.table, stored);
+            if carried != Some(AttributeKind::DataType) {
                 self.wrong_type(&field.name.derive("DataType"), stored, carried);
             } else if let Some(default) = &stored.default
                 && field.optional
@@ -117,42 +129,53 @@ impl Binder<'_> {
         field
     }
 
-    fn wrong_type(&mut self, written: &Name, stored: &schema::Field, carried: Option<Carried>) {
+    fn wrong_type(
+        &mut self,
+        written: &Name,
+        stored: &schema::Field,
+        carried: Option<AttributeKind>,
+    ) {
         let nullable = if stored.is_optional() { " = null" } else { "" };
         let ty = stored.type_text();
         let message =
             format!("`{}` is `{ty}{nullable}` in the schema, not `{written}`", stored.name);
         let help = match carried {
-            Some(Carried::Data(name)) => format!("write `type: {name}`"),
-            Some(Carried::Enum(_)) => "write `type: mode`".to_owned(),
+            Some(AttributeKind::Data(name)) => format!("write `type: {name}`"),
+            Some(AttributeKind::Enum(_)) => "write `type: mode`".to_owned(),
             Some(_) => "move the entry to `extra_data_type_fields`".to_owned(),
             None => "hipDNN's descriptors cannot carry that type".to_owned(),
         };
         self.disagree(&TYPE_MISMATCH, written.at(), &stored.element, message, &help);
     }
 
-    pub(super) fn nullability(&mut self, entry: At<'_>, stored: &schema::Field, optional: bool) {
+    /// `flag` is the key that says whether the field is `optional`.
+    pub(super) fn nullability(
+        &mut self,
+        flag: &Located<bool>,
+        stored: &schema::Field,
+        optional: bool,
+    ) {
         if stored.is_optional() == optional {
             return;
         }
-        let is_bool = entry.text("type").as_deref() == Some("bool");
-        let (key, cure) =
-            if is_bool { ("fbs_optional", !optional) } else { ("required", optional) };
+
         let message = if optional {
             format!("`{}` is optional here, but not `= null` in the schema", stored.name)
         } else {
             format!("`{}` is `= null` in the schema, but not optional here", stored.name)
         };
-        let help = format!("write `{key}: {cure}`, or change the schema");
-        self.disagree(&OPTIONALITY, entry.key(key).place(), &stored.name, message, &help);
+        let help = format!("write `{}: {}`, or change the schema", flag.site.key(), !flag.value);
+        self.disagree(&OPTIONALITY, flag.at(), &stored.name, message, &help);
     }
 
     /// A YAML value as one of the field's type.
-    pub(super) fn value(&mut self, field: &Field, at: At<'_>) -> Option<Value> {
+    pub(super) fn value(&mut self, field: &Field, given: &Part) -> Option<Value> {
+        let as_name =
+            Name { text: given.node.text().unwrap_or_default().to_owned(), place: given.site.at() };
         // Upstream's manual writes a scalar as a list of one.
-        let node = match at.node.items() {
+        let node = match given.node.items() {
             [only] if field.is_scalar() => only,
-            _ => at.node,
+            _ => &given.node,
         };
         // Upstream pastes a value into C++, so its configs also hold literals such as "0.5F".
         let quoted = node.text().filter(|_| node.style == Style::Quoted && field.is_scalar());
@@ -171,42 +194,44 @@ impl Binder<'_> {
             Type::Bool => ("`true` or `false`", node.as_bool().map(Value::Bool)),
             Type::DataType => {
                 let name = node.text().filter(|name| rocsmith_base::lex::is_identifier(name));
-                name.inspect(|_| self.data_type(&at.name()));
+                if name.is_some() {
+                    self.data_type(&as_name);
+                }
                 ("a `DataType` member", name.map(|name| Value::DataType(name.to_owned())))
             }
             Type::Enum(enumeration) => {
-                return self.member(enumeration, &at.name()).map(Value::Member);
+                return self.member(enumeration, &as_name).map(Value::Member);
             }
         };
         if value.is_none() {
-            let message = format!("`{}` needs {expected}, not {}", field.name, at.node.describe());
-            self.report(&BAD_VALUE, at.place(), message, "correct the value");
+            let message =
+                format!("`{}` needs {expected}, not {}", field.name, given.node.describe());
+            self.report(&BAD_VALUE, given.site.at(), message, "correct the value");
         }
         value
     }
 }
 
-fn blank(entry: At<'_>) -> Field {
-    let name = entry.key("name").name();
+/// A required integer with no values, for its caller to refine.
+fn blank(name: &Name, fbs_field: &Name, constant: Constant, getter: Option<&Name>) -> Field {
     Field {
-        fbs_field: entry.text("fbs_field").unwrap_or_else(|| name.clone()),
-        constant: Constant { name: entry.key("attr_name").name(), shared: entry.is("shared") },
-        access: access(entry, &name),
-        label: in_string(entry.text("error_label").as_deref().unwrap_or(&name)),
+        name: name.clone(),
+        fbs_field: fbs_field.clone(),
+        constant,
+        access: access(getter, name),
+        label: in_string(name),
         ty: Type::Int64,
         optional: false,
         default: None,
         stored_default: None,
         graph_value: None,
         test_value: None,
-        test_constant: entry.text("test_constant_name"),
-        name,
+        test_constant: None,
     }
 }
 
-pub(super) fn access(entry: At<'_>, name: &Name) -> Access {
-    let written =
-        entry.text("frontend_getter").unwrap_or_else(|| name.derive(format!("get_{name}()")));
+pub(super) fn access(getter: Option<&Name>, name: &Name) -> Access {
+    let written = getter.cloned().unwrap_or_else(|| name.derive(format!("get_{name}()")));
     let Some(getter) = written.strip_suffix("()") else {
         return Access { member: written, methods: None };
     };

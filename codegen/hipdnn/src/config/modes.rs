@@ -2,8 +2,10 @@
 
 use rocsmith_base::lex::Name;
 use rocsmith_base::source::Place;
+use rocsmith_base::yaml::{Entries, Located, Part};
 
-use super::{At, Binder};
+use super::Binder;
+use super::keys::*;
 use crate::model::*;
 use crate::rules::*;
 use crate::samples::Sample;
@@ -11,28 +13,28 @@ use crate::samples::Sample;
 impl<'a> Binder<'a> {
     pub(super) fn mode_rules(&mut self, op: &Op) -> Vec<ModeRule> {
         let mut rules = Vec::new();
-        for (entry, member) in self.one_per_member(op, "mode_rules") {
+        let entries = &self.config.mode_rules;
+        for (entry, member) in self.one_per_member(op, entries, |entry| &entry.mode) {
             let optional = op.tensors.iter().enumerate().filter(|(_, tensor)| !tensor.required);
             let optional: Vec<_> = optional.map(|(index, tensor)| (index, &*tensor.name)).collect();
-            let tensors = entry.names("required_optional_tensors");
-            let constraints = entry.entries("scalar_constraints");
+            let constraints = entry.scalar_constraints.iter();
             rules.push(ModeRule {
                 member,
-                tensors: self.each_once(&tensors, "an optional tensor", &optional),
-                scalars: self.each_once(
-                    &entry.names("serialized_scalars"),
-                    "a scalar",
-                    &scalars(op),
+                tensors: self.each_once(
+                    &entry.required_optional_tensors,
+                    "an optional tensor",
+                    &optional,
                 ),
+                scalars: self.each_once(&entry.serialized_scalars, "a scalar", &scalars(op)),
                 constraints: constraints
-                    .filter_map(|(name, it)| self.constraint(op, &name, it))
+                    .filter_map(|(name, given)| self.constraint(op, name, given))
                     .collect(),
             });
         }
         if rules.is_empty() {
             return rules;
         }
-        let place = self.at.key("mode_rules").place();
+        let place = self.config.mode_rules.at();
         for (index, tensor) in op.tensors.iter().enumerate().filter(|(_, it)| !it.required) {
             if rules.iter().all(|rule| !rule.tensors.contains(&index)) {
                 let message = format!("no mode allows the optional tensor `{}`", tensor.name);
@@ -54,27 +56,32 @@ impl<'a> Binder<'a> {
         rules
     }
 
-    fn constraint(&mut self, op: &Op, name: &Name, at: At<'_>) -> Option<Constraint> {
+    fn constraint(
+        &mut self,
+        op: &Op,
+        name: &Name,
+        given: &Located<ScalarConstraint>,
+    ) -> Option<Constraint> {
         let field = self.pick(name, "a scalar", scalars(op))?;
         if op.fields[field].optional || matches!(op.fields[field].ty, Type::Bool) {
             let message = format!("`{name}` cannot be constrained, as it is optional or a bool");
             self.broken(name.at(), message, "state the condition in `validation.checks`");
             return None;
         }
-        let [equals, minimum] =
-            ["equals", "minimum"].map(|key| self.value(&op.fields[field], at.get(key)?));
-        let maximum = at.get("maximum").and_then(|bound| {
+        let [equals, minimum] = [&given.equals, &given.minimum]
+            .map(|bound| self.value(&op.fields[field], bound.as_ref()?));
+        let maximum = given.maximum.as_ref().and_then(|bound| {
             let names = op.tensors.iter().map(|tensor| &*tensor.name).enumerate();
-            let tensor = self.pick(&bound.key("tensor").name(), "a tensor field", names)?;
-            let dimension = bound.int("dimension").and_then(|it| usize::try_from(it).ok());
+            let tensor = self.pick(&bound.tensor, "a tensor field", names)?;
+            let dimension = usize::try_from(*bound.dimension).ok();
             if dimension.is_none() {
-                let place = bound.key("dimension").place();
+                let place = bound.dimension.at();
                 self.broken(place, "a dimension cannot be negative".to_owned(), "count from 0");
             }
             Some((tensor, dimension?))
         });
         if equals.is_some() && (minimum.is_some() || maximum.is_some()) {
-            self.broken(at.place(), "`equals` is combined with a bound".to_owned(), "keep one");
+            self.broken(given.at(), "`equals` is combined with a bound".to_owned(), "keep one");
         }
         Some(Constraint { field, equals, minimum, maximum })
     }
@@ -84,11 +91,13 @@ impl<'a> Binder<'a> {
         let optional: Vec<_> =
             optional.map(|it| (it.tensor, &*op.tensors[it.tensor].port.name)).collect();
         let mut scenarios = Vec::new();
-        for (entry, member) in self.one_per_member(op, "mode_integration_scenarios") {
-            let [provided, mut expected] = ["provided_optional_inputs", "expected_optional_inputs"]
-                .map(|key| self.each_once(&entry.names(key), "an optional parameter", &optional));
-            let name = entry.key("name").name();
-            let scalars = self.scalar_values(op, entry, "scalar_overrides");
+        let entries = &self.config.mode_integration_scenarios;
+        for (entry, member) in self.one_per_member(op, entries, |entry| &entry.mode) {
+            let what = "an optional parameter";
+            let provided = self.each_once(&entry.provided_optional_inputs, what, &optional);
+            let mut expected = self.each_once(&entry.expected_optional_inputs, what, &optional);
+            let name = entry.name.clone();
+            let scalars = self.scalar_values(op, &entry.scalar_overrides);
             let scalars = scalars.into_iter().map(|(field, value, _)| (field, value)).collect();
             let scenario = Scenario { name, member, provided, scalars };
             let lowered = Sample::of_scenario(op, &scenario).lowered(op);
@@ -97,7 +106,7 @@ impl<'a> Binder<'a> {
             let mut survivors = rule.map_or(&scenario.provided, |rule| &rule.tensors).clone();
             survivors.sort_unstable();
             expected.sort_unstable();
-            let place = entry.key("expected_optional_inputs").place();
+            let place = entry.expected_optional_inputs.at();
             if expected.iter().any(|tensor| !scenario.provided.contains(tensor)) {
                 self.broken(place, "an expected input is not provided".to_owned(), "provide it");
             } else if expected != survivors {
@@ -105,7 +114,7 @@ impl<'a> Binder<'a> {
                     rocsmith_base::text::listed(survivors.iter().map(|&it| &op.tensors[it].name));
                 self.broken(place, format!("the packer keeps [{names}]"), "expect exactly those");
             }
-            for (field, value, place) in self.scalar_values(op, entry, "expected_scalar_values") {
+            for (field, value, place) in self.scalar_values(op, &entry.expected_scalar_values) {
                 if lowered.values[field].as_ref() != Some(&value) {
                     let message =
                         format!("lowering gives `{}` another value", op.fields[field].name);
@@ -119,17 +128,22 @@ impl<'a> Binder<'a> {
         scenarios
     }
 
-    fn scalar_values(&mut self, op: &Op, entry: At<'_>, key: &str) -> Vec<(usize, Value, Place)> {
-        let read = |(name, at): (Name, At<'_>)| {
-            let field = self.pick(&name, "a scalar", scalars(op))?;
-            Some((field, self.value(&op.fields[field], at)?, at.place()))
+    fn scalar_values(&mut self, op: &Op, entries: &Entries<Part>) -> Vec<(usize, Value, Place)> {
+        let read = |(name, given): &(Name, Part)| {
+            let field = self.pick(name, "a scalar", scalars(op))?;
+            Some((field, self.value(&op.fields[field], given)?, given.site.at()))
         };
-        entry.entries(key).filter_map(read).collect()
+        entries.iter().filter_map(read).collect()
     }
 
     /// The entries of a list that must name each member of the op's mode once.
-    fn one_per_member(&mut self, op: &Op, key: &str) -> Vec<(At<'a>, usize)> {
-        let (entries, place) = (self.at.items(key).collect::<Vec<_>>(), self.at.key(key).place());
+    fn one_per_member<T>(
+        &mut self,
+        op: &Op,
+        entries: &'a Located<Vec<T>>,
+        mode_of: fn(&T) -> &Name,
+    ) -> Vec<(&'a T, usize)> {
+        let (key, place) = (entries.site.key(), entries.at());
         if entries.is_empty() {
             return Vec::new();
         }
@@ -140,7 +154,7 @@ impl<'a> Binder<'a> {
         };
         let known: Vec<_> =
             mode.members.iter().map(|member| &*member.frontend).enumerate().collect();
-        let named: Vec<Name> = entries.iter().map(|entry| entry.key("mode").name()).collect();
+        let named: Vec<Name> = entries.iter().map(mode_of).cloned().collect();
         let members = self.each_once(&named, "a real member of the mode", &known);
         if members.len() != entries.len() {
             return Vec::new();
@@ -148,7 +162,7 @@ impl<'a> Binder<'a> {
         for (_, name) in known.iter().filter(|(index, _)| !members.contains(index)) {
             self.broken(place.clone(), format!("`{key}` has nothing for `{name}`"), "add an entry");
         }
-        entries.into_iter().zip(members).collect()
+        entries.iter().zip(members).collect()
     }
 
     fn each_once(&mut self, names: &[Name], what: &str, known: &[(usize, &str)]) -> Vec<usize> {

@@ -1,9 +1,11 @@
 //! Shape rules, validation and the work model. Each strategy is shorthand for an expression.
 
 use rocsmith_base::lex::Name;
+use rocsmith_base::yaml::Located;
 
+use super::Binder;
+use super::keys::*;
 use super::tensors::{names_of, side};
-use super::{At, Binder};
 use crate::expr::{Formula, Ty, flops};
 use crate::model::*;
 use crate::names::in_comment;
@@ -11,18 +13,19 @@ use crate::rules::*;
 
 /// What a strategy stands for.
 #[derive(Default)]
-struct Strategy {
+struct Expansion {
     dims: Option<String>,
     checks: Vec<String>,
 }
 
 impl Binder<'_> {
     pub(super) fn shapes(&mut self, op: &Op) -> Shapes {
-        let (inference, validation) = (self.at.get("infer_properties"), self.at.get("validation"));
+        let (inference, validation) =
+            (self.config.infer_properties.as_ref(), self.config.validation.as_ref());
         let first = op.ports(false).into_iter().min_by_key(|tensor| !tensor.port.required);
         let first = first.and_then(|tensor| op.tensor(&tensor.name)).unwrap_or_default();
-        let named = inference.and_then(|it| it.text("reference_input"));
-        let reference = named.as_ref().and_then(|name| self.input(op, name)).unwrap_or(first);
+        let named = inference.and_then(|inference| inference.reference_input.as_ref());
+        let reference = named.and_then(|name| self.input(op, name)).unwrap_or(first);
         let mut shapes = Shapes { reference, ..Shapes::default() };
         let outputs = (0..op.tensors.len()).filter(|&index| op.tensors[index].port.is_output);
         shapes.outputs.extend(outputs.map(|tensor| OutputRule {
@@ -39,45 +42,42 @@ impl Binder<'_> {
         shapes
     }
 
-    fn inference(&mut self, op: &Op, at: At<'_>, shapes: &mut Shapes) {
-        let mut name = at.text("strategy").unwrap_or_else(|| at.name().derive("stub"));
-        if name.text == super::keys::MATCH_INPUT_ALIAS {
-            name = name.derive("match_input");
-        }
-        let strategy = self.strategy(op, at, &name, shapes.reference).unwrap_or_default();
-        let dims = strategy.dims.and_then(|text| self.formula(op, &name.derive(text), Ty::List));
-        for check in strategy.checks {
+    fn inference(&mut self, op: &Op, given: &Inference, shapes: &mut Shapes) {
+        let name = Name { text: given.strategy.to_string(), place: given.strategy.at() };
+        let expansion = self.expand(op, given, shapes.reference).unwrap_or_default();
+        let dims = expansion.dims.and_then(|text| self.formula(op, &name.derive(text), Ty::List));
+        for check in expansion.checks {
             shapes.checks.extend(self.formula(op, &name.derive(check), Ty::Bool));
         }
         for rule in &mut shapes.outputs {
             // Upstream's configs say `match_input` of ops whose other outputs have other dims.
-            (rule.dims, rule.is_binding) = (dims.clone(), name.text != "match_input");
+            (rule.dims, rule.is_binding) = (dims.clone(), *given.strategy != Strategy::MatchInput);
         }
-        for (output, text) in at.entries("outputs") {
-            let tensor = self.pick(&output, "an output", side(&op.tensors, true));
+        for (output, text) in given.outputs.iter() {
+            let tensor = self.pick(output, "an output", side(&op.tensors, true));
             if let Some(rule) = shapes.outputs.iter_mut().find(|rule| Some(rule.tensor) == tensor) {
-                (rule.dims, rule.is_binding) = (self.formula(op, &text.name(), Ty::List), true);
+                (rule.dims, rule.is_binding) = (self.formula(op, text, Ty::List), true);
             }
         }
-        if name.text == "custom" && at.get("outputs").is_none() {
+        if *given.strategy == Strategy::Custom && given.outputs.is_empty() {
             let help = "give each output's dims, as in `outputs: { y: \"x.dims[:-1] + [1]\" }`";
             self.report(&UNCHECKED, name.at(), "`custom` with no `outputs` infers nothing", help);
         }
-        shapes.remarks.extend(at.text("dimension_formula").map(|text| in_comment(&text)));
+        shapes.remarks.extend(given.dimension_formula.as_deref().map(in_comment));
     }
 
-    fn strategy(&mut self, op: &Op, at: At<'_>, name: &Name, reference: usize) -> Option<Strategy> {
+    fn expand(&mut self, op: &Op, given: &Inference, reference: usize) -> Option<Expansion> {
         let x = &op.tensors[reference].name;
-        let named = at.names("inputs");
+        let named = &given.inputs;
         let mut operands = op.ports(false);
         if !named.is_empty() {
             let picked: Option<Vec<_>> = named.iter().map(|name| self.input(op, name)).collect();
             operands = picked?.into_iter().map(|index| &op.tensors[index]).collect();
         }
         let mut checks = Vec::new();
-        let dims = match &**name {
-            "match_input" => format!("{x}.dims"),
-            "broadcast" => {
+        let dims = match *given.strategy {
+            Strategy::MatchInput => format!("{x}.dims"),
+            Strategy::Broadcast => {
                 let dims = |Tensor { name, port, .. }: &Tensor| match port.required {
                     true => format!("{name}.dims"),
                     false => format!("has({name}) ? {name}.dims : []"),
@@ -87,22 +87,28 @@ impl Binder<'_> {
                     .map(dims)
                     .reduce(|all, one| format!("broadcast({all}, {one})"))?
             }
-            "matmul" => {
+            Strategy::Matmul => {
                 let [a, b, ..] = operands[..] else {
-                    self.report(&NEEDED_KEY, name.at(), "`matmul` needs two inputs", "add one");
+                    self.report(
+                        &NEEDED_KEY,
+                        given.strategy.at(),
+                        "`matmul` needs two inputs",
+                        "add one",
+                    );
                     return None;
                 };
                 format!("matmul({}.dims, {}.dims)", a.name, b.name)
             }
-            "window" => {
-                let setting = |key: &str| {
-                    let usual = op.field(key).map(|_| key.to_owned());
-                    at.text(key).map(|name| name.text).or(usual)
+            Strategy::Window => {
+                let setting = |given: &Located<Option<Name>>| {
+                    let key = given.site.key();
+                    given.as_deref().or(op.field(key).map(|_| key)).map(str::to_owned)
                 };
-                let steps = ["pre_padding", "post_padding", "stride", "dilation"]
-                    .map(|key| setting(key).unwrap_or_else(|| "[]".to_owned()))
-                    .join(", ");
-                let (leading, extents) = match (at.text("filter"), setting("window")) {
+                let steps =
+                    [&given.pre_padding, &given.post_padding, &given.stride, &given.dilation]
+                        .map(|given| setting(given).unwrap_or_else(|| "[]".to_owned()))
+                        .join(", ");
+                let (leading, extents) = match (given.filter.clone(), setting(&given.window)) {
                     (Some(filter), _) => {
                         let w = &op.tensors[self.input(op, &filter)?].name;
                         checks.push(format!("{x}.dims[1] % {w}.dims[1] == 0"));
@@ -111,23 +117,28 @@ impl Binder<'_> {
                     (None, Some(window)) => (format!("{x}.dims[:2]"), window),
                     (None, None) => {
                         let help = "name the weights as `filter`, or the extents as `window`";
-                        self.report(&NEEDED_KEY, name.at(), "the window has no size", help);
+                        self.report(
+                            &NEEDED_KEY,
+                            given.strategy.at(),
+                            "the window has no size",
+                            help,
+                        );
                         return None;
                     }
                 };
                 format!("{leading} + window({x}.dims[2:], {extents}, {steps})")
             }
-            "reduction" => {
-                let Some(axes) = at.text("axes") else {
+            Strategy::Reduction => {
+                let Some(axes) = given.axes.clone() else {
                     // As in hipDNN's own reduction, the caller's output dims choose the axes.
                     let fits = |Tensor { name: y, .. }: &Tensor| {
                         format!("{y}.rank == {x}.rank && broadcast({x}.dims, {y}.dims) == {x}.dims")
                     };
                     let mut outputs = op.ports(true);
                     outputs.retain(|it| {
-                        at.entries("outputs").all(|(own, _)| own != it.name && own != it.port.name)
+                        given.outputs.names().all(|own| *own != it.name && *own != it.port.name)
                     });
-                    return Some(Strategy {
+                    return Some(Expansion {
                         dims: None,
                         checks: outputs.into_iter().map(fits).collect(),
                     });
@@ -135,38 +146,38 @@ impl Binder<'_> {
                 self.formula(op, &axes, Ty::List)?;
                 format!("reduce({x}.dims, {axes})")
             }
-            _ => return None,
+            Strategy::Stub | Strategy::Custom => return None,
         };
-        Some(Strategy { dims: Some(dims), checks })
+        Some(Expansion { dims: Some(dims), checks })
     }
 
-    fn validation(&mut self, op: &Op, at: At<'_>, shapes: &mut Shapes) {
-        for name in at.names("required_input_tensors") {
-            let tensor = self.pick(&name, "a tensor", names_of(&op.tensors));
+    fn validation(&mut self, op: &Op, given: &Validation, shapes: &mut Shapes) {
+        for name in &given.required_input_tensors {
+            let tensor = self.pick(name, "a tensor", names_of(&op.tensors));
             if let Some(tensor) = tensor.map(|it| &op.tensors[it]).filter(|it| !it.port.required) {
                 let check = name.derive(format!("has({})", tensor.name));
                 shapes.checks.extend(self.formula(op, &check, Ty::Bool));
             }
         }
-        for name in at.names("required_input_dims") {
-            shapes.needs_dims.extend(self.pick(&name, "a tensor", names_of(&op.tensors)));
+        for name in &given.required_input_dims {
+            shapes.needs_dims.extend(self.pick(name, "a tensor", names_of(&op.tensors)));
         }
-        for check in at.names("checks") {
-            shapes.checks.extend(self.formula(op, &check, Ty::Bool));
+        for check in &given.checks {
+            shapes.checks.extend(self.formula(op, check, Ty::Bool));
         }
-        for text in at.names("custom_checks") {
+        for text in &given.custom_checks {
             let help = format!(
                 "state it under `checks`, as in `checks: [\"{}\"]`",
-                checked_form(op, &text)
+                checked_form(op, text)
             );
             self.report(&UNCHECKED, text.at(), "this is free text, so nothing checks it", &help);
-            shapes.remarks.push(in_comment(&text));
+            shapes.remarks.push(in_comment(text));
         }
     }
 
     pub(super) fn work(&mut self, op: &Op) -> Option<Work> {
-        let at = self.at.get("work_model")?;
-        match (at.text("flops"), at.text("reason")) {
+        let given = self.config.work_model.as_ref()?;
+        match (given.flops.clone(), given.reason.clone()) {
             (None, Some(reason)) => return Some(Work::Uncounted(in_comment(&reason))),
             (Some(text), None) => {
                 let formula = self.formula(op, &text, Ty::Float)?;
@@ -180,7 +191,7 @@ impl Binder<'_> {
                 return self.found.keep(flops(op, &formula)).map(|_| Work::Flops(formula));
             }
             _ => {
-                self.report(&CONTRADICTION, at.place(), "expected `flops` or `reason`", "give one")
+                self.report(&CONTRADICTION, given.at(), "expected `flops` or `reason`", "give one")
             }
         }
         None

@@ -1,21 +1,31 @@
 //! Tensors and tensor arrays: their links to the frontend, their directions and their test data.
 
 use rocsmith_base::lex::Name;
+use rocsmith_base::source::Place;
 use rocsmith_base::suggest::did_you_mean;
+use rocsmith_base::yaml::Located;
 use rocsmith_fbs as schema;
 
+use super::Binder;
 use super::fields::access;
-use super::{At, Binder};
-use crate::carried::{Carried, direction};
+use super::keys::*;
+use crate::attribute::{AttributeKind, FieldType, direction};
 use crate::model::*;
 use crate::names::camel;
 use crate::rules::*;
 
+/// What a tensor field or a tensor array says of the schema field that holds its UIDs.
+struct Uids<'a> {
+    fbs_field: &'a Name,
+    data_dependent: &'a Located<bool>,
+    is_output: bool,
+}
+
 impl Binder<'_> {
     pub(super) fn tensors(&mut self) -> Vec<Tensor> {
-        let entries: Vec<At> = self.at.items("tensor_fields").collect();
+        let entries = &self.config.tensor_fields;
         let listed = self.listed_ports();
-        let links: Vec<_> = entries.iter().map(|entry| link(*entry, &listed)).collect();
+        let links: Vec<_> = entries.iter().map(|entry| link(entry, &listed)).collect();
         let unlinked =
             listed.iter().enumerate().filter(|(index, _)| !links.contains(&Some(*index)));
         let unlinked: Vec<&Port> = unlinked.map(|(_, port)| port).collect();
@@ -25,12 +35,12 @@ impl Binder<'_> {
             self.report(&LOOSE, port.name.at(), message, "add it to `tensor_fields`, or remove it");
         }
 
-        let prefix = self.at.key("operation_attr_prefix").name();
+        let prefix = self.config.operation_attr_prefix.clone();
         let mut tensors: Vec<Tensor> = Vec::new();
-        for (&entry, link) in entries.iter().zip(links) {
-            let (name, fbs_field) = (entry.key("name").name(), entry.key("fbs_field").name());
+        for (entry, link) in entries.iter().zip(links) {
+            let (name, fbs_field) = (entry.name.clone(), entry.fbs_field.clone());
             let field = self.schema_field(&fbs_field);
-            let required = entry.flag("required").unwrap_or(true);
+            let required = *entry.required;
             let mut port = match link {
                 Some(index) => listed[index].clone(),
                 None => {
@@ -40,23 +50,30 @@ impl Binder<'_> {
             };
             if port.required != required {
                 let message = format!("`{name}` is required on one side and optional on the other");
-                let finding = LOOSE.at(entry.key("required").place(), message);
+                let finding = LOOSE.at(entry.required.at(), message);
                 let finding = finding.with_related(port.name.at(), "in the frontend");
                 self.found.push(finding.with_help("give both the same `required`"));
                 port.required = true;
             }
             self.flagged_direction(entry, &port);
             if let Some(field) = field {
-                self.uid_field(entry, field, "scalar_int64", port.is_output);
-                self.nullability(entry, field, !required);
+                let uid = Uids {
+                    fbs_field: &entry.fbs_field,
+                    data_dependent: &entry.work_data_dependent,
+                    is_output: port.is_output,
+                };
+                self.uid_field(&uid, field, FieldType::ScalarInt64);
+                self.nullability(&entry.required, field, !required);
             }
-            let suffix = entry.key("attr_suffix").name();
-            let expected_type = entry.text("expected_data_type");
-            expected_type.iter().for_each(|name| self.data_type(name));
+            let suffix = entry.attr_suffix.clone();
+            let expected_type = entry.expected_data_type.clone();
+            if let Some(name) = &expected_type {
+                self.data_type(name);
+            }
             tensors.push(Tensor {
                 test: self.test_tensor(&name, expected_type.as_ref()),
                 constant: suffix.derive(format!("{prefix}_{suffix}")),
-                data_dependent: entry.is("work_data_dependent"),
+                data_dependent: *entry.work_data_dependent,
                 name,
                 fbs_field,
                 required,
@@ -67,33 +84,36 @@ impl Binder<'_> {
         for (is_output, side) in [(false, "input"), (true, "output")] {
             if tensors.iter().all(|tensor| tensor.port.is_output != is_output) {
                 let help = format!("list one in `tensor_fields` and `frontend.{side}s`");
-                let place = self.at.key("tensor_fields").place();
+                let place = self.config.tensor_fields.at();
                 self.report(&NEEDED_KEY, place, format!("the op has no {side} tensor"), &help);
             }
         }
-        for key in ["tensor_uids", "tensor_configs"] {
-            for (name, _) in self.at.key("test_data").entries(key) {
-                self.pick(&name, "a tensor field", tensors.iter().map(|it| (0, &*it.name)));
-            }
+        let TestData { tensor_uids, tensor_configs, .. } = &self.config.test_data;
+        for name in tensor_uids.names().chain(tensor_configs.names()) {
+            self.pick(name, "a tensor field", tensors.iter().map(|tensor| (0, &*tensor.name)));
         }
         tensors
     }
 
     fn listed_ports(&mut self) -> Vec<Port> {
         let mut ports = Vec::new();
-        for (key, is_output) in [("inputs", false), ("outputs", true)] {
+        let frontend = &self.config.frontend;
+        for (entries, is_output) in [(&frontend.inputs, false), (&frontend.outputs, true)] {
             let mut next = 0;
-            for entry in self.at.key("frontend").items(key) {
-                let name = entry.key("name").name();
-                let named = |key, usual| entry.text(key).unwrap_or_else(|| name.derive(usual));
-                let number = entry.int("enum_value").filter(|&value| value >= 0).unwrap_or(next);
-                next = self.enumerator_value(entry.key("enum_value"), number) + 1;
+            for entry in entries {
+                let name = entry.name.clone();
+                let named = |given: &Option<Name>, usual| {
+                    given.clone().unwrap_or_else(|| name.derive(usual))
+                };
+                let number = entry.enum_value.filter(|&value| value >= 0).unwrap_or(next);
+                let number = self.enumerator_value(entry.enum_value.at(), number);
+                next = number + 1;
                 ports.push(Port {
-                    enumerator: named("enum_name", name.to_uppercase()),
-                    getter: named("getter_name", format!("get_{name}")),
-                    setter: named("setter_name", format!("set_{name}")),
-                    required: entry.flag("required").unwrap_or(true),
-                    number: next - 1,
+                    enumerator: named(&entry.enum_name, name.to_uppercase()),
+                    getter: named(&entry.getter_name, format!("get_{name}")),
+                    setter: named(&entry.setter_name, format!("set_{name}")),
+                    required: entry.required,
+                    number,
                     is_output,
                     name,
                 });
@@ -102,24 +122,24 @@ impl Binder<'_> {
         ports
     }
 
-    pub(super) fn enumerator_value(&mut self, at: At<'_>, value: i64) -> i64 {
+    pub(super) fn enumerator_value(&mut self, place: Place, value: i64) -> i64 {
         i32::try_from(value).map(i64::from).unwrap_or_else(|_| {
             let message = format!("{value} is too large for an enumerator");
-            self.report(&BAD_VALUE, at.place(), message, "use a number that fits in an `int`");
+            self.report(&BAD_VALUE, place, message, "use a number that fits in an `int`");
             0
         })
     }
 
     fn derived_port<'p>(
         &mut self,
-        entry: At<'_>,
+        entry: &TensorField,
         field: Option<&schema::Field>,
         unlinked: &[&Port],
         taken: impl Iterator<Item = &'p Port>,
     ) -> Port {
-        let name = entry.key("name").name();
+        let name = entry.name.clone();
         let annotated = field.and_then(|field| direction(self.table, field));
-        let is_output = entry.flag("output_tensor").or(annotated).unwrap_or(false);
+        let is_output = entry.output_tensor.or(annotated).unwrap_or(false);
         let (side, kind) = if is_output { ("outputs", "output") } else { ("inputs", "input") };
         let given = getter_of(entry);
         // With a frontend tensor left over, a slip of the hand is likelier than an omission.
@@ -146,7 +166,7 @@ impl Binder<'_> {
         Port {
             enumerator: name.derive(name.to_uppercase()),
             number: numbers.max().map_or(0, |last| last + 1),
-            required: entry.flag("required").unwrap_or(true),
+            required: *entry.required,
             setter: getter.derive(format!("set_{}", getter.strip_prefix("get_").unwrap_or(&name))),
             getter,
             is_output,
@@ -154,36 +174,32 @@ impl Binder<'_> {
         }
     }
 
-    fn flagged_direction(&mut self, entry: At<'_>, port: &Port) {
+    fn flagged_direction(&mut self, entry: &TensorField, port: &Port) {
         let side = if port.is_output { "outputs" } else { "inputs" };
         let message =
             format!("`{}` is in `frontend.{side}`, but `output_tensor` disagrees", port.name);
         let help =
             format!("write `output_tensor: {}`, or move it to the other list", port.is_output);
-        let place = entry.key("output_tensor").place();
-        match entry.flag("output_tensor") {
+        let place = entry.output_tensor.at();
+        match *entry.output_tensor {
             Some(flag) if flag != port.is_output => self.report(&DIRECTION, place, message, &help),
             None if port.is_output => self.report(&LOOSE, place, message, &help),
             _ => {}
         }
     }
 
-    fn uid_field(
-        &mut self,
-        entry: At<'_>,
-        field: &schema::Field,
-        ty: &'static str,
-        is_output: bool,
-    ) {
-        let (name, place) = (&field.name, entry.key("fbs_field").place());
-        if Carried::data(self.schemas, self.table, field) != Some(Carried::Data(ty)) {
-            let wanted = if ty == "vector_int64" { "[long]" } else { "long" };
+    fn uid_field(&mut self, uids: &Uids<'_>, field: &schema::Field, ty: FieldType) {
+        let (name, place, is_output) = (&field.name, uids.fbs_field.at(), uids.is_output);
+        if AttributeKind::data(self.schemas, self.table, field) != Some(AttributeKind::Data(ty)) {
+            let wanted = if ty == FieldType::VectorInt64 { "[long]" } else { "long" };
             let message = format!("`{name}` is a `{}`, and cannot hold this", field.type_text());
             let help = format!("the schema field must be `{wanted}`");
             return self.disagree(&TYPE_MISMATCH, place, &field.element, message, &help);
         }
-        if matches!(Carried::of(self.schemas, self.table, field), Some(Carried::Data(_)))
-            && self.table.fields.iter().any(|it| it.attributes.has("cache_uid"))
+        if matches!(
+            AttributeKind::of(self.schemas, self.table, field),
+            Some(AttributeKind::Data(_))
+        ) && self.table.fields.iter().any(|it| it.attributes.has("cache_uid"))
         {
             let message = format!("the schema does not mark `{name}` as a tensor");
             self.disagree(&SCHEMA_DRIFT, place.clone(), name, message, "annotate it `cache_uid`");
@@ -193,10 +209,10 @@ impl Binder<'_> {
             let message = format!("`{name}` is an {ours} here, and an {theirs} in the schema");
             self.disagree(&DIRECTION, place, name, message, "correct the one that is wrong");
         }
-        if entry.is("work_data_dependent") != field.attributes.has("work_data_dependent") {
+        if **uids.data_dependent != field.attributes.has("work_data_dependent") {
             let message =
                 format!("only one of config and schema says `work_data_dependent` of `{name}`");
-            let place = entry.key("work_data_dependent").place();
+            let place = uids.data_dependent.at();
             self.disagree(&SCHEMA_DRIFT, place, name, message, "say it in both, or in neither");
         }
     }
@@ -208,21 +224,20 @@ impl Binder<'_> {
     }
 
     fn test_tensor(&mut self, name: &Name, expected: Option<&Name>) -> TestTensor {
-        let test_data = self.at.key("test_data");
-        let uid = test_data.key("tensor_uids").get(name);
+        let test_data = &self.config.test_data;
+        let uid = test_data.tensor_uids.get(name);
         if uid.is_none() {
             let (message, place) = (format!("`{name}` has no test UID"), name.at());
             self.report(&NEEDED_KEY, place, message, "add it to `test_data.tensor_uids`");
         }
         let uid = uid.map_or(Uid { value: i64::MIN, place: name.at() }, uid_of);
-        let shape = test_data.get("tensor_configs").and_then(|configs| configs.get(name));
-        let list = |key| match shape {
-            Some(shape) => shape.items(key).filter_map(|item| item.node.as_int()).collect(),
-            None => vec![1],
-        };
-        let (dims, strides): (Vec<i64>, Vec<i64>) = (list("dims"), list("strides"));
-        let given = shape.and_then(|shape| shape.text("data_type"));
-        given.iter().for_each(|name| self.data_type(name));
+        let shape = test_data.tensor_configs.get(name);
+        let dims = shape.map_or(vec![1], |shape| shape.dims.to_vec());
+        let strides = shape.map_or(vec![1], |shape| shape.strides.to_vec());
+        let given = shape.and_then(|shape| shape.data_type.clone());
+        if let Some(name) = &given {
+            self.data_type(name);
+        }
         if let (Some(given), Some(expected)) = (&given, expected)
             && given != expected
         {
@@ -231,11 +246,11 @@ impl Binder<'_> {
         }
         if let Some(shape) = shape {
             if dims.is_empty() || dims.iter().any(|&extent| extent < 1) {
-                let place = shape.key("dims").place();
+                let place = shape.dims.at();
                 self.report(&BAD_VALUE, place, "a tensor needs positive dims", "correct them");
             } else if dims.len() != strides.len() || strides.iter().any(|&stride| stride < 0) {
                 let message = format!("`{name}` needs {} strides, none negative", dims.len());
-                self.report(&BAD_VALUE, shape.key("strides").place(), message, "give one per dim");
+                self.report(&BAD_VALUE, shape.strides.at(), message, "give one per dim");
             }
         }
         let data_type = given.or(expected.cloned()).unwrap_or_else(|| name.derive("FLOAT"));
@@ -243,29 +258,33 @@ impl Binder<'_> {
     }
 
     pub(super) fn arrays(&mut self, tensors: &[Tensor]) -> Vec<TensorArray> {
-        let entries: Vec<At> = self.at.items("tensor_array_fields").collect();
-        let given = entries.iter().flat_map(|it| it.items("test_uids")).map(|it| uid_of(it).value);
+        let entries = &self.config.tensor_array_fields;
+        let given = entries.iter().flat_map(|entry| &entry.test_uids).map(|uid| uid.value);
         let mut last = tensors.iter().map(|it| it.test.uid.value).chain(given).max().unwrap_or(0);
         let mut arrays = Vec::new();
         for entry in entries {
-            let (name, fbs_field) = (entry.key("name").name(), entry.key("fbs_field").name());
+            let (name, fbs_field) = (entry.name.clone(), entry.fbs_field.clone());
             let field = self.schema_field(&fbs_field);
             let annotated = field.and_then(|field| direction(self.table, field));
-            let is_output = entry.flag("output_tensor").or(annotated).unwrap_or(false);
-            field.inspect(|field| self.uid_field(entry, field, "vector_int64", is_output));
-            let mut test_uids: Vec<Uid> = entry.items("test_uids").map(uid_of).collect();
+            let is_output = entry.output_tensor.or(annotated).unwrap_or(false);
+            if let Some(field) = field {
+                let uids = Uids {
+                    fbs_field: &entry.fbs_field,
+                    data_dependent: &entry.work_data_dependent,
+                    is_output,
+                };
+                self.uid_field(&uids, field, FieldType::VectorInt64);
+            }
+            let mut test_uids: Vec<Uid> = entry.test_uids.iter().map(uid_of).collect();
             if test_uids.is_empty() {
                 last = last.saturating_add(2);
                 test_uids.extend([last - 1, last].map(|value| Uid { value, place: name.at() }));
             }
             arrays.push(TensorArray {
-                constant: Constant {
-                    name: entry.key("attr_name").name(),
-                    shared: entry.is("shared"),
-                },
-                access: access(entry, &name),
-                required: entry.is("required"),
-                data_dependent: entry.is("work_data_dependent"),
+                constant: Constant { name: entry.attr_name.clone(), shared: entry.shared },
+                access: access(Some(&entry.frontend_getter), &name),
+                required: entry.required,
+                data_dependent: *entry.work_data_dependent,
                 name,
                 fbs_field,
                 is_output,
@@ -277,16 +296,16 @@ impl Binder<'_> {
 
     pub(super) fn parameters(&mut self, tensors: &[Tensor]) -> Vec<Parameter> {
         let mut parameters = Vec::new();
-        for entry in self.at.key("frontend").items("graph_method_params") {
-            let name = entry.key("name").name();
-            let target = entry.text("tensor_name").unwrap_or_else(|| name.clone());
+        for entry in &self.config.frontend.graph_method_params {
+            let name = entry.name.clone();
+            let target = entry.tensor_name.clone().unwrap_or_else(|| name.clone());
             let Some(tensor) = self.pick(&target, "an input", side(tensors, false)) else {
                 continue;
             };
-            let (optional, required) = (entry.is("optional"), tensors[tensor].port.required);
+            let (optional, required) = (*entry.optional, tensors[tensor].port.required);
             if optional && required {
                 let message = format!("`{name}` may be null, but the node demands `{target}`");
-                self.report(&LOOSE, entry.key("optional").place(), message, "remove `optional`");
+                self.report(&LOOSE, entry.optional.at(), message, "remove `optional`");
             }
             parameters.push(Parameter { name, tensor, optional });
         }
@@ -301,13 +320,8 @@ impl Binder<'_> {
     }
 
     pub(super) fn returned(&mut self, tensors: &[Tensor]) -> (Returns, Vec<usize>) {
-        let frontend = self.at.key("frontend");
-        let returns = match frontend.text("graph_return_type").as_deref() {
-            Some("array") => Returns::Array,
-            Some("tuple") => Returns::Tuple,
-            _ => Returns::Single,
-        };
-        let named = frontend.names("graph_return_outputs");
+        let returns = self.config.frontend.graph_return_type;
+        let named = &self.config.frontend.graph_return_outputs;
         let pick = |name| self.pick(name, "an output", side(tensors, true));
         let mut returned: Vec<usize> = named.iter().filter_map(pick).collect();
         if returned.is_empty() {
@@ -338,20 +352,20 @@ pub(super) fn names_of(tensors: &[Tensor]) -> Vec<(usize, &str)> {
     frontend.chain(backend.map(|(index, tensor)| (index, &*tensor.name))).collect()
 }
 
-fn uid_of(at: At<'_>) -> Uid {
-    Uid { value: at.node.as_int().unwrap_or_default(), place: at.place() }
+fn uid_of(given: &Located<i64>) -> Uid {
+    Uid { value: given.value, place: given.at() }
 }
 
-fn getter_of(entry: At<'_>) -> Option<Name> {
-    entry.text("frontend_getter").map(|getter| getter.derive(getter.trim_end_matches("()")))
+fn getter_of(entry: &TensorField) -> Option<Name> {
+    entry.frontend_getter.as_ref().map(|getter| getter.derive(getter.trim_end_matches("()")))
 }
 
 /// The frontend tensor that a tensor field stands for, by upstream's three rules.
-fn link(entry: At<'_>, ports: &[Port]) -> Option<usize> {
+fn link(entry: &TensorField, ports: &[Port]) -> Option<usize> {
     if let Some(getter) = getter_of(entry) {
         return ports.iter().position(|port| port.getter == getter);
     }
-    let name = entry.key("name").name();
+    let name = entry.name.clone();
     let spelt_out = match name.split_once('_') {
         Some((side @ ("in" | "out"), rest)) => format!("{side}put_{rest}"),
         _ => name.to_string(),

@@ -9,7 +9,7 @@ use rocsmith_base::lex::{self, Kind};
 use rocsmith_base::source::{Place, Source};
 use serde::Serialize;
 
-use super::{Constant, Request};
+use super::request::{Constant, Request};
 use crate::names::shout;
 use crate::rules::CANNOT_DERIVE;
 
@@ -101,7 +101,7 @@ impl<'a> Namer<'a> {
     }
 
     /// cuDNN has no operation types.
-    pub fn operation_type(&mut self) -> String {
+    pub(crate) fn operation_type(&mut self) -> String {
         self.decide("operation", &[format!("OPERATION_TYPE_{}", self.stem)], &[], "")
     }
 
@@ -138,7 +138,7 @@ impl<'a> Namer<'a> {
 
     /// The first candidate that cuDNN has, or else the first one with `_EXT`. Near matches are
     /// those constants of the `families` whose endings resemble `tail`.
-    pub fn decide(
+    pub(crate) fn decide(
         &mut self,
         subject: &str,
         candidates: &[String],

@@ -4,18 +4,10 @@ use rocsmith_fbs::{Definition, Field};
 
 use super::Known;
 use super::cudnn::Namer;
-use crate::carried::is_sentinel;
+use super::spellings::Spellings;
+use crate::attribute::is_sentinel;
 use crate::model::{CEnum, Member};
 use crate::names::{in_comment, is_frontend_type, shout};
-
-/// An enum's spellings outside the schema.
-#[derive(Clone)]
-pub struct Spellings {
-    pub frontend: String,
-    pub c: CEnum,
-    pub members: Vec<Member>,
-    pub has_sentinel: bool,
-}
 
 #[derive(Clone)]
 pub(super) struct DraftEnum {

@@ -5,7 +5,8 @@ use rocsmith_base::source::Source;
 use rocsmith_base::text::listed;
 use rocsmith_base::yaml::{self, Entry, Node, Style, Value};
 
-use crate::tree::splice::{Splice, at, spliced};
+use crate::tree::outcome::{Splice, at};
+use crate::tree::splice::spliced;
 
 /// The collections under `operation` that have an entry for each field.
 const COLLECTIONS: [&[&str]; 9] = [

@@ -7,8 +7,8 @@ use rocsmith_base::lex::integer;
 use rocsmith_base::source::Source;
 use rocsmith_fbs::Definition;
 
-use super::enums::Spellings;
-use crate::carried::is_sentinel;
+use super::spellings::Spellings;
+use crate::attribute::is_sentinel;
 use crate::model::{CEnum, Member, Op};
 use crate::tree;
 use crate::tree::enums::enumerators;
@@ -41,7 +41,7 @@ impl Known {
     }
 
     /// The start of the lowest block of test UIDs that nobody uses.
-    pub fn free_uids(&self) -> i64 {
+    pub(crate) fn free_uids(&self) -> i64 {
         let mut used: Vec<i64> =
             self.ops.iter().flat_map(Op::test_uids).map(|uid| uid.value).collect();
         for source in self.sources("test_sdk/include/hipdnn_test_sdk/constants") {

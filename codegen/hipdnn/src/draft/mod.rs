@@ -5,7 +5,10 @@ mod enums;
 mod extend;
 mod known;
 mod outline;
+mod request;
+pub(crate) mod spellings;
 
+pub use self::request::Request;
 use std::path::Path;
 
 use askama::Template;
@@ -21,31 +24,13 @@ use rocsmith_base::files::Files;
 use rocsmith_base::source::Source;
 use rocsmith_fbs::{Definition, Field, Schemas};
 
-use crate::carried::{Carried, direction, is_sentinel, tensor_name};
+use self::request::Constant;
+use crate::attribute::{AttributeKind, FieldType, direction, is_sentinel, tensor_name};
+use crate::config::Strategy;
 use crate::model::Op;
 use crate::names::{SDK, camel, in_comment, is_base_member, is_keyword, shout, snake};
 use crate::rules::CANNOT_DERIVE;
 use crate::samples::Sample;
-
-pub struct Request<'a> {
-    pub schemas: &'a Schemas,
-    pub table: &'a Definition,
-    pub known: &'a Known,
-    /// A config for this table, whose fields are left out so that the rest can be added to it.
-    pub existing: Option<&'a Op>,
-    /// Tensors that the op writes, besides those that the schema marks.
-    pub outputs: Vec<String>,
-    pub strategy: String,
-    pub flops: Option<String>,
-    pub no_flops: String,
-    /// Fields that descriptors cannot carry, and that the op can do without.
-    pub skip: Vec<String>,
-    pub cudnn: Option<&'a Cudnn>,
-    /// cuDNN's name for the op, as in `CONVOLUTION_FORWARD`.
-    pub cudnn_op: Option<String>,
-    /// The cuDNN constant chosen for each of these subjects.
-    pub counterparts: Vec<(String, String)>,
-}
 
 pub struct Draft {
     pub text: String,
@@ -71,11 +56,6 @@ struct View<'a> {
     data_types: Vec<DraftField<'a>>,
 }
 
-struct Constant {
-    name: String,
-    shared: bool,
-}
-
 struct DraftTensor<'a> {
     name: String,
     field: &'a Field,
@@ -90,7 +70,7 @@ struct DraftField<'a> {
     name: String,
     field: &'a Field,
     constant: Constant,
-    ty: &'static str,
+    ty: FieldType,
     value: Option<String>,
     enumeration: Option<DraftEnum>,
 }
@@ -102,7 +82,10 @@ pub fn tensors<'a>(
     existing: Option<&Op>,
 ) -> Vec<(&'a str, Option<bool>)> {
     let is_tensor = |it: &&Field| {
-        matches!(Carried::of(schemas, table, it), Some(Carried::Tensor | Carried::TensorArray))
+        matches!(
+            AttributeKind::of(schemas, table, it),
+            Some(AttributeKind::Tensor | AttributeKind::TensorArray)
+        )
     };
     let new = table.live_fields().filter(|field| !is_covered(existing, field));
     new.filter(is_tensor).map(|it| (tensor_name(it), direction(table, it))).collect()
@@ -141,11 +124,11 @@ pub fn draft(request: &Request<'_>, files: &Files, folder: &Path) -> Result<Draf
         name,
     };
     let warnings = view.add_fields(&mut namer).into_result()?;
-    let mut strangers = view
+    let mut unknown = view
         .tensors
         .iter()
         .filter(|it| !it.constant.name.starts_with(&format!("{}_", view.prefix)));
-    if let Some(DraftTensor { field, constant, .. }) = strangers.next() {
+    if let Some(DraftTensor { field, constant, .. }) = unknown.next() {
         let message = format!("`{}` does not start as the op's other tensors do", constant.name);
         let finding = CANNOT_DERIVE.at(field.name.at(), message);
         return Err(finding.with_help("give cuDNN's name for the op with `--cudnn-op`").into());
@@ -171,13 +154,13 @@ impl<'a> View<'a> {
             if is_covered(existing, field) {
                 continue;
             }
-            let (ty, enumeration) = match Carried::of(schemas, table, field) {
+            let (ty, enumeration) = match AttributeKind::of(schemas, table, field) {
                 None => {
                     found.push(self.uncarried(field));
                     continue;
                 }
-                Some(kind @ (Carried::Tensor | Carried::TensorArray)) => {
-                    let (name, is_array) = (tensor_name(field), kind == Carried::TensorArray);
+                Some(kind @ (AttributeKind::Tensor | AttributeKind::TensorArray)) => {
+                    let (name, is_array) = (tensor_name(field), kind == AttributeKind::TensorArray);
                     let is_named =
                         self.request.outputs.iter().any(|it| it == name || *it == field.name.text);
                     let list = if is_array { &mut self.arrays } else { &mut self.tensors };
@@ -192,11 +175,11 @@ impl<'a> View<'a> {
                     uid = uid.saturating_add(1 + i64::from(is_array));
                     continue;
                 }
-                Some(Carried::Data(ty)) => (ty, None),
-                Some(Carried::DataType) => ("", None),
-                Some(Carried::Enum(it)) => {
+                Some(AttributeKind::Data(ty)) => (ty, None),
+                Some(AttributeKind::DataType) => (FieldType::Enum, None),
+                Some(AttributeKind::Enum(it)) => {
                     let earlier = self.fields.iter().filter_map(|it| it.enumeration.as_ref());
-                    ("mode", Some(DraftEnum::new(it, field, known, earlier, namer)))
+                    (FieldType::Mode, Some(DraftEnum::new(it, field, known, earlier, namer)))
                 }
             };
             let mut name = usable(tensor_name(field), "value");
@@ -204,16 +187,18 @@ impl<'a> View<'a> {
                 name += "_value";
             }
             let value = match (ty, &*name) {
-                ("vector_int64", "axes") => Some("[1, 3]".to_owned()),
-                ("vector_int64", _) => {
+                (FieldType::VectorInt64, "axes") => Some("[1, 3]".to_owned()),
+                (FieldType::VectorInt64, _) => {
                     Some(format!("[{}, {}]", 1 + number % 7, 2 + number % 7 + number / 7))
                 }
-                ("scalar_float", _) => Some(format!("{number}.5")),
-                ("scalar_int32" | "scalar_int64", "axis") => Some("1".to_owned()),
-                ("scalar_int32" | "scalar_int64", _) => Some((number + 1).to_string()),
+                (FieldType::ScalarFloat, _) => Some(format!("{number}.5")),
+                (FieldType::ScalarInt32 | FieldType::ScalarInt64, "axis") => Some("1".to_owned()),
+                (FieldType::ScalarInt32 | FieldType::ScalarInt64, _) => {
+                    Some((number + 1).to_string())
+                }
                 _ => None,
             };
-            let list = if ty.is_empty() { &mut self.data_types } else { &mut self.fields };
+            let list = if ty == FieldType::Enum { &mut self.data_types } else { &mut self.fields };
             list.push(DraftField {
                 constant: namer.data(tensor_name(field)),
                 name,
@@ -240,22 +225,32 @@ impl<'a> View<'a> {
         ))
     }
 
+    /// Whether the window's extents come from a tensor of weights.
+    fn takes_filter(&self) -> bool {
+        let inputs = self.required_inputs().len();
+        self.request.strategy == Strategy::Window && !self.has_field("window") && inputs > 1
+    }
+
+    fn takes_axes(&self) -> bool {
+        self.request.strategy == Strategy::Reduction
+    }
+
     /// Dims that suit the strategy, and otherwise differ from tensor to tensor.
     fn choose_dims(&mut self) {
         let (has_window, has_axes) = (self.has_field("window"), self.axes().is_some());
         let mut order: Vec<_> = self.tensors.iter_mut().collect();
         order.sort_by_key(|it| (it.is_output, it.field.is_optional()));
         for (tensor, at) in order.into_iter().zip(0..) {
-            tensor.dims = match (&*self.request.strategy, tensor.is_output, at) {
-                ("stub" | "custom", ..) => vec![2, 3, 4, 5 + at],
-                ("reduction", true, _) if !has_axes => vec![2, 3, 1, 1],
+            tensor.dims = match (self.request.strategy, tensor.is_output, at) {
+                (Strategy::Stub | Strategy::Custom, ..) => vec![2, 3, 4, 5 + at],
+                (Strategy::Reduction, true, _) if !has_axes => vec![2, 3, 1, 1],
                 (_, true, _) => Vec::new(),
-                ("broadcast", _, 1..) => {
+                (Strategy::Broadcast, _, 1..) => {
                     (0..4).map(|axis| if at >> axis & 1 == 1 { 1 } else { axis + 2 }).collect()
                 }
-                ("matmul", _, 1) => vec![2, 3, 5, 6],
-                ("window", _, 0) => vec![2, 4, 64, 48],
-                ("window", _, 1) if !has_window => vec![8, 4, 3, 3],
+                (Strategy::Matmul, _, 1) => vec![2, 3, 5, 6],
+                (Strategy::Window, _, 0) => vec![2, 4, 64, 48],
+                (Strategy::Window, _, 1) if !has_window => vec![8, 4, 3, 3],
                 _ => vec![2, 3, 4, 5 + at],
             };
         }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use askama::Template;
 
+use super::files::{Mode, Output, render};
 use super::insertions::insertions;
-use super::{Mode, Output, render};
 use crate::model::Op;
 use crate::tree::Site;
 

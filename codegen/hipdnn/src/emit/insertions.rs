@@ -4,7 +4,8 @@
 
 use askama::Template;
 
-use super::{Mode, layout, paths, render};
+use super::files::{Mode, paths, render};
+use super::layout;
 use crate::expr::{Flops, flops};
 use crate::model::{Enum, Op, Returns, Work};
 use crate::names::{SDK, camel};
@@ -70,7 +71,7 @@ struct List<'a> {
     requires: Vec<String>,
 }
 
-pub fn insertions(op: &Op) -> Vec<Insertion> {
+pub(crate) fn insertions(op: &Op) -> Vec<Insertion> {
     let mut list = List {
         op,
         all: Vec::new(),

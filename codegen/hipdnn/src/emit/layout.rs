@@ -36,7 +36,9 @@ fn sort_includes(lines: &mut [String]) {
     let is_include = |line: &String| line.starts_with("#include ");
     let Some(first) = lines.iter().position(is_include) else { return };
     let start = first + usize::from(lines[first].ends_with('"'));
-    lines[start..].chunk_by_mut(|a, b| is_include(a) && is_include(b)).for_each(<[_]>::sort);
+    for item in lines[start..].chunk_by_mut(|a, b| is_include(a) && is_include(b)) {
+        <[_]>::sort(item);
+    }
 }
 
 fn wrap(line: String, lines: &mut Vec<String>) {

@@ -46,7 +46,7 @@ pub fn int(value: i64) -> String {
     if value == i64::MIN { "INT64_MIN".to_owned() } else { value.to_string() }
 }
 
-pub fn braced(values: &[i64]) -> String {
+pub(crate) fn braced(values: &[i64]) -> String {
     format!("{{{}}}", listed(values.iter().map(|value| int(*value))))
 }
 
@@ -58,7 +58,7 @@ impl Access {
         }
     }
 
-    pub fn assign(&self, value: impl std::fmt::Display) -> String {
+    pub(crate) fn assign(&self, value: impl std::fmt::Display) -> String {
         match &self.methods {
             Some((_, setter)) => format!("attributes.{setter}({value});"),
             None => format!("attributes.{} = {value};", self.member),
@@ -67,7 +67,7 @@ impl Access {
 }
 
 impl Field {
-    pub fn carrier(&self) -> Carrier<'_> {
+    pub(crate) fn carrier(&self) -> Carrier<'_> {
         match &self.ty {
             Type::Vector => Carrier::Vector,
             Type::DataType => Carrier::DataType,
@@ -78,7 +78,7 @@ impl Field {
     }
 
     /// A local variable for its value.
-    pub fn local(&self) -> String {
+    pub(crate) fn local(&self) -> String {
         format!("{}Value", names::camel(&self.name))
     }
 
@@ -105,22 +105,22 @@ impl Field {
         }
     }
 
-    pub fn is_wrapped(&self) -> bool {
+    pub(crate) fn is_wrapped(&self) -> bool {
         self.is_nullable() || self.enumeration().is_some_and(|it| it.is_wrapped)
     }
 
-    pub fn member_type(&self) -> String {
+    pub(crate) fn member_type(&self) -> String {
         let ty = self.cpp_type();
         if self.is_wrapped() { format!("std::optional<{ty}>") } else { ty.to_owned() }
     }
 
     /// The frontend's value, out of its optional.
-    pub fn unwrapped(&self) -> String {
+    pub(crate) fn unwrapped(&self) -> String {
         format!("{}{}", if self.is_wrapped() { "*" } else { "" }, self.access.read("attributes"))
     }
 
     /// What the frontend's member starts as, unless that is empty.
-    pub fn initial(&self) -> Option<String> {
+    pub(crate) fn initial(&self) -> Option<String> {
         Some(match (&self.default, &self.ty) {
             (Some(value), _) => self.frontend_literal(value),
             (None, Type::DataType) => "DataType::NOT_SET".to_owned(),
@@ -134,7 +134,7 @@ impl Field {
     }
 
     /// Without the name of an enum.
-    pub fn plain_literal(&self, value: &Value) -> String {
+    pub(crate) fn plain_literal(&self, value: &Value) -> String {
         match value {
             Value::Int(value) => int(*value),
             Value::Float(value) if value.is_finite() => format!("{:?}F", *value as f32),
@@ -153,7 +153,7 @@ impl Field {
         }
     }
 
-    pub fn frontend_literal(&self, value: &Value) -> String {
+    pub(crate) fn frontend_literal(&self, value: &Value) -> String {
         let (ty, plain) = (self.cpp_type(), self.plain_literal(value));
         match value {
             Value::Member(_) | Value::DataType(_) => format!("{ty}::{plain}"),
@@ -162,12 +162,12 @@ impl Field {
         }
     }
 
-    pub fn member_literal(&self, rule: &ModeRule) -> String {
+    pub(crate) fn member_literal(&self, rule: &ModeRule) -> String {
         self.stored_literal(Some(&Value::Member(rule.member)))
     }
 
     /// For flatc's native struct, with its namespace aliased as `sdk`.
-    pub fn stored_literal(&self, value: Option<&Value>) -> String {
+    pub(crate) fn stored_literal(&self, value: Option<&Value>) -> String {
         match (value, &self.ty) {
             (Some(Value::Member(index)), Type::Enum(it)) => it.stored(&it.members[*index].sdk),
             (Some(Value::DataType(name)), _) => format!("sdk::DataType::{name}"),
@@ -190,7 +190,7 @@ impl Enum {
 
     /// A number that no member has. It is a high one, since hipDNN's own enums accept numbers that
     /// a config does not list, such as `HIPDNN_PADDING_NOT_SET`.
-    pub fn stranger(&self) -> i64 {
+    pub(crate) fn unknown_value(&self) -> i64 {
         (9999..).find(|number| self.members.iter().all(|it| it.c_value != *number)).unwrap_or(-1)
     }
 }
@@ -216,45 +216,45 @@ impl Op {
         in_comment(paragraph.split_inclusive(". ").next().unwrap_or_default())
     }
 
-    pub fn constants_header(&self) -> String {
+    pub(crate) fn constants_header(&self) -> String {
         self.shared_constants
             .as_ref()
             .map_or(format!("{}Constants", self.name), |it| it.to_string())
     }
 
-    pub fn test_constant(&self, tensor: &Tensor, what: &str) -> String {
+    pub(crate) fn test_constant(&self, tensor: &Tensor, what: &str) -> String {
         format!("{}TENSOR_{}_{what}", self.constant_prefix, tensor.name.to_uppercase())
     }
 
     /// Each enum of the op's fields, once.
-    pub fn used_enums(&self) -> Vec<&Enum> {
+    pub(crate) fn used_enums(&self) -> Vec<&Enum> {
         let mut seen = BTreeSet::new();
         let enums = self.fields.iter().filter_map(Field::enumeration);
         enums.filter(|it| seen.insert(&it.sdk.text)).collect()
     }
 
-    pub fn c_headers(&self) -> BTreeSet<&str> {
+    pub(crate) fn c_headers(&self) -> BTreeSet<&str> {
         self.used_enums().into_iter().filter_map(|it| it.c.as_ref()?.header.as_deref()).collect()
     }
 
     /// The fields that the packer and unpacker handle themselves.
-    pub fn unhelped_fields(&self) -> Vec<&Field> {
+    pub(crate) fn unhelped_fields(&self) -> Vec<&Field> {
         let is_ours = |field: &&Field| self.helper.is_none() || matches!(field.ty, Type::DataType);
         self.fields.iter().filter(is_ours).collect()
     }
 
     /// Those of them that are packed whatever the mode.
-    pub fn unruled_fields(&self) -> Vec<&Field> {
+    pub(crate) fn unruled_fields(&self) -> Vec<&Field> {
         let mut fields = self.unhelped_fields();
         fields.retain(|field| self.field(&field.name).is_none_or(|index| !self.is_ruled(index)));
         fields
     }
 
-    pub fn ruling_field(&self) -> Option<&Field> {
+    pub(crate) fn ruling_field(&self) -> Option<&Field> {
         self.mode().filter(|_| !self.rules.is_empty()).map(|(index, _)| &self.fields[index])
     }
 
-    pub fn rule_member(&self, rule: &ModeRule) -> &Member {
+    pub(crate) fn rule_member(&self, rule: &ModeRule) -> &Member {
         &self.mode().expect("only an op with one mode has rules").1.members[rule.member]
     }
 
@@ -302,7 +302,7 @@ impl Op {
         all
     }
 
-    pub fn rule_refusals(&self, rule: &ModeRule) -> Vec<Refusal> {
+    pub(crate) fn rule_refusals(&self, rule: &ModeRule) -> Vec<Refusal> {
         let (mode, mut all) = (&self.rule_member(rule).frontend, Vec::new());
         let mut refuse = |condition, what: String| {
             all.push(Refusal { condition, message: format!("{mode} {what}") })
@@ -364,25 +364,25 @@ impl Op {
         if terms.is_empty() { "true".to_owned() } else { terms.join(" && ") }
     }
 
-    pub fn checks(&self, on_outputs: bool) -> Vec<&Formula> {
+    pub(crate) fn checks(&self, on_outputs: bool) -> Vec<&Formula> {
         self.shapes.checks.iter().filter(|check| check.reads_output(self) == on_outputs).collect()
     }
 
     /// The tensors whose dims must be set before inference.
-    pub fn sized_inputs(&self) -> Vec<&Tensor> {
+    pub(crate) fn sized_inputs(&self) -> Vec<&Tensor> {
         let tensors = self.shapes.needs_dims.iter().map(|&index| &self.tensors[index]);
         tensors.filter(|tensor| !tensor.port.is_output).collect()
     }
 
-    pub fn has_optional_output(&self) -> bool {
+    pub(crate) fn has_optional_output(&self) -> bool {
         self.ports(true).iter().any(|tensor| !tensor.port.required)
     }
 
-    pub fn returned(&self) -> Vec<&Tensor> {
+    pub(crate) fn returned(&self) -> Vec<&Tensor> {
         self.frontend.returned.iter().map(|&index| &self.tensors[index]).collect()
     }
 
-    pub fn return_type(&self) -> String {
+    pub(crate) fn return_type(&self) -> String {
         let count = self.frontend.returned.len();
         match self.frontend.returns {
             Returns::Single => TENSOR.to_owned(),
@@ -392,7 +392,7 @@ impl Op {
     }
 
     /// Every field of the table that JSON can hold, whether or not descriptors carry it.
-    pub fn json_fields(&self) -> Vec<JsonField<'_>> {
+    pub(crate) fn json_fields(&self) -> Vec<JsonField<'_>> {
         let mut fields = Vec::new();
         for field in self.table.live_fields() {
             let tensor = self.tensors.iter().find(|it| it.fbs_field == field.name);

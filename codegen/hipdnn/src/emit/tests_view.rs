@@ -42,7 +42,7 @@ pub struct Example<'a> {
     /// The outputs, each with its rule and its dims.
     pub outputs: Vec<(&'a Tensor, &'a OutputRule, String)>,
     /// Statements, each of which makes the node refuse the example.
-    pub spoilers: Vec<String>,
+    pub invalid_settings: Vec<String>,
 }
 
 impl Op {
@@ -63,7 +63,7 @@ impl Op {
     }
 
     /// The elements of arrays take the shape of the reference input.
-    pub fn fixtures(&self) -> Vec<Fixture<'_>> {
+    pub(crate) fn fixtures(&self) -> Vec<Fixture<'_>> {
         let like = &self.tensors[self.shapes.reference];
         let elements = self.arrays.iter().flat_map(|array| &array.test_uids);
         let elements = elements.map(|uid| Fixture { uid: int(uid.value), ..self.fixture(like) });
@@ -71,7 +71,7 @@ impl Op {
     }
 
     /// Each constant of the op's own header that is not about a tensor.
-    pub fn vector_constants(&self) -> Vec<(String, &[i64])> {
+    pub(crate) fn vector_constants(&self) -> Vec<(String, &[i64])> {
         let mut constants: Vec<(String, &[i64])> = Vec::new();
         for field in &self.fields {
             let Some(Value::List(values)) = &field.graph_value else { continue };
@@ -88,16 +88,16 @@ impl Op {
         field.test_constant.as_ref().map_or_else(usual, |name| name.to_string())
     }
 
-    pub fn native_members(&self) -> Vec<String> {
+    pub(crate) fn native_members(&self) -> Vec<String> {
         self.fbs_fields().map(|name| crate::names::native(name)).collect()
     }
 
-    pub fn braced(&self, values: &[i64]) -> String {
+    pub(crate) fn braced(&self, values: &[i64]) -> String {
         braced(values)
     }
 
     /// The data types that the samples hold.
-    pub fn sample_data_types(&self) -> std::collections::BTreeSet<String> {
+    pub(crate) fn sample_data_types(&self) -> std::collections::BTreeSet<String> {
         let values = self
             .fields
             .iter()
@@ -108,7 +108,7 @@ impl Op {
     }
 
     /// For the attributes test: each field, and a value that it does not start with.
-    pub fn changed_values(&self) -> Vec<(&Field, String)> {
+    pub(crate) fn changed_values(&self) -> Vec<(&Field, String)> {
         let changed = |(index, field): (usize, &Field)| {
             let mut candidates = vec![distinct(index, field)];
             candidates.extend(match &field.ty {
@@ -124,7 +124,7 @@ impl Op {
     }
 
     /// The attributes without which `finalize()` fails.
-    pub fn essential_constants(&self) -> Vec<&str> {
+    pub(crate) fn essential_constants(&self) -> Vec<&str> {
         let is_essential = |field: &&Field| match &field.ty {
             Type::Vector => !field.optional,
             Type::Enum(it) => {
@@ -181,18 +181,18 @@ impl Op {
         Variants { base: assigned, all }
     }
 
-    pub fn descriptor_variants(&self) -> Variants {
+    pub(crate) fn descriptor_variants(&self) -> Variants {
         self.variants(&Sample::for_descriptor(self), descriptor_samples(self))
     }
 
-    pub fn graph_variants(&self) -> Variants {
+    pub(crate) fn graph_variants(&self) -> Variants {
         let mut samples = graph_samples(self);
         samples.retain(|(_, sample)| sample.validate(self).is_ok());
         self.variants(&Sample::for_graph(self), samples)
     }
 
     /// Each way of breaking each mode rule.
-    pub fn broken_variants(&self) -> Vec<Variant> {
+    pub(crate) fn broken_variants(&self) -> Vec<Variant> {
         let (valid, mut broken) = (descriptor_samples(self), Vec::new());
         for rule in &self.rules {
             let follows =
@@ -240,7 +240,7 @@ impl Op {
             valid.max_by_key(|(_, it)| fullness(it)).expect("a checked op has a valid sample");
 
         let set = |field: &Field, value: &Value| field.access.assign(field.frontend_literal(value));
-        let mut spoilers = Vec::new();
+        let mut invalid_settings = Vec::new();
         for (index, field) in self.fields.iter().enumerate() {
             let wild = match &field.ty {
                 Type::Int32 | Type::Int64 => vec![Value::Int(-1), Value::Int(1009)],
@@ -252,7 +252,9 @@ impl Op {
             for value in wild {
                 let mut spoilt = sample.clone();
                 spoilt.values[index] = Some(value.clone());
-                spoilers.extend(spoilt.validate(self).is_err().then(|| set(field, &value)));
+                if spoilt.validate(self).is_err() {
+                    invalid_settings.push(set(field, &value));
+                }
             }
         }
         let rules = self.shapes.outputs.iter().filter(|rule| sample.tensors[rule.tensor]);
@@ -268,12 +270,12 @@ impl Op {
             outputs: rules
                 .map(|it| (&self.tensors[it.tensor], it, braced(&dims[it.tensor])))
                 .collect(),
-            spoilers,
+            invalid_settings,
         }
     }
 
     /// For the work model's test: the example graph's struct, and its tensors with their dims.
-    pub fn work_case(&self) -> (Vec<Assignment>, Vec<(i64, String)>) {
+    pub(crate) fn work_case(&self) -> (Vec<Assignment>, Vec<(i64, String)>) {
         let sample = Sample::for_graph(self);
         let tensors: Vec<&Tensor> = self.tensors.iter().filter(|tensor| tensor.required).collect();
         let uids = tensors.iter().map(|it| (it.native(), int(it.test.uid.value)));
@@ -286,7 +288,7 @@ impl Op {
 }
 
 impl Example<'_> {
-    pub fn tensor_count(&self, outputs: bool) -> usize {
+    pub(crate) fn tensor_count(&self, outputs: bool) -> usize {
         let lists = self.arrays.iter().filter(|array| array.is_output == outputs);
         self.tensors.iter().filter(|tensor| tensor.port.is_output == outputs).count()
             + lists.map(|array| array.test_uids.len()).sum::<usize>()
@@ -294,14 +296,14 @@ impl Example<'_> {
 }
 
 impl TensorArray {
-    pub fn test_tensors(&self) -> String {
+    pub(crate) fn test_tensors(&self) -> String {
         format!(
             "{{{}}}",
             listed(self.test_uids.iter().map(|uid| format!("makeTensor({})", uid.value)))
         )
     }
 
-    pub fn test_uid_list(&self) -> String {
+    fn test_uid_list(&self) -> String {
         braced(&self.test_uids.iter().map(|uid| uid.value).collect::<Vec<_>>())
     }
 }

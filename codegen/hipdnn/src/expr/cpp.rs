@@ -2,7 +2,8 @@
 
 use rocsmith_base::text::listed;
 
-use super::{Expr, Formula, Kind, Operand, Ty};
+use super::syntax::{Expr, Formula, Kind};
+use super::types::{Operand, Ty};
 use crate::model::{Op, Type};
 use crate::names::{camel, in_string};
 

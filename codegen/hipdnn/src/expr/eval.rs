@@ -2,7 +2,8 @@
 //!
 //! The generated tests compare the C++ with these results, so each implementation checks the other.
 
-use super::{Expr, Formula, Kind, Operand, Ty};
+use super::syntax::{Expr, Formula, Kind};
+use super::types::{Operand, Ty};
 use crate::model::{Op, Value};
 use crate::samples::Sample;
 
@@ -23,7 +24,7 @@ impl Scope<'_> {
         Ok(!applies || self.is_true(&check.expr)?)
     }
 
-    pub fn dims_of(&self, formula: &Formula) -> Evaluated<Vec<i64>> {
+    pub(crate) fn dims_of(&self, formula: &Formula) -> Evaluated<Vec<i64>> {
         self.list(&formula.expr)
     }
 

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use rocsmith_base::diagnostic::Diagnostic;
 
 use super::eval::{arithmetic, position};
-use super::{Expr, Formula, Kind, Mistake, Operand, located};
+use super::syntax::{Expr, Formula, Kind, Mistake};
+use super::types::{Operand, located};
 use crate::model::{Op, Type, Value};
 use crate::names::camel;
 use crate::samples::Sample;

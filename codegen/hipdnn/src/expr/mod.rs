@@ -3,66 +3,22 @@
 //! One tree is type-checked here, evaluated on the test data by [`eval`], and written as C++.
 
 mod cpp;
-pub mod eval;
+pub(crate) mod eval;
 mod flops;
 mod parse;
+mod syntax;
+mod types;
 
 pub use self::flops::{Flops, flops};
+pub use self::syntax::{Expr, Formula};
+use self::types::located;
+pub use self::types::{Operand, Ty};
 use rocsmith_base::diagnostic::Diagnostic;
 use rocsmith_base::lex::Name;
-use rocsmith_base::source::Span;
 use rocsmith_base::suggest::did_you_mean;
 
+use self::syntax::{Kind, Mistake};
 use crate::model::{Op, Type};
-use crate::rules::BAD_EXPRESSION;
-
-/// Equal when the trees are, wherever they were written.
-#[derive(Clone, Debug)]
-pub struct Expr {
-    kind: Kind,
-    span: Span,
-}
-
-impl PartialEq for Expr {
-    fn eq(&self, other: &Self) -> bool {
-        self.kind == other.kind
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-enum Kind {
-    Int(i64),
-    Float(f64),
-    Name(String),
-    /// `x.dims`
-    Property(String, String),
-    List(Vec<Expr>),
-    Index(Box<Expr>, i64),
-    Slice(Box<Expr>, Option<i64>, Option<i64>),
-    Call(String, Vec<Expr>),
-    Unary(&'static str, Box<Expr>),
-    Binary(&'static str, Box<[Expr; 2]>),
-    Choice(Box<[Expr; 3]>),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ty {
-    Int,
-    Float,
-    Bool,
-    List,
-}
-
-impl Ty {
-    fn noun(self) -> &'static str {
-        match self {
-            Self::Int => "an integer",
-            Self::Float => "a number",
-            Self::Bool => "a condition",
-            Self::List => "a list",
-        }
-    }
-}
 
 /// Each function's name, parameters and result. C++'s `ShapeRules` has a method of each name.
 const FUNCTIONS: &[(&str, &[Ty], Ty)] = &[
@@ -76,24 +32,6 @@ const FUNCTIONS: &[(&str, &[Ty], Ty)] = &[
     ("window", &[Ty::List; 6], Ty::List),
 ];
 
-/// An expression whose names and types are right.
-#[derive(Clone, Debug)]
-pub struct Formula {
-    pub written: Name,
-    expr: Expr,
-}
-
-/// A span of the expression, a message and the cure.
-type Mistake = (Span, String, String);
-
-/// Something that a formula reads.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Operand {
-    Tensor(usize),
-    Field(usize),
-    Array(usize),
-}
-
 impl Formula {
     pub fn new(op: &Op, written: &Name, ty: Ty) -> Result<Self, Diagnostic> {
         let expr = parse::parse(written).and_then(|expr| expr.expect(op, ty).map(|_| expr));
@@ -104,7 +42,7 @@ impl Formula {
     }
 
     /// The optionals that it reads and never tests with `has`. A check applies only if they are set.
-    pub fn assumed(&self, op: &Op) -> Vec<Operand> {
+    pub(crate) fn assumed(&self, op: &Op) -> Vec<Operand> {
         let (read, tested) = self.operands(op);
         let is_optional = |operand: &Operand| match *operand {
             Operand::Tensor(index) => !op.tensors[index].port.required,
@@ -115,7 +53,7 @@ impl Formula {
     }
 
     /// Whether it can be checked only once the outputs' dims are known.
-    pub fn reads_output(&self, op: &Op) -> bool {
+    pub(crate) fn reads_output(&self, op: &Op) -> bool {
         let is_output =
             |it: &Operand| matches!(*it, Operand::Tensor(at) if op.tensors[at].port.is_output);
         self.operands(op).0.iter().any(is_output)
@@ -140,19 +78,6 @@ impl Formula {
     }
 }
 
-/// Points into the expression where the file holds it verbatim, and else shows it in a note.
-fn located(written: &Name, (span, message, help): Mistake) -> Diagnostic {
-    let place = &written.place;
-    let finding = match place.source.text()[place.span.range()].find(&written.text) {
-        Some(at) => {
-            let base = place.span.start + at;
-            BAD_EXPRESSION.at(place.source.at(base + span.start..base + span.end), message)
-        }
-        None => BAD_EXPRESSION.at(written.at(), message).with_note(format!("in `{written}`")),
-    };
-    finding.with_help(help)
-}
-
 impl Expr {
     fn operand(&self, op: &Op) -> Option<Operand> {
         let (Kind::Name(name) | Kind::Property(name, _)) = &self.kind else { return None };
@@ -171,14 +96,6 @@ impl Expr {
             field,
             members.iter().position(|it| it.frontend.text == *name || it.sdk.text == *name),
         ))
-    }
-
-    fn mistake<T>(
-        &self,
-        message: impl Into<String>,
-        help: impl Into<String>,
-    ) -> Result<T, Mistake> {
-        Err((self.span, message.into(), help.into()))
     }
 
     fn expect(&self, op: &Op, wanted: Ty) -> Result<Ty, Mistake> {

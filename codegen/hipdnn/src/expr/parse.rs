@@ -2,11 +2,12 @@
 
 use std::fmt;
 
-use rocsmith_base::lex::{self, Token};
+use rocsmith_base::cursor::Cursor;
+use rocsmith_base::lex::{self};
 use rocsmith_base::source::Span;
 use rocsmith_base::text::listed;
 
-use super::{Expr, Kind, Mistake};
+use super::syntax::{Expr, Kind, Mistake};
 
 /// Bounds the depth of every later walk over the tree.
 const MAX_TOKENS: usize = 512;
@@ -15,25 +16,24 @@ const LEVELS: [&[&str]; 6] =
     [&["||"], &["&&"], &["==", "!="], &["<", "<=", ">", ">="], &["+", "-"], &["*", "/", "%"]];
 
 pub fn parse(text: &str) -> Result<Expr, Mistake> {
-    let mut parser = Parser { tokens: lex::tokens(text), next: 0, depth: 0 };
-    if parser.tokens.len() > MAX_TOKENS {
+    let mut parser = Parser { cursor: Cursor::new(lex::tokens(text)), depth: 0 };
+    if parser.cursor.rest().len() > MAX_TOKENS {
         return parser.too_big(&format!("is longer than {MAX_TOKENS} tokens"));
     }
     let expr = parser.choice()?;
-    if parser.next < parser.tokens.len() { parser.expected("an operator") } else { Ok(expr) }
+    if parser.cursor.rest().is_empty() { Ok(expr) } else { parser.expected("an operator") }
 }
 
 struct Parser<'a> {
-    tokens: Vec<Token<'a>>,
-    next: usize,
+    cursor: Cursor<'a>,
     depth: usize,
 }
 
 impl Parser<'_> {
     fn choice(&mut self) -> Result<Expr, Mistake> {
         self.nested(|parser| {
-            let (first, condition) = (parser.next, parser.binary(0)?);
-            if !parser.eat("?") {
+            let (first, condition) = (parser.cursor.position(), parser.binary(0)?);
+            if !parser.cursor.eat("?") {
                 return Ok(condition);
             }
             let then = parser.choice()?;
@@ -45,8 +45,8 @@ impl Parser<'_> {
 
     fn binary(&mut self, level: usize) -> Result<Expr, Mistake> {
         let Some(symbols) = LEVELS.get(level) else { return self.unary() };
-        let (first, mut left) = (self.next, self.binary(level + 1)?);
-        while let Some(symbol) = symbols.iter().find(|symbol| self.eat(symbol)) {
+        let (first, mut left) = (self.cursor.position(), self.binary(level + 1)?);
+        while let Some(symbol) = symbols.iter().find(|symbol| self.cursor.eat(symbol)) {
             let sides = Box::new([left, self.binary(level + 1)?]);
             left = self.since(first, Kind::Binary(symbol, sides));
         }
@@ -54,15 +54,15 @@ impl Parser<'_> {
     }
 
     fn unary(&mut self) -> Result<Expr, Mistake> {
-        let first = self.next;
-        if let Some(symbol) = ["!", "-"].into_iter().find(|symbol| self.eat(symbol)) {
+        let first = self.cursor.position();
+        if let Some(symbol) = ["!", "-"].into_iter().find(|symbol| self.cursor.eat(symbol)) {
             let operand = Box::new(self.nested(Self::unary)?);
             return Ok(self.since(first, Kind::Unary(symbol, operand)));
         }
         let mut expr = self.atom()?;
-        while self.eat("[") {
+        while self.cursor.eat("[") {
             let (list, from) = (Box::new(expr), self.position());
-            let kind = match (from, self.eat(":")) {
+            let kind = match (from, self.cursor.eat(":")) {
                 (_, true) => Kind::Slice(list, from, self.position()),
                 (Some(index), false) => Kind::Index(list, index),
                 (None, false) => return self.expected("a position such as `0` or `-1`"),
@@ -74,27 +74,27 @@ impl Parser<'_> {
     }
 
     fn atom(&mut self) -> Result<Expr, Mistake> {
-        let first = self.next;
-        if self.eat("(") {
+        let first = self.cursor.position();
+        if self.cursor.eat("(") {
             let inner = self.choice()?;
             return self.symbol(")").and(Ok(inner));
         }
-        let kind = if self.eat("[") {
+        let kind = if self.cursor.eat("[") {
             Kind::List(self.until("]")?)
         } else if let Some(name) = self.word() {
-            if self.eat("(") {
+            if self.cursor.eat("(") {
                 Kind::Call(name, self.until(")")?)
-            } else if self.eat(".") {
+            } else if self.cursor.eat(".") {
                 Kind::Property(name, self.word().map_or_else(|| self.expected("a name"), Ok)?)
             } else {
                 Kind::Name(name)
             }
         } else {
-            let text = self.tokens.get(first).map_or("", |token| token.text);
+            let text = self.cursor.rest().first().map_or("", |token| token.text);
             let float = text.parse().ok().filter(|value: &f64| (*value as f32).is_finite());
             let number = text.parse().map(Kind::Int).ok().or(float.map(Kind::Float));
             let kind = number.map_or_else(|| self.expected("a value"), Ok)?;
-            self.next += 1;
+            self.cursor.take_if(|_| true);
             kind
         };
         Ok(self.since(first, kind))
@@ -102,8 +102,8 @@ impl Parser<'_> {
 
     fn until(&mut self, close: &str) -> Result<Vec<Expr>, Mistake> {
         let mut items = Vec::new();
-        while !self.eat(close) {
-            if !items.is_empty() && !self.eat(",") {
+        while !self.cursor.eat(close) {
+            if !items.is_empty() && !self.cursor.eat(",") {
                 return self.expected(&format!("`,` or `{close}`"));
             }
             items.push(self.choice()?);
@@ -112,16 +112,15 @@ impl Parser<'_> {
     }
 
     fn position(&mut self) -> Option<i64> {
-        let negative = self.tokens.get(self.next)?.text == "-";
-        let value: i32 = self.tokens.get(self.next + usize::from(negative))?.text.parse().ok()?;
-        self.next += 1 + usize::from(negative);
-        Some(i64::from(if negative { -value } else { value }))
+        let is_negative = self.cursor.sees("-");
+        let value: i32 = self.cursor.rest().get(usize::from(is_negative))?.text.parse().ok()?;
+        self.cursor.eat("-");
+        self.cursor.take(lex::Kind::Number);
+        Some(i64::from(if is_negative { -value } else { value }))
     }
 
     fn word(&mut self) -> Option<String> {
-        let token = self.tokens.get(self.next).filter(|token| token.kind == lex::Kind::Word)?;
-        self.next += 1;
-        Some(token.text.to_owned())
+        self.cursor.take(lex::Kind::Word).map(|token| token.text.to_owned())
     }
 
     fn nested(&mut self, rule: fn(&mut Self) -> Result<Expr, Mistake>) -> Result<Expr, Mistake> {
@@ -135,25 +134,16 @@ impl Parser<'_> {
     }
 
     fn since(&self, first: usize, kind: Kind) -> Expr {
-        Expr { kind, span: self.tokens[first].span.to(self.tokens[self.next - 1].span) }
-    }
-
-    fn eat(&mut self, symbol: &str) -> bool {
-        let seen = self.tokens.get(self.next).is_some_and(|token| token.text == symbol);
-        self.next += usize::from(seen);
-        seen
+        Expr { kind, span: self.cursor.span_since(first) }
     }
 
     fn symbol(&mut self, symbol: &str) -> Result<(), Mistake> {
-        if self.eat(symbol) { Ok(()) } else { self.expected(&format!("`{symbol}`")) }
+        if self.cursor.eat(symbol) { Ok(()) } else { self.expected(&format!("`{symbol}`")) }
     }
 
     fn expected<T>(&self, what: &str) -> Result<T, Mistake> {
-        let token = self.tokens.get(self.next);
-        let found = token.map_or("the end".to_owned(), |token| format!("`{}`", token.text));
-        let span = token.or(self.tokens.last()).map(|token| token.span).unwrap_or_default();
-        let help = "docs/hipdnn-shapes.md describes expressions".to_owned();
-        Err((span, format!("expected {what}, found {found}"), help))
+        let (span, message) = self.cursor.expected(what, "the end");
+        Err((span, message, "docs/hipdnn-shapes.md describes expressions".to_owned()))
     }
 
     fn too_big<T>(&self, how: &str) -> Result<T, Mistake> {

@@ -11,7 +11,7 @@ use crate::manifest::Manifest;
 use crate::model::Op;
 use crate::rules::DIFFERING_ENTRY;
 
-pub fn only_grows(op: &Op, manifest: &mut Manifest, found: &mut Diagnostics) {
+pub(crate) fn only_grows(op: &Op, manifest: &mut Manifest, found: &mut Diagnostics) {
     let mut layouts: Vec<(&Name, Vec<String>)> =
         [&op.table].into_iter().chain(&op.enums).map(|it| (&it.name, stored(it))).collect();
     for (_, enumeration) in op.owned_enums() {

@@ -5,12 +5,12 @@ use rocsmith_base::files::Files;
 use rocsmith_base::lex::Name;
 
 use super::scan::Code;
-use super::{ATTRIBUTE_NAMES, DESCRIPTOR_TYPES, GRAPH, NODE_TYPES, OPERATION_TYPES};
+use super::sites::{ATTRIBUTE_NAMES, DESCRIPTOR_TYPES, GRAPH, NODE_TYPES, OPERATION_TYPES};
 use crate::model::Op;
 use crate::rules::DIFFERING_ENTRY;
 
 /// An op that is new to the tree cannot be the owner of a constant that the tree has.
-pub fn constants_are_free(files: &Files, op: &Op) -> Result<(), Diagnostic> {
+pub(crate) fn constants_are_free(files: &Files, op: &Op) -> Result<(), Diagnostic> {
     let Some(types) = files.read_optional(DESCRIPTOR_TYPES)? else { return Ok(()) };
     let types = Code::new(&types);
     if types.has(types.all(), &op.descriptor_type) {
@@ -42,7 +42,7 @@ fn are_absent<'a>(
 }
 
 /// A method of `Graph` is the op's own only if it takes the op's attributes.
-pub fn method_is_free(files: &Files, op: &Op) -> Result<(), Diagnostic> {
+pub(crate) fn method_is_free(files: &Files, op: &Op) -> Result<(), Diagnostic> {
     let Some(source) = files.read_optional(GRAPH)? else { return Ok(()) };
     let (code, method) = (Code::new(&source), &op.frontend.method);
     let members = code.body("class", "Graph").map(|body| code.items(body)).unwrap_or_default();

@@ -2,8 +2,8 @@
 
 use rocsmith_base::source::{Source, Span};
 
+use super::outcome::{Outcome, at};
 use super::scan::indent_at;
-use super::splice::{Outcome, at};
 
 /// Parentheses and arguments, without comments.
 fn words(text: &str) -> Vec<Span> {
@@ -25,7 +25,9 @@ fn words(text: &str) -> Vec<Span> {
             }
         };
         let start = text.len() - rest.len();
-        found.extend((first != '#').then(|| Span::new(start, start + length)));
+        if first != '#' {
+            found.push(Span::new(start, start + length));
+        }
         rest = rest[length..].trim_start();
     }
     found
@@ -52,7 +54,9 @@ pub fn add(source: &Source, command: &str, target: &str, file: &str) -> Option<O
     let mut plain = Vec::new();
     for word in arguments {
         open += text(word).matches("$<").count();
-        plain.extend((open == 0 && text(word).ends_with(extension)).then_some(word));
+        if open == 0 && text(word).ends_with(extension) {
+            plain.push(word);
+        }
         open = open.saturating_sub(text(word).matches('>').count());
     }
     let folder = |path: &str| path.rfind('/').map(|at| path[..at].to_owned());

@@ -5,9 +5,9 @@ use std::ops::Range;
 use rocsmith_base::lex::integer;
 use rocsmith_base::source::Place;
 
+use super::outcome::{Outcome, Splice, at};
 use super::scan::Code;
-use super::splice::{Outcome, Splice, at};
-use super::{Entry, Numbering};
+use super::sites::{Entry, Numbering};
 use crate::rules::DIFFERING_ENTRY;
 
 /// Where the attribute names that are not an op's begin.
@@ -21,7 +21,10 @@ pub struct Enumerator<'a> {
 }
 
 /// The error is an enumerator whose value is neither a number nor an earlier name.
-pub fn enumerators<'a>(code: &Code<'a>, body: Range<usize>) -> Result<Vec<Enumerator<'a>>, Place> {
+pub(crate) fn enumerators<'a>(
+    code: &Code<'a>,
+    body: Range<usize>,
+) -> Result<Vec<Enumerator<'a>>, Place> {
     let mut all: Vec<Enumerator> = Vec::new();
     for range in code.elements(body) {
         let value = match range.clone().find(|&at| code.text(at) == "=") {

@@ -4,11 +4,16 @@ mod abi;
 mod claims;
 mod cmake;
 pub(super) mod enums;
+pub(crate) mod outcome;
 pub(super) mod scan;
 mod schemas;
+mod sites;
 pub(super) mod splice;
 
-use std::fmt;
+pub use self::sites::{
+    ACCESSORS, ATTRIBUTE_NAMES, CONVERSIONS, COUNTED, DESCRIPTOR_TYPES, Entry, GRAPH, GRAPH_SCHEMA,
+    NODE_TYPES, Numbering, OPERATION_TYPES, SCHEMAS, Scope, Site, TYPES, UNCOUNTED, WORK_MODEL,
+};
 use std::path::Path;
 
 use rocsmith_base::diagnostic::{Diagnostic, Diagnostics};
@@ -21,101 +26,11 @@ use crate::manifest::{Manifest, Overwrite};
 use crate::model::{Op, Work};
 use crate::rules::{DIFFERING_ENTRY, MISSING_ANCHOR, NEEDED_KEY};
 
-pub const SCHEMAS: &str = "flatbuffers_sdk/schemas";
-pub const GRAPH_SCHEMA: &str = "flatbuffers_sdk/schemas/graph.fbs";
-pub const ATTRIBUTE_NAMES: &str = "backend/include/HipdnnBackendAttributeName.h";
-pub const DESCRIPTOR_TYPES: &str = "backend/include/HipdnnBackendDescriptorType.h";
-pub const OPERATION_TYPES: &str = "backend/include/HipdnnOperationType.h";
-pub const NODE_TYPES: &str = "frontend/include/hipdnn_frontend/node/NodeType.hpp";
-pub const GRAPH: &str = "frontend/include/hipdnn_frontend/Graph.hpp";
-pub const CONVERSIONS: &str = "backend/src/descriptors/DataTypeConversion.cpp";
-pub const ACCESSORS: &str = "backend/src/descriptors/DescriptorAttributeUtils.cpp";
-pub const TYPES: &str = "frontend/include/hipdnn_frontend/Types.hpp";
-pub const WORK_MODEL: &str = "plugin_sdk/include/hipdnn_plugin_sdk/heuristics/EngineFeatures.hpp";
-pub const UNCOUNTED: Site = Site::List { after: &["NO_COUNTING_CONVENTION"], before: None };
-pub const COUNTED: Site = Site::Switch("logicalFlops");
-
 /// The tree's own scripts, which derive committed headers from the schemas.
 const SCRIPTS: [&str; 3] = ["run_flatc.py", "gen_cache_key.py", "gen_node_operands.py"];
 
 pub fn is_tree(folder: &Path) -> bool {
     folder.join(SCHEMAS).is_dir() && folder.join("backend/include").is_dir()
-}
-
-/// A construct of a shared file.
-#[derive(Clone, Debug)]
-pub enum Site {
-    /// The sorted `#include`s that start with this text.
-    Includes(&'static str),
-    SchemaIncludes,
-    Union(&'static str),
-    CmakeList {
-        command: &'static str,
-        target: &'static str,
-    },
-    Enum(&'static str, Numbering),
-    /// The first `switch` in a function of this name.
-    Switch(&'static str),
-    /// As `Switch`, in a function that some revisions of hipDNN lack.
-    OptionalSwitch(&'static str),
-    /// The braced list that follows these pieces of code, which are written without spaces.
-    List {
-        after: &'static [&'static str],
-        before: Option<&'static str>,
-    },
-    /// Next to the last item of the scope that holds this code, written without spaces.
-    After(Scope, &'static str),
-}
-
-#[derive(Clone, Copy, Debug)]
-pub enum Scope {
-    File,
-    /// By the last part of its name.
-    Namespace(&'static str),
-    PublicIn(&'static str),
-    /// The body of a GoogleTest case.
-    Test(&'static str),
-}
-
-/// How a new enumerator gets its number. Numbers are ABI, so no gap is ever reused.
-#[derive(Clone, Debug)]
-pub enum Numbering {
-    Next,
-    /// The next below a range that is kept for extensions.
-    Below(i128),
-    /// In the op's own block of 100, which has this title.
-    Block(String),
-}
-
-pub struct Entry {
-    /// The code by which an existing entry is recognised.
-    pub key: String,
-    pub text: String,
-}
-
-impl fmt::Display for Site {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Includes(_) | Self::SchemaIncludes => write!(f, "the includes"),
-            Self::Union(name) => write!(f, "the end of `union {name}`"),
-            Self::CmakeList { command, target } => write!(f, "`{command}({target} ...)`"),
-            Self::Enum(name, Numbering::Next) => write!(f, "the end of the enum `{name}`"),
-            Self::Enum(name, Numbering::Below(limit)) => {
-                write!(f, "the enum `{name}`, below {limit}")
-            }
-            Self::Enum(name, Numbering::Block(_)) => {
-                write!(f, "a block of 100 in the enum `{name}`")
-            }
-            Self::Switch(function) | Self::OptionalSwitch(function) => {
-                write!(f, "the `switch` in `{function}()`")
-            }
-            Self::List { after, .. } => write!(f, "the list after `{}`", after.join(" ... ")),
-            Self::After(Scope::File, holding) => write!(f, "the tests that start `{holding}`"),
-            Self::After(Scope::Namespace(name), _) => write!(f, "the namespace `{name}`"),
-            Self::After(Scope::PublicIn(name), _) => write!(f, "the public op methods of `{name}`"),
-            Self::After(Scope::Test(name), _) => write!(f, "the test `{name}`"),
-        }
-    }
 }
 
 /// Places the op's files and makes every edit. On success, it lists what is left for a person.
@@ -149,7 +64,9 @@ pub fn integrate(
         found.push(taken);
         return Err(found);
     }
-    emit::files(op, mode).iter().for_each(|output| manifest.place(files, op, output));
+    for output in emit::files(op, mode).iter() {
+        manifest.place(files, op, output);
+    }
     for insertion in insertions(op) {
         // What was waiting for the node class goes in as soon as there is one.
         let was_waiting = insertion.requires == [op.node_path()] && insertion.part == Mode::Backend;

@@ -73,7 +73,7 @@ impl<'a> Code<'a> {
     }
 
     /// The positions in `range` that no bracket inside it encloses.
-    pub fn top_level(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
+    fn top_level(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
         let next = |&index: &usize| Some(self.ends.get(index)? + 1);
         std::iter::successors(Some(range.start), next).take_while(move |&index| index < range.end)
     }
@@ -224,7 +224,7 @@ impl<'a> Code<'a> {
     }
 }
 
-pub fn indent_at(source: &Source, offset: usize) -> &str {
+pub(crate) fn indent_at(source: &Source, offset: usize) -> &str {
     let line = &source.text()[source.line_start(offset)..offset];
     &line[..line.len() - line.trim_start().len()]
 }

@@ -6,7 +6,7 @@ use rocsmith_base::diagnostic::Diagnostics;
 use rocsmith_base::files::{Files, file_name};
 use rocsmith_fbs::{self as schema, Definition};
 
-use super::SCHEMAS;
+use super::sites::SCHEMAS;
 use crate::emit::Output;
 use crate::manifest::Manifest;
 use crate::model::Op;

@@ -4,28 +4,15 @@ use std::ops::Range;
 
 use rocsmith_base::diagnostic::Diagnostic;
 use rocsmith_base::files::Files;
-use rocsmith_base::source::{Source, Span};
+use rocsmith_base::source::Source;
 
+use super::outcome::{Outcome, Splice, at};
 use super::scan::{Code, Item};
-use super::{Entry, Scope, Site, cmake, enums};
+use super::sites::{Entry, Scope, Site};
+use super::{cmake, enums};
 use crate::emit::insertions::Insertion;
 use crate::manifest::Manifest;
 use crate::rules::{DIFFERING_ENTRY, MISSING_ANCHOR};
-
-/// New text for a span, which is empty for an addition.
-pub type Splice = (Span, String);
-
-pub enum Outcome {
-    /// With no splices, the entry is there already.
-    Add(Vec<Splice>),
-    /// The entry is there as these tokens, which must be the same as the wanted ones.
-    Compare(Range<usize>),
-    Refuse(Diagnostic),
-}
-
-pub fn at(offset: usize, text: impl Into<String>) -> Splice {
-    (Span::new(offset, offset), text.into())
-}
 
 pub fn apply(
     files: &mut Files,

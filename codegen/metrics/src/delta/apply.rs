@@ -8,7 +8,7 @@ use rocsmith_base::files::{Files, file_name};
 use rocsmith_base::suggest::{SUGGESTIONS, nearest};
 use rocsmith_base::yaml::{self, Node};
 
-use super::{Action, Change, parts, tree, unkeyed};
+use super::change::{Action, Change, parts, tree, unkeyed};
 use crate::model::Architecture;
 use crate::read::{DESCRIPTIONS, PANEL, TABLES};
 use crate::rules::{BAD_DELTA, OVERWRITES};
@@ -74,7 +74,9 @@ pub fn apply(
             )?,
         ));
     }
-    texts.into_iter().for_each(|(name, text)| files.write(folder.join(name), text));
+    for (name, text) in texts {
+        files.write(folder.join(name), text);
+    }
     Ok(warnings)
 }
 

@@ -2,7 +2,7 @@
 
 use rocsmith_base::yaml::Node;
 
-use super::{Action, Change, parts, tree};
+use super::change::{Action, Change, parts, tree};
 use crate::model::Architecture;
 use crate::read::{DESCRIPTIONS, PANEL, TABLES};
 

@@ -1,31 +1,14 @@
 //! Changes from a file in either of upstream's dialects, or in ours.
 
 use rocsmith_base::diagnostic::Diagnostics;
-use rocsmith_base::source::Source;
+use rocsmith_base::source::{Place, Source};
 use rocsmith_base::version::require_version;
-use rocsmith_base::yaml::{Entry, Node, Reader};
+use rocsmith_base::yaml::{Node, Part, Reader, Shape};
 
-use super::{Action, Change, FILE, SECTIONS, VERSION, at_version_mark, keyed};
+use super::change::{Action, Change, VERSION, at_version_mark, keyed};
+use super::keys::{Delta, PanelEntry, PathEntry, TableEntry, WholePanel, WrappedTable};
 use crate::read::{DESCRIPTIONS, METRIC_TABLE, PANEL, TABLES};
 use crate::rules::BAD_DELTA;
-
-pub const ENTRY_KEYS: [&str; 6] =
-    [PANEL, "metric_tables", METRIC_TABLE, "metric_descriptions", "whole_panel", "paths"];
-pub const PATH_KEYS: [&str; 3] = ["path", "value", "order"];
-pub const TABLE_KEYS: [&str; 10] = [
-    "id",
-    "title",
-    "metrics",
-    "metric",
-    "metric_order",
-    "header",
-    "cli_style",
-    "tui_style",
-    "style",
-    "comparable",
-];
-/// The keys that a `Modification` may set. `id` and `title` only say which table is meant.
-const SETTABLE: &[&str] = TABLE_KEYS.split_at(5).1;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Section {
@@ -34,6 +17,7 @@ enum Section {
     Modification,
 }
 
+/// The changes that a delta file makes, in its order.
 pub fn read(source: &Source) -> Result<Vec<Change>, Diagnostics> {
     let version =
         at_version_mark(source).and_then(|(_, rest)| rest.split_once('.')?.0.parse().ok());
@@ -42,160 +26,165 @@ pub fn read(source: &Source) -> Result<Vec<Change>, Diagnostics> {
     let mut changes = Vec::new();
     let reader = &mut Reader::new(source, &mut found);
     if let Some(root) = reader.document()
-        && let Some(sections) = reader.fields(&root, "a delta", &SECTIONS)
+        && let Some(delta) = reader.read::<Delta>(&root, Delta::SHAPE)
     {
-        for (name, section) in
-            SECTIONS.into_iter().zip([Section::Addition, Section::Deletion, Section::Modification])
-        {
-            for entry in
-                sections.optional(name).and_then(|list| reader.list(list)).unwrap_or_default()
-            {
-                Entries { reader, section, changes: &mut changes }.panel(entry);
+        for (section, entries) in [
+            (Section::Addition, delta.addition),
+            (Section::Deletion, delta.deletion),
+            (Section::Modification, delta.modification),
+        ] {
+            for entry in &entries {
+                SectionReader { reader, section, changes: &mut changes }.panel(entry);
             }
         }
     }
     found.into_result().map(|_| changes)
 }
 
-/// Reads the entries of one section.
-struct Entries<'a, 'r> {
+/// Turns the entries of one section into changes.
+struct SectionReader<'a, 'r> {
     reader: &'a mut Reader<'r>,
     section: Section,
     changes: &'a mut Vec<Change>,
 }
 
-impl Entries<'_, '_> {
-    fn panel(&mut self, entry: &Node) -> Option<()> {
-        let fields = self.reader.fields(entry, "a delta's entry", &ENTRY_KEYS)?;
-        let config = fields.required(self.reader, PANEL)?;
-        let id_node = self
-            .reader
-            .fields(config, "an entry's `Panel Config`", &["id", "title"])?
-            .required(self.reader, "id")?;
-        let id = self.reader.integer::<u32>(id_node)?.to_string();
-        if entry.entries().len() == 1 {
-            self.idle(entry, "name tables or descriptions below it, or use `whole_panel`");
+impl SectionReader<'_, '_> {
+    fn panel(&mut self, part: &Part) -> Option<()> {
+        let entry: PanelEntry = self.reader.part(part)?;
+        let id = entry.panel.id.to_string();
+        if part.node.entries().len() == 1 {
+            self.idle(part.site.at(), "name tables or descriptions below it, or use `whole_panel`");
         }
-        for item in self.list(fields.optional("metric_tables")) {
-            // People who write a delta by hand often leave out the `metric_table` level.
-            self.table(&id, item.get(METRIC_TABLE).unwrap_or(item));
+        for item in &entry.metric_tables {
+            if item.node.get(METRIC_TABLE).is_none() {
+                self.table(&id, item);
+            } else if let Some(WrappedTable { metric_table }) = self.reader.part(item) {
+                self.table(&id, &metric_table);
+            }
         }
-        if let Some(flat) = fields.optional(METRIC_TABLE) {
-            self.table(&id, flat);
+        if let Some(table) = &entry.metric_table {
+            self.table(&id, table);
         }
-        for Entry { key, value } in fields
-            .optional("metric_descriptions")
-            .and_then(|node| self.reader.map(node))
-            .unwrap_or_default()
-        {
-            self.push(&[&id, PANEL, DESCRIPTIONS, key.text()?], key, self.action(value));
+        for (metric, text) in entry.metric_descriptions.iter() {
+            self.push(&[&id, PANEL, DESCRIPTIONS, metric], metric.at(), self.action(&text.node));
         }
-        for item in self.list(fields.optional("paths")) {
-            self.path(&id, item);
+        for path in entry.paths.iter().filter_map(|path| path.0.as_ref()) {
+            self.path(&id, path);
         }
-        self.whole_panel(&id, id_node, fields.optional("whole_panel")?)
+        let action = self.whole_panel(entry.whole_panel.as_ref()?)?;
+        self.push(&[&id], entry.panel.id.at(), action);
+        Some(())
     }
 
-    fn table(&mut self, panel: &str, node: &Node) -> Option<()> {
-        let fields = self.reader.fields(node, "a delta's table", &TABLE_KEYS)?;
-        let id_node = fields.required(self.reader, "id")?;
-        let id = self.reader.integer::<u32>(id_node)?.to_string();
+    fn table(&mut self, panel: &str, part: &Part) -> Option<()> {
+        let table: TableEntry = self.reader.part(part)?;
+        let id = table.id.to_string();
         let whole = [panel, PANEL, TABLES, &id];
         let body = [&whole[..], &[METRIC_TABLE]].concat();
         let rows = [&body[..], &["metric"]].concat();
+        let settable =
+            [&table.header, &table.cli_style, &table.tui_style, &table.style, &table.comparable];
+        let settings: Vec<_> = settable.into_iter().filter(|part| part.site.is_written).collect();
 
-        match (self.section, node.get("metrics"), node.get("metric")) {
-            (Section::Deletion, None, _) => self.push(&whole, id_node, Action::Delete),
-            (Section::Addition, None, Some(_)) if node.get("header").is_some() => {
-                self.push(&whole, id_node, Action::Add(Node::map([(METRIC_TABLE, node.clone())])));
+        let (lists_metrics, has_rows) =
+            (table.metrics.site.is_written, table.metric.site.is_written);
+        match self.section {
+            Section::Deletion if !lists_metrics => self.push(&whole, table.id.at(), Action::Delete),
+            Section::Addition if !lists_metrics && has_rows && table.header.site.is_written => {
+                let new = Node::map([(METRIC_TABLE, part.node.clone())]);
+                self.push(&whole, table.id.at(), Action::Add(new));
                 return Some(());
             }
-            (.., Some(misnamed)) => self.idle(
-                misnamed,
-                "list metrics under `metrics:`; only a whole new table has `header` and `metric`",
-            ),
-            _ if node.entries().iter().all(|entry| matches!(entry.name(), "id" | "title")) => {
-                self.idle(
-                    node,
-                    "list metrics under `metrics:`; a title is changed through `paths`",
-                );
+            _ if has_rows => {
+                let help = "list metrics under `metrics:`; only a whole new table has `header` and `metric`";
+                self.idle(table.metric.site.at(), help);
+            }
+            _ if !lists_metrics && settings.is_empty() && table.metric_order.is_none() => {
+                let help = "list metrics under `metrics:`; a title is changed through `paths`";
+                self.idle(part.site.at(), help);
             }
             _ => {}
         }
-        for item in self.list(fields.optional("metrics")) {
+        for item in table.metrics.iter() {
             self.metrics(&rows, item);
         }
-        if let Some(order) = fields.optional("metric_order") {
-            let keys = self.names(order)?;
-            self.push(&rows, order, Action::Order(keys));
+        if let Some(order) = &table.metric_order {
+            self.push(&rows, order.at(), Action::Order(order.value.clone()));
         }
-        for entry in SETTABLE.iter().filter_map(|key| node.entry(key)) {
+        for Part { node, site, .. } in settings {
             match self.section {
-                Section::Modification => self.push(
-                    &[&body[..], &[entry.name()]].concat(),
-                    &entry.key,
-                    self.action(&entry.value),
-                ),
-                Section::Addition => self.idle(
-                    &entry.key,
-                    "change it under `Modification`, or give a whole new table with `metric`",
-                ),
+                Section::Modification => {
+                    let path = [&body[..], &[site.key()]].concat();
+                    self.push(&path, site.at_key(), self.action(node));
+                }
+                Section::Addition => {
+                    let help =
+                        "change it under `Modification`, or give a whole new table with `metric`";
+                    self.idle(site.at_key(), help);
+                }
                 Section::Deletion => {}
             }
         }
         Some(())
     }
 
-    fn metrics(&mut self, rows: &[&str], item: &Node) -> Option<()> {
-        if let (Section::Deletion, Some(name)) = (self.section, item.text()) {
-            self.push(&[rows, &[name]].concat(), item, Action::Delete);
-            return Some(());
+    fn metrics(&mut self, rows: &[&str], item: &Part) {
+        if let Some(name) = item.node.text().filter(|_| !item.node.is_null()) {
+            match self.section {
+                Section::Deletion => {
+                    self.push(&[rows, &[name]].concat(), item.site.at(), Action::Delete)
+                }
+                _ => self.idle(item.site.at(), "give the metric's cells, indented below its name"),
+            }
         }
-        for metric in self.reader.map(item)? {
-            let path = [rows, &[metric.name()]].concat();
+        for metric in item.node.entries() {
+            let (path, place) = ([rows, &[metric.name()]].concat(), self.reader.place(&metric.key));
             if self.section != Section::Modification {
-                self.push(&path, &metric.key, self.action(&metric.value));
+                self.push(&path, place, self.action(&metric.value));
                 continue;
             }
-            for cell in self.reader.expect(
-                &metric.value,
-                "the cells to change, indented below the name",
-                metric.value.as_map(),
-            )? {
+            let Some(cells) = metric.value.as_map() else {
+                self.idle(place, "give the cells to change, indented below the name");
+                continue;
+            };
+            for cell in cells {
                 self.push(
                     &[&path[..], &[cell.name()]].concat(),
-                    &metric.key,
+                    place.clone(),
                     self.action(&cell.value),
                 );
             }
         }
-        Some(())
     }
 
-    fn whole_panel(&mut self, id: &str, at: &Node, node: &Node) -> Option<()> {
-        let action = if self.section == Section::Deletion {
-            self.reader.boolean(node)?.then_some(Action::Delete)?
-        } else {
-            let fields = self.reader.fields(node, "`whole_panel`", &[FILE, "content"])?;
-            let (file, content) =
-                (fields.required(self.reader, FILE)?, fields.required(self.reader, "content")?);
-            Action::Add(keyed(self.reader.text(file)?, content))
-        };
-        self.push(&[id], at, action);
-        Some(())
+    fn whole_panel(&mut self, part: &Part) -> Option<Action> {
+        let Part { node, site, .. } = part;
+        // A part that has neither shape is reported already.
+        self.reader.part::<serde_json::Value>(part)?;
+        if self.section == Section::Deletion {
+            let deletes: bool = self.reader.read_at(node, Shape::Bool, &site.path)?;
+            return deletes.then_some(Action::Delete);
+        }
+        let panel: WholePanel = self.reader.read_at(node, WholePanel::SHAPE, &site.path)?;
+        Some(Action::Add(keyed(&panel.file, &panel.content.node)))
     }
 
-    fn path(&mut self, panel: &str, item: &Node) -> Option<()> {
-        let fields = self.reader.fields(item, "an item of `paths`", &PATH_KEYS)?;
-        let path_node = fields.required(self.reader, "path")?;
-        let path = self.names(path_node)?;
-        let action = match (self.section, fields.optional("order")) {
+    fn path(&mut self, panel: &str, entry: &PathEntry) {
+        let action = match (self.section, &entry.order) {
             (Section::Deletion, _) => Action::Delete,
-            (_, Some(order)) => Action::Order(self.names(order)?),
-            (_, None) => fields.required(self.reader, "value").map(|value| self.action(value))?,
+            (_, Some(order)) => Action::Order(order.clone()),
+            (_, None) if entry.value.site.is_written => self.action(&entry.value.node),
+            (_, None) => {
+                let place = entry.value.site.at();
+                return self.reader.missing(
+                    place,
+                    "an item of `paths`",
+                    "value",
+                    "add `value` or `order`",
+                );
+            }
         };
-        self.push(&[&[panel], &super::parts(&path)[..]].concat(), path_node, action);
-        Some(())
+        self.push(&[&[panel], &super::parts(&entry.path)[..]].concat(), entry.path.at(), action);
     }
 
     fn action(&self, value: &Node) -> Action {
@@ -206,29 +195,15 @@ impl Entries<'_, '_> {
         }
     }
 
-    fn push(&mut self, path: &[&str], at: &Node, action: Action) {
+    fn push(&mut self, path: &[&str], place: Place, action: Action) {
         let path = path.iter().map(|&key| key.to_owned()).collect();
-        self.changes.push(Change { path, action, place: Some(self.reader.place(at)) });
-    }
-
-    fn list<'n>(&mut self, node: Option<&'n Node>) -> &'n [Node] {
-        node.and_then(|node| self.reader.list(node)).unwrap_or_default()
-    }
-
-    fn names(&mut self, list: &Node) -> Option<Vec<String>> {
-        self.reader
-            .list(list)?
-            .iter()
-            .map(|name| self.reader.text(name).map(str::to_owned))
-            .collect()
+        self.changes.push(Change { path, action, place: Some(place) });
     }
 
     /// Upstream passes over such entries, and the edit that someone meant is never made.
-    fn idle(&mut self, node: &Node, help: &str) {
+    fn idle(&mut self, place: Place, help: &str) {
         self.reader.report(
-            BAD_DELTA
-                .at(self.reader.place(node), "this part of the delta would have no effect")
-                .with_help(help),
+            BAD_DELTA.at(place, "this part of the delta would have no effect").with_help(help),
         );
     }
 }

@@ -6,9 +6,12 @@ use proptest::prelude::*;
 use proptest::sample::{select, subsequence};
 use rocsmith_base::source::Source;
 use rocsmith_base::yaml;
+use rocsmith_base::yaml::Node;
 
+use super::change::{VERSION_MARK, tree};
 use super::*;
-use crate::read::architecture;
+use crate::model::Architecture;
+use crate::read::{PANEL, TABLES, architecture};
 
 fn load(files: &Files, folder: &str) -> Architecture {
     let loaded = architecture(files, Path::new(folder), &mut Diagnostics::default());
@@ -87,7 +90,7 @@ proptest! {
         let empty = tempfile::tempdir().unwrap();
         let mut files = Files::new(empty.path());
         for (folder, panels) in [("from", from), ("to", to)] {
-            panels.iter().for_each(|(name, root)| files.write(Path::new(folder).join(name), yaml::emit(root)));
+            for (name, root) in panels.iter() { files.write(Path::new(folder).join(name), yaml::emit(root)); }
         }
         let (from, to) = (load(&files, "from"), load(&files, "to"));
         let text = write(&generate(&from, &to), &from, &to);

@@ -2,7 +2,7 @@
 
 use rocsmith_base::yaml::{self, Node};
 
-use super::{Action, Change, FILE, SECTIONS, VERSION, VERSION_MARK, parts, unkeyed};
+use super::change::{Action, Change, FILE, SECTIONS, VERSION, VERSION_MARK, parts, unkeyed};
 use crate::model::Architecture;
 use crate::read::{DESCRIPTIONS, METRIC_TABLE, PANEL, TABLES};
 

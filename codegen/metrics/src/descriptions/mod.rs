@@ -10,12 +10,21 @@ use std::path::{Path, PathBuf};
 
 use rocsmith_base::diagnostic::{Diagnostic, Diagnostics};
 use rocsmith_base::files::Files;
-use rocsmith_base::yaml::{Node, Reader};
+use rocsmith_base::yaml::Shape::{Named, Text};
+use rocsmith_base::yaml::{Entries, Node, Others, Part, Reader};
 
 use self::sections::Sections;
 use crate::model::{Arch, Architecture, Description};
 use crate::rules::RST_KEPT;
-use crate::{Layout, Metrics, rst, unit};
+use crate::tree::Metrics;
+use crate::{Layout, rst, unit};
+
+rocsmith_base::record! {
+    struct StoredDescription as "a description", others Others::Ignored => {
+        /// The description as reStructuredText.
+        rst: Option<Part> = Text;
+    }
+}
 
 /// Each file's tree: section, then metric name, then fields.
 #[derive(Debug, Default)]
@@ -39,15 +48,11 @@ impl DescriptionFiles {
             let source = found.keep(files.read_optional(&path))??;
             let reader = &mut Reader::new(&source, found);
             let root = reader.document()?;
-            for section in reader.map(&root)? {
-                for entry in reader.map(&section.value).unwrap_or_default() {
-                    let text = reader
-                        .map(&entry.value)
-                        .and(entry.value.get("rst"))
-                        .filter(|node| !node.is_null());
-                    if let Some(node) = text.filter(|node| reader.text(node).is_some()) {
-                        rst::check(reader, entry.name(), node, rst::Strictness::AllMarkup);
-                    }
+            let sections: Entries<Entries<StoredDescription>> =
+                reader.read(&root, Named(&Named(&StoredDescription::SHAPE)))?;
+            for (metric, description) in sections.iter().flat_map(|(_, section)| section.iter()) {
+                if let Some(text) = &description.rst {
+                    rst::check(reader, metric, &text.node, rst::Strictness::AllMarkup);
                 }
             }
             Some((path, root))
@@ -100,7 +105,9 @@ pub struct Update {
 
 impl Update {
     pub fn write(self, files: &mut Files) -> Result<Diagnostics, Diagnostic> {
-        self.trees.iter().try_for_each(|(path, tree)| files.write_yaml(path, tree))?;
+        for (path, tree) in self.trees.iter() {
+            files.write_yaml(path, tree)?;
+        }
         Ok(self.notes)
     }
 }
@@ -193,7 +200,9 @@ pub fn update(metrics: &Metrics, architecture: &Architecture) -> Update {
         drop_dead_defaults(&mut tree, |key| {
             !live.contains(&key) && is_all_default(stored, &own, path, key)
         });
-        update.trees.extend((stored.0.get(path) != Some(&tree)).then(|| (path.clone(), tree)));
+        if stored.0.get(path) != Some(&tree) {
+            update.trees.push((path.clone(), tree));
+        }
     }
     update
 }

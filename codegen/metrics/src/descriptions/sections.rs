@@ -1,7 +1,7 @@
 //! The section of the description files that each table's metrics go in.
 
-use crate::Metrics;
 use crate::model::{Arch, Row};
+use crate::tree::Metrics;
 
 /// The names by which upstream's manual looks up the gfx9 tables.
 const UPSTREAM: [(u32, &str); 34] = [

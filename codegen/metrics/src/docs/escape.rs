@@ -29,7 +29,7 @@ pub const RST: Markup = Markup {
     link: |text, url| format!("`{} <{}>`__", text.replace('<', "\\<"), address(url)),
 };
 
-pub const HTML: Markup = Markup {
+pub(crate) const HTML: Markup = Markup {
     text: html,
     code: |code| format!("<code>{}</code>", html(code)),
     emphasis: ["<em>", "</em>"],

@@ -1,16 +1,18 @@
 //! The metric reference, as Markdown, reStructuredText or one searchable page.
 
+mod definition;
 pub mod escape;
 mod manifest;
 mod site;
 
+use self::definition::{Definition, name};
 pub use self::manifest::write;
 
 use askama::Template;
 
 use self::escape::Markup;
-use crate::model::{Architecture, Content, Row};
-use crate::{Metrics, unit};
+use crate::model::{Architecture, Row};
+use crate::tree::Metrics;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -19,7 +21,7 @@ pub enum Format {
     Html,
 }
 
-pub const FORMATS: [Format; 3] = [Format::Markdown, Format::Rst, Format::Html];
+pub(crate) const FORMATS: [Format; 3] = [Format::Markdown, Format::Rst, Format::Html];
 
 /// File names and their text.
 pub fn render(
@@ -98,14 +100,6 @@ struct Entry {
     definition: Definition,
 }
 
-/// What a metric is on one architecture.
-#[derive(PartialEq)]
-struct Definition {
-    description: Option<String>,
-    /// Labels and their formulas or text.
-    facts: Vec<(String, String)>,
-}
-
 impl Page {
     fn of(architecture: &Architecture, markup: &Markup) -> Self {
         let heading =
@@ -135,41 +129,4 @@ impl Page {
         }
         Self { title: heading(architecture.name.to_string(), "metrics"), panels }
     }
-}
-
-impl Definition {
-    fn of(row: Row, markup: &Markup) -> Self {
-        let fact = |(column, cell): (&crate::model::Column, &crate::model::Cell)| {
-            let value = match &cell.content {
-                Content::Formula(formula) => (markup.code)(&formula.to_string()),
-                Content::Text(text) if column.is_unit() => (markup.text)(&unit::documented(text)),
-                Content::Text(text) if column.key != "tips" => (markup.text)(text),
-                Content::Flag(true) => (markup.code)("100 * value / peak"),
-                _ => return None,
-            };
-            Some(((markup.text)(&column.label), value))
-        };
-        let level = row
-            .metric
-            .level
-            .iter()
-            .map(|(level, _)| ("Level counter".to_owned(), (markup.code)(level)));
-        Self {
-            description: row.description().map(|description| {
-                markup.prose(description.rst.as_ref().unwrap_or(&description.plain))
-            }),
-            facts: row.cells().filter_map(fact).chain(level).collect(),
-        }
-    }
-
-    fn with_counters(mut self, row: Row, markup: &Markup) -> Self {
-        let counters: Vec<String> = row.counters().into_iter().map(markup.code).collect();
-        self.facts
-            .extend((!counters.is_empty()).then(|| ("Counters".to_owned(), counters.join(", "))));
-        self
-    }
-}
-
-fn name(row: Row<'_>) -> &str {
-    if row.table.channels.is_some() { "Each channel" } else { row.metric.name.trim() }
 }

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use askama::Template;
 
+use super::definition::{Definition, name};
 use super::escape::HTML;
-use super::{Definition, name};
-use crate::Metrics;
 use crate::model::Architecture;
+use crate::tree::Metrics;
 
 #[derive(Template)]
 #[template(path = "docs/reference.html", escape = "none")]

@@ -49,12 +49,12 @@ impl Function {
         TABLE[self as usize].1
     }
 
-    pub fn arity(self) -> RangeInclusive<usize> {
+    pub(crate) fn arity(self) -> RangeInclusive<usize> {
         TABLE[self as usize].2..=TABLE[self as usize].3
     }
 
     /// Whether a call with this many arguments reduces all dispatches to one number.
-    pub fn aggregates(self, arguments: usize) -> bool {
+    pub(crate) fn aggregates(self, arguments: usize) -> bool {
         match self {
             Self::Avg | Self::Sum | Self::Std | Self::Median | Self::Quantile => true,
             Self::Min | Self::Max => arguments == 1,

@@ -4,8 +4,10 @@ mod function;
 mod parse;
 mod print;
 mod probe;
+mod syntax;
 mod variable;
 
+pub use self::syntax::{Channel, Comparison, Expr, Kind, Operator};
 pub use function::Function;
 pub use parse::{SyntaxError, parse};
 pub use probe::nearly_equal;
@@ -13,115 +15,7 @@ pub use variable::{
     DISPATCH_COLUMNS, LEGACY_NAMES, UNIT_COLUMN, Variable, denominator, variable_names,
 };
 
-use rocsmith_base::source::Span;
-
-/// Formulas are equal when their trees are, whatever their spacing and redundant brackets.
-#[derive(Clone, Debug)]
-pub struct Expr {
-    pub kind: Kind,
-    /// Within the formula's text, not the file's.
-    pub span: Span,
-}
-
-impl PartialEq for Expr {
-    fn eq(&self, other: &Self) -> bool {
-        self.kind == other.kind
-    }
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Kind {
-    Number(f64),
-    Text(Box<str>),
-    None,
-    Variable(Box<str>),
-    /// A counter, or another column of the profiler's output.
-    Counter(Box<str>, Option<Channel>),
-    Negate(Box<Expr>),
-    Binary(Operator, Box<[Expr; 2]>),
-    Call(Function, Vec<Expr>),
-    /// The value, the two sides of the test, and the value otherwise.
-    Conditional(Comparison, Box<[Expr; 4]>),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Channel {
-    Number(u32),
-    /// The token of the table's `placeholder_range`.
-    Each,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Operator {
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Comparison {
-    NotEqual,
-    Equal,
-    LessOrEqual,
-    GreaterOrEqual,
-    Less,
-    Greater,
-}
-
-impl Operator {
-    pub fn symbol(self) -> &'static str {
-        ["+", "-", "*", "/"][self as usize]
-    }
-
-    /// Higher binds tighter. A conditional is 0.
-    pub fn precedence(self) -> u8 {
-        match self {
-            Self::Add | Self::Subtract => 1,
-            Self::Multiply | Self::Divide => 2,
-        }
-    }
-}
-
-impl Comparison {
-    /// Longer symbols first, so that `<=` is not read as `<`.
-    const ALL: [Self; 6] = [
-        Self::NotEqual,
-        Self::Equal,
-        Self::LessOrEqual,
-        Self::GreaterOrEqual,
-        Self::Less,
-        Self::Greater,
-    ];
-
-    pub fn symbol(self) -> &'static str {
-        ["!=", "==", "<=", ">=", "<", ">"][self as usize]
-    }
-}
-
 impl Expr {
-    pub fn operands(&self) -> &[Expr] {
-        match &self.kind {
-            Kind::Negate(operand) => std::slice::from_ref(operand),
-            Kind::Binary(_, operands) => &operands[..],
-            Kind::Conditional(_, parts) => &parts[..],
-            // Its arguments name metrics, so they are not part of the calculation.
-            Kind::Call(Function::WeightedAvg, _) => &[],
-            Kind::Call(_, arguments) => arguments,
-            _ => &[],
-        }
-    }
-
-    /// Visits this node and then all below it.
-    pub fn walk<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
-        visit(self);
-        self.operands().iter().for_each(|operand| operand.walk(visit));
-    }
-
-    pub fn any(&self, test: &impl Fn(&Expr) -> bool) -> bool {
-        test(self) || self.operands().iter().any(|operand| operand.any(test))
-    }
-
     /// Visits each counter read, directly or through a variable, with the node that asks for it.
     pub fn counters<'a>(&'a self, visit: &mut dyn FnMut(&'a str, &'a Expr)) {
         self.walk(&mut |node| match &node.kind {

@@ -6,7 +6,8 @@ use rocsmith_base::source::Span;
 use rocsmith_base::suggest::did_you_mean;
 use rocsmith_base::text::counted;
 
-use super::{Channel, Comparison, Expr, Function, Kind, Operator};
+use super::Function;
+use super::syntax::{Channel, Comparison, Expr, Kind, Operator};
 use crate::rules::{ARITY, FORMULA_SYNTAX, UNKNOWN_FUNCTION};
 
 const MAX_NESTING: usize = 100;

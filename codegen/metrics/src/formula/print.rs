@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use rocsmith_base::text::listed;
 
-use super::{Channel, Expr, Kind};
+use super::syntax::{Channel, Expr, Kind};
 
 impl Expr {
     pub fn precedence(&self) -> u8 {

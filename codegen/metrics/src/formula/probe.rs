@@ -1,6 +1,7 @@
 //! Compares formulas by value, so that the same sum written two ways is no finding.
 
-use super::{Channel, Expr, Function, Kind, Operator};
+use super::Function;
+use super::syntax::{Channel, Expr, Kind, Operator};
 
 impl Expr {
     /// The value for one made-up dispatch, on which each name has a value of its own.
@@ -39,7 +40,7 @@ impl Expr {
     }
 
     /// The same for what the first guard tests, or NaN if there is no guard.
-    pub fn probe_guard(&self) -> f64 {
+    pub(crate) fn probe_guard(&self) -> f64 {
         match &self.kind {
             Kind::Conditional(_, parts) => parts[1].probe() - parts[2].probe(),
             _ => self

@@ -2,7 +2,8 @@
 
 use std::sync::LazyLock;
 
-use super::{Expr, parse};
+use super::parse;
+use super::syntax::Expr;
 use crate::runtime::Normalisation;
 
 /// Present for every dispatch, and in no counter catalogue.

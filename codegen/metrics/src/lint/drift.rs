@@ -14,35 +14,39 @@ const MIN_ARCHITECTURES: usize = 3;
 /// These hold the hardware's limits, which differ by design.
 const HARDWARE_COLUMNS: [&str; 2] = ["peak", "pop"];
 
-type Twin<'a> = (&'a Arch, Row<'a>);
+type Namesake<'a> = (&'a Arch, Row<'a>);
 
 pub fn drift(
     architectures: &[Architecture],
     catalogue: Option<&Catalogue>,
     found: &mut Diagnostics,
 ) {
-    let mut twins: IndexMap<_, Vec<Twin>> = IndexMap::new();
+    let mut namesakes: IndexMap<_, Vec<Namesake>> = IndexMap::new();
     for Architecture { name, panels, .. } in architectures {
         for row in panels.iter().flat_map(|panel| panel.rows()) {
-            twins
+            namesakes
                 .entry((name.family(), row.table.id, &row.metric.name))
                 .or_default()
                 .push((name, row));
         }
     }
     found.extend(
-        twins
+        namesakes
             .values()
-            .filter(|twins| twins.len() >= MIN_ARCHITECTURES)
-            .filter_map(|twins| odd_one_out(twins, catalogue)),
+            .filter(|namesakes| namesakes.len() >= MIN_ARCHITECTURES)
+            .filter_map(|namesakes| odd_one_out(namesakes, catalogue)),
     );
 }
 
-fn odd_one_out(twins: &[Twin], catalogue: Option<&Catalogue>) -> Option<Diagnostic> {
-    let columns =
-        twins[0].1.table.columns.iter().filter(|column| column.is_unit() || column.holds_formulas);
+fn odd_one_out(namesakes: &[Namesake], catalogue: Option<&Catalogue>) -> Option<Diagnostic> {
+    let columns = namesakes[0]
+        .1
+        .table
+        .columns
+        .iter()
+        .filter(|column| column.is_unit() || column.holds_formulas);
     columns.filter(|column| !HARDWARE_COLUMNS.contains(&&*column.key)).find_map(|column| {
-        let cells: Vec<&Cell> = twins
+        let cells: Vec<&Cell> = namesakes
             .iter()
             .map(|(_, row)| {
                 row.cells().find(|(own, _)| own.key == column.key).map(|(_, cell)| cell)
@@ -55,8 +59,8 @@ fn odd_one_out(twins: &[Twin], catalogue: Option<&Catalogue>) -> Option<Diagnost
         else {
             return None;
         };
-        let (arch, row) = twins[odd];
-        let others = || twins.iter().filter(|(other, _)| *other != arch);
+        let (arch, row) = namesakes[odd];
+        let others = || namesakes.iter().filter(|(other, _)| *other != arch);
         let cannot_use = |arch: &Arch, row: Row| {
             catalogue.is_some_and(|catalogue| {
                 row.counters().iter().any(|name| catalogue.lacks(arch, name))

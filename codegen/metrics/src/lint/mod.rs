@@ -2,28 +2,19 @@
 
 mod drift;
 mod names;
+mod setting;
 mod shape;
 mod slips;
 
+pub use self::setting::Setting;
 pub use drift::drift;
 
-use rocsmith_base::diagnostic::{Diagnostic, Diagnostics};
-use rocsmith_base::source::Span;
+use rocsmith_base::diagnostic::Diagnostics;
 use rocsmith_base::suggest::{SUGGESTIONS, nearest};
 use rocsmith_base::text::{counted, quoted};
 
-use crate::catalogue::Catalogue;
-use crate::model::{Arch, Cell, Panel, Row};
+use crate::model::{Panel, Row};
 use crate::rules::{NO_DESCRIPTION, UNUSED_DESCRIPTION};
-
-/// What a panel is checked against.
-pub struct Setting<'a> {
-    pub arch: &'a Arch,
-    /// The project's architectures, for saying which do have a counter.
-    pub all_archs: &'a [&'a Arch],
-    pub catalogue: Option<&'a Catalogue>,
-    pub variables: &'a [String],
-}
 
 pub fn panel(panel: &Panel, setting: &Setting) -> Diagnostics {
     let mut found = Diagnostics::default();
@@ -70,19 +61,5 @@ fn descriptions(panel: &Panel, found: &mut Diagnostics) {
             quoted(unused_names())
         );
         found.push(UNUSED_DESCRIPTION.at(panel.source.at(first.span), message));
-    }
-}
-
-/// Attaches a fix to a finding at `part` of a cell, if that part can be found in the file.
-fn fixable(
-    finding: Diagnostic,
-    row: Row,
-    cell: &Cell,
-    part: Span,
-    fix: Option<String>,
-) -> Diagnostic {
-    match fix.filter(|_| cell.locate(&row.panel.source, part).is_some()) {
-        Some(fix) => finding.with_fix(fix),
-        None => finding,
     }
 }

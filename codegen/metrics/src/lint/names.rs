@@ -2,37 +2,49 @@
 
 use rocsmith_base::diagnostic::{Diagnostic, Diagnostics};
 use rocsmith_base::source::{Place, Span};
-use rocsmith_base::suggest::nearest;
+use rocsmith_base::suggest::{SUGGESTIONS, nearest};
 use rocsmith_base::text::listed;
 
-use super::{Setting, fixable};
+use super::setting::{Setting, fixable};
 use crate::catalogue::Catalogue;
 use crate::formula::{DISPATCH_COLUMNS, Kind, LEGACY_NAMES, Variable, variable_names};
 use crate::model::Row;
 use crate::rules::{FOREIGN_COUNTER, UNKNOWN_COUNTER, UNKNOWN_VARIABLE};
 
+/// Each unknown variable is reported once per metric.
 pub fn variables(row: Row, setting: &Setting, found: &mut Diagnostics) {
-    let declared = || setting.variables.iter().map(String::as_str);
     let mut reported = Vec::new();
     for (_, cell, formula) in row.formulas() {
         formula.walk(&mut |node| {
             let Kind::Variable(name) = &node.kind else { return };
-            let is_known = Variable::named(name).is_some() || declared().any(|known| known == &**name) || is_legacy(row, name);
-            if is_known || reported.contains(&name) {
-                return;
+            let is_declared = setting.variables.iter().any(|known| known == &**name);
+            let is_known = Variable::named(name).is_some() || is_declared || is_legacy(row, name);
+            if !is_known && !reported.contains(&name) {
+                reported.push(name);
+                let (finding, fix) = unknown_variable(name, setting, row.place_in(cell, node.span));
+                let finding = finding.with_subject(row.subject(name));
+                found.push(fixable(finding, row, cell, node.span, fix));
             }
-            reported.push(name);
-            let near = nearest(name, declared().chain(variable_names().map(|name| name as &str)));
-            let help = match near {
-                _ if &**name == "normUnit" => "`$normUnit` belongs in the unit; divide by `$denom` here".to_owned(),
-                Some(near) => format!("did you mean `${near}`?"),
-                None => "if your profiler defines it, list it in `variables` under `[metrics]` in rocsmith.toml".to_owned(),
-            };
-            let finding = UNKNOWN_VARIABLE.at(row.place_in(cell, node.span), format!("unknown variable `${name}`"));
-            let fix = near.filter(|near| near.eq_ignore_ascii_case(name)).map(|near| format!("${near}"));
-            found.push(fixable(finding.with_help(help).with_subject(row.subject(name)), row, cell, node.span, fix));
         });
     }
+}
+
+/// The finding, and the text that certainly belongs there.
+fn unknown_variable(name: &str, setting: &Setting, place: Place) -> (Diagnostic, Option<String>) {
+    let declared = setting.variables.iter().map(String::as_str);
+    let near = nearest(name, declared.chain(variable_names().map(|name| name as &str)));
+    let help = match near {
+        _ if name == "normUnit" => {
+            "`$normUnit` belongs in the unit; divide by `$denom` here".to_owned()
+        }
+        Some(near) => format!("did you mean `${near}`?"),
+        None => "if your profiler defines it, list it in `variables` under `[metrics]` in \
+                 rocsmith.toml"
+            .to_owned(),
+    };
+    let finding = UNKNOWN_VARIABLE.at(place, format!("unknown variable `${name}`"));
+    let fix = near.filter(|near| near.eq_ignore_ascii_case(name)).map(|near| format!("${near}"));
+    (finding.with_help(help), fix)
 }
 
 /// Each counter is reported once per metric, though every cell is likely to use it.
@@ -54,7 +66,8 @@ pub fn counters(row: Row, setting: &Setting, found: &mut Diagnostics) {
             } else {
                 node.span
             };
-            let (finding, near) = missing(row, setting, catalogue, name, row.place_in(cell, span));
+            let (finding, near) =
+                missing(row, setting, catalogue, name, row.place_in(cell, span), found);
             found.push(if is_direct {
                 fixable(
                     finding,
@@ -72,7 +85,9 @@ pub fn counters(row: Row, setting: &Setting, found: &mut Diagnostics) {
         && catalogue.lacks(setting.arch, level)
         && !seen.contains(&&**level)
     {
-        found.push(missing(row, setting, catalogue, level, row.panel.source.at(*span)).0);
+        let (finding, _) =
+            missing(row, setting, catalogue, level, row.panel.source.at(*span), found);
+        found.push(finding);
     }
 }
 
@@ -83,6 +98,7 @@ fn missing(
     catalogue: &Catalogue,
     name: &str,
     place: Place,
+    earlier: &Diagnostics,
 ) -> (Diagnostic, Option<String>) {
     let arch = setting.arch;
     let mut others: Vec<&str> = catalogue.chips_with(name).collect();
@@ -97,7 +113,11 @@ fn missing(
             .at(place, format!("{arch} has no counter `{name}`"))
             .with_note(format!("it exists on {}", listed(others))),
     };
-    let near = nearest(name, catalogue.names_on(arch).chain(DISPATCH_COLUMNS));
+    let near = if earlier.len() < SUGGESTIONS {
+        nearest(name, catalogue.names_on(arch).chain(DISPATCH_COLUMNS))
+    } else {
+        None
+    };
     let help = match near {
         _ if Variable::named(name).is_some() => format!("did you mean the variable `${name}`?"),
         Some(near) => format!("the nearest name on {arch} is `{near}`"),

@@ -3,7 +3,7 @@
 use rocsmith_base::diagnostic::Diagnostics;
 use rocsmith_base::source::Span;
 
-use super::fixable;
+use super::setting::fixable;
 use crate::formula::{Comparison, Expr, Function, Kind, Operator, nearly_equal};
 use crate::model::Row;
 use crate::rules::{

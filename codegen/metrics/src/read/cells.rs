@@ -2,16 +2,13 @@
 
 use rocsmith_base::suggest::did_you_mean;
 use rocsmith_base::text::quoted;
-use rocsmith_base::yaml::{Entry, Node, Reader};
+use rocsmith_base::yaml::{Entry, Node, Reader, Shape};
 
+use super::keys::{LEVEL, ROW};
 use crate::formula;
 use crate::model::{Cell, Column, Content, Metric, MetricId, Table, subject};
 use crate::rules::{CELL_KEY, CELLS_MISMATCH};
 
-const LEVEL: &str = "coll_level";
-pub const WEIGHTS: &str = "_weighted_avg";
-/// Keys of a metric that need no column.
-const ASIDES: [&str; 5] = [LEVEL, "alias", "tips", WEIGHTS, "_collectable_id"];
 /// A boolean, and optional, where every other column's cell is neither.
 const DERIVED_PERCENTAGE: &str = "pct_of_peak";
 
@@ -24,15 +21,20 @@ pub fn metric(
     is_chart: bool,
 ) -> Option<Metric> {
     let has_column = |key: &str| table.columns.iter().any(|column| column.key == key);
-    let is_aside =
-        |key: &str| !has_column(key) && (ASIDES.contains(&key) || is_chart && key == "unit");
+    let is_aside = |key: &str| {
+        !has_column(key)
+            && (ROW.keys.iter().any(|aside| aside.name == key) || is_chart && key == "unit")
+    };
+    if row.value.as_map().is_none() && !row.value.is_null() {
+        return None;
+    }
     let entries: Vec<&Entry> =
-        reader.map(&row.value)?.iter().filter(|entry| !is_aside(entry.name())).collect();
+        row.value.entries().iter().filter(|entry| !is_aside(entry.name())).collect();
     let mut cells = Vec::with_capacity(entries.len());
     for (entry, column) in entries.iter().zip(match_columns(reader, table, row, &entries)) {
-        cells.extend(
-            column.and_then(|column| cell(reader, table, row.name(), column, &entry.value)),
-        );
+        if let Some(column) = column {
+            cells.extend(cell(reader, table, row.name(), column, &entry.value));
+        }
     }
     let in_column =
         cells.iter().find(|cell| table.columns[cell.column].is_unit()).map(|cell| &cell.node);
@@ -41,8 +43,11 @@ pub fn metric(
         .filter(|node| !is_blank(node))
         .and_then(Node::text)
         .map(str::to_owned);
-    let level =
-        row.value.get(LEVEL).and_then(|node| Some((reader.text(node)?.to_owned(), node.span)));
+    let level = row
+        .value
+        .get(LEVEL)
+        .filter(|node| !node.is_null())
+        .and_then(|node| Some((node.text()?.to_owned(), node.span)));
     Some(Metric { id, name: row.name().to_owned(), span: row.key.span, cells, unit, level })
 }
 
@@ -122,11 +127,11 @@ fn cell(
     if is_blank(node) {
         cell.content = Content::Blank;
     } else if key == DERIVED_PERCENTAGE {
-        cell.content = Content::Flag(reader.boolean(node)?);
+        cell.content = Content::Flag(reader.read(node, Shape::Bool)?);
     } else if !holds_formulas {
-        cell.content = Content::Text(reader.text(node)?.to_owned());
+        cell.content = Content::Text(node.text()?.to_owned());
     } else {
-        let text = reader.expect(node, "a formula", node.text())?;
+        let text = node.text()?;
         match formula::parse(text, table.channels.as_ref().map(|channels| &*channels.token)) {
             Ok(formula) => cell.content = Content::Formula(formula),
             Err(error) => {

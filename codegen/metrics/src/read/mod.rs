@@ -1,6 +1,8 @@
 //! From an architecture's folder to its panels.
 
 mod cells;
+pub(crate) mod keys;
+mod pyyaml;
 mod table;
 
 use std::path::{Path, PathBuf};
@@ -8,28 +10,18 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rayon::prelude::*;
+use rocsmith_base::lex::Name;
 
-pub(super) use self::cells::WEIGHTS;
-pub(super) use self::table::{KEYS as TABLE_KEYS, KINDS as TABLE_KINDS};
+pub use self::keys::{DESCRIPTIONS, METRIC_TABLE, PANEL, TABLES, WEIGHTS};
 use rocsmith_base::diagnostic::{Diagnostics, Severity};
 use rocsmith_base::files::{Files, file_name};
 use rocsmith_base::source::Source;
-use rocsmith_base::yaml::{Entry, Node, Reader};
+use rocsmith_base::yaml::{Lenient, Located, Node, Part, Reader};
 
+use self::keys::{DescriptionEntry, PanelFile};
 use crate::model::{Arch, Architecture, Description, Panel};
 use crate::rst;
 use crate::rules::{NO_PLAIN_TEXT, UNCHECKED, WRONG_ID};
-
-pub const PANEL: &str = "Panel Config";
-pub const TABLES: &str = "data source";
-pub const DESCRIPTIONS: &str = "metrics_description";
-pub const METRIC_TABLE: &str = "metric_table";
-
-pub(super) const FILE_KEYS: [&str; 2] = [PANEL, "Metric Description"];
-/// The first three are required.
-pub(super) const PANEL_KEYS: [&str; 7] =
-    ["id", "title", TABLES, DESCRIPTIONS, "alias", "experimental", "description"];
-pub(super) const DESCRIPTION_KEYS: [&str; 3] = ["plain", "rst", "unit"];
 
 /// The panel that holds what has no place in the template.
 const UNLISTED_PANEL: u32 = 3000;
@@ -85,36 +77,35 @@ fn panel(source: &Source, root: Arc<Node>, found: &mut Diagnostics) -> Option<Pa
         );
         return None;
     }
-    let node = reader.fields(&root, "a panel file", &FILE_KEYS)?.required(reader, PANEL)?;
-    let fields = reader.fields(node, "a panel", &PANEL_KEYS)?;
-    let [id_node, title_node, tables] =
-        ["id", "title", TABLES].map(|key| fields.required(reader, key));
-    let id = id_node.and_then(|node| panel_id(reader, node));
-    let title = title_node.and_then(|node| reader.text(node));
+    pyyaml::check(reader, &root);
+    let PanelFile { panel, .. } = reader.read(&root, PanelFile::SHAPE)?;
+    let id = panel.id.0.as_ref().and_then(|id| panel_id(reader, id));
 
-    let entries =
-        fields.optional(DESCRIPTIONS).and_then(|node| reader.map(node)).unwrap_or_default();
-    let mut descriptions: Vec<_> =
-        entries.iter().filter_map(|entry| description(reader, entry)).collect();
-    let items = tables.and_then(|node| reader.list(node));
-    let tables: Vec<_> = items
-        .unwrap_or_default()
+    let mut descriptions = Vec::new();
+    for (metric, Lenient(entry)) in
+        panel.metrics_description.0.iter().flat_map(|entries| entries.iter())
+    {
+        if let Some(entry) = entry {
+            descriptions.push(description(reader, metric, entry));
+        }
+    }
+    let tables: Vec<_> = panel
+        .tables
+        .0?
         .iter()
-        .map(|item| table::read(reader, item, &mut descriptions))
+        .map(|item| table::read(reader, item.0.as_ref()?, &mut descriptions))
         .collect();
-    let is_experimental = fields.optional("experimental").and_then(|node| reader.boolean(node));
-    let alias = fields.optional("alias").and_then(|node| reader.text(node)).map(str::to_owned);
     table::check_ids(reader, id, tables.iter().flatten());
-    items?;
+    let title = panel.title.0?;
     Some(Panel {
         source: source.clone(),
         id: id?,
-        id_span: id_node?.span,
-        title: title?.to_owned(),
-        title_span: title_node?.span,
-        alias,
-        is_experimental: is_experimental == Some(true) || id == Some(UNLISTED_PANEL),
-        is_legacy: node.get(DESCRIPTIONS).is_none(),
+        id_span: panel.id.0?.at().span,
+        title_span: title.place.span,
+        title: title.text,
+        alias: panel.alias.0.flatten(),
+        is_experimental: panel.experimental.0 == Some(true) || id == Some(UNLISTED_PANEL),
+        is_legacy: !panel.metrics_description.site.is_written,
         descriptions: by_metric(descriptions),
         tables: tables.into_iter().collect::<Option<_>>()?,
         root,
@@ -130,8 +121,8 @@ fn by_metric(descriptions: Vec<Description>) -> IndexMap<String, Description> {
     by_metric
 }
 
-fn panel_id(reader: &mut Reader, node: &Node) -> Option<u32> {
-    let id: u32 = reader.integer(node)?;
+fn panel_id(reader: &mut Reader, given: &Located<u32>) -> Option<u32> {
+    let id = given.value;
     let name = file_name(reader.source.path());
     let (message, help) = if !id.is_multiple_of(100) || id > 9900 {
         (
@@ -146,42 +137,33 @@ fn panel_id(reader: &mut Reader, node: &Node) -> Option<u32> {
     } else {
         return Some(id);
     };
-    reader.report(WRONG_ID.at(reader.place(node), message).with_help(help));
+    reader.report(WRONG_ID.at(given.at(), message).with_help(help));
     None
 }
 
-fn description(reader: &mut Reader, entry: &Entry) -> Option<Description> {
-    let metric = entry.name();
-    let [plain, rst, unit] = match entry.value.as_map() {
-        Some(_) => {
-            let fields = reader.fields(&entry.value, "a description", &DESCRIPTION_KEYS)?;
-            DESCRIPTION_KEYS.map(|key| fields.optional(key))
-        }
-        None => [Some(&entry.value).filter(|value| !value.is_null()), None, None],
-    };
-    let mut text = |node: Option<&Node>| {
-        Some(reader.text(node?)?.to_owned()).filter(|text| !text.trim().is_empty())
-    };
+fn description(reader: &mut Reader, metric: &Name, entry: &DescriptionEntry) -> Description {
+    let is_said = |text: &&str| !text.trim().is_empty();
+    let text = |part: &Option<Part>| part.as_ref()?.node.text().filter(is_said).map(str::to_owned);
     let description = Description {
-        metric: metric.to_owned(),
-        span: entry.key.span,
-        plain: text(plain).unwrap_or_default(),
-        rst: text(rst),
-        unit: text(unit),
+        metric: metric.text.clone(),
+        span: metric.place.span,
+        plain: text(&entry.plain).unwrap_or_default(),
+        rst: text(&entry.rst),
+        unit: entry.unit.as_deref().filter(is_said).map(str::to_owned),
     };
     if description.plain.is_empty() {
-        let found = NO_PLAIN_TEXT.at(
-            reader.place(&entry.key),
-            format!("the description of `{metric}` has no plain text"),
-        );
+        let found = NO_PLAIN_TEXT
+            .at(metric.at(), format!("the description of `{metric}` has no plain text"));
         reader.report(
-            found.with_help("give it text, or a `plain:` key beside `rst:`").with_subject(metric),
+            found
+                .with_help("give it text, or a `plain:` key beside `rst:`")
+                .with_subject(&metric.text),
         );
     }
-    match (rst, plain) {
-        (Some(node), _) => rst::check(reader, metric, node, rst::Strictness::AllMarkup),
-        (None, Some(node)) => rst::check(reader, metric, node, rst::Strictness::Backticks),
+    match (&entry.rst, &entry.plain) {
+        (Some(rst), _) => rst::check(reader, metric, &rst.node, rst::Strictness::AllMarkup),
+        (None, Some(plain)) => rst::check(reader, metric, &plain.node, rst::Strictness::Backticks),
         (None, None) => {}
     }
-    Some(description)
+    description
 }

@@ -1,25 +1,14 @@
 //! One item of a panel's `data source`.
 
+use rocsmith_base::lex::Name;
 use rocsmith_base::suggest::{did_you_mean, nearest};
-use rocsmith_base::yaml::{Entry, MISSING_KEY, Node, Reader};
+use rocsmith_base::yaml::{Entries, Entry, Located, Node, Reader, WRONG_TYPE};
 
-use super::{METRIC_TABLE, cells};
+use super::cells;
+use super::keys::{DataSource, KINDS, METRIC_TABLE};
 use crate::model::{Channels, Column, Description, MAX_CHANNELS, MetricId, Table};
 use crate::rules::{PLACEHOLDER, UNEVALUATED_LABEL, UNKNOWN_TABLE_KIND, WRONG_ID};
 
-pub const KINDS: [&str; 4] = [METRIC_TABLE, "raw_csv_table", "pc_sampling_table", "None"];
-pub const KEYS: [&str; 10] = [
-    "id",
-    "title",
-    "header",
-    "metric",
-    "source",
-    "columnwise",
-    "comparable",
-    "cli_style",
-    "tui_style",
-    "style",
-];
 const PLACEHOLDER_RANGE: &str = "placeholder_range";
 
 /// Keys whose cells are formulas by convention.
@@ -53,40 +42,51 @@ const EVALUATED_LABELS: &[&str] = &[
 /// Panels of the first era describe a metric in a `tips` cell, which goes to `descriptions`.
 pub fn read(
     reader: &mut Reader,
-    item: &Node,
+    item: &DataSource,
     descriptions: &mut Vec<Description>,
 ) -> Option<Table> {
-    let only = item.as_map().and_then(|entries| entries.first().filter(|_| entries.len() == 1));
-    let entry = reader.expect(item, "a table's kind, with its keys indented below", only)?;
-    let kind = entry.name();
-    if !KINDS.contains(&kind) {
-        let found =
-            UNKNOWN_TABLE_KIND.at(reader.place(&entry.key), format!("unknown table kind `{kind}`"));
-        reader.report(found.with_help(did_you_mean(kind, KINDS)).with_subject(kind));
+    let [(kind, entry)] = &item[..] else {
+        let finding =
+            WRONG_TYPE.at(item.at(), "expected a table's kind, with its keys indented below");
+        reader.report(finding.with_help("start each table with a line such as `- metric_table:`"));
+        return None;
+    };
+    let kinds = KINDS.keys.iter().map(|key| key.name);
+    if !kinds.clone().any(|known| known == kind.text) {
+        let found = UNKNOWN_TABLE_KIND.at(kind.at(), format!("unknown table kind `{kind}`"));
+        reader.report(found.with_help(did_you_mean(kind, kinds)).with_subject(&kind.text));
     }
-    let fields = reader.fields(&entry.value, "a table", &KEYS)?;
-    let id_node = fields.required(reader, "id")?;
+    if entry.0.is_none() && entry.site.is_empty {
+        reader.missing(kind.at(), "a table", "id", "indent the table's keys below its kind");
+    }
+    let entry = entry.0.as_ref()?;
     let mut table = Table {
-        kind: kind.to_owned(),
-        id: reader.integer(id_node)?,
-        id_span: id_node.span,
-        title: fields.optional("title").and_then(|node| reader.text(node)).map(str::to_owned),
+        kind: kind.text.clone(),
+        id: entry.id.value,
+        id_span: entry.id.at().span,
+        title: entry.title.0.clone().flatten(),
         columns: Vec::new(),
         metrics: Vec::new(),
         positions: Default::default(),
         channels: None,
     };
-    if kind != METRIC_TABLE {
+    if kind.text != METRIC_TABLE {
         return Some(table);
     }
-    let [header, rows] = ["header", "metric"].map(|key| fields.required(reader, key));
-    table.columns = columns(reader, header?, table.id)?;
+    let needed = [&entry.header.site, &entry.metric.site];
+    for site in needed.iter().filter(|site| !site.is_written) {
+        reader.missing(site.at(), "a metric table", site.key(), "add it to this mapping");
+    }
+    if needed.iter().any(|site| !site.is_written) {
+        return None;
+    }
+    table.columns = columns(reader, &entry.header, table.id);
     let (ranges, rows): (Vec<_>, Vec<_>) =
-        reader.map(rows?)?.iter().partition(|row| row.name() == PLACEHOLDER_RANGE);
+        entry.metric.node.entries().iter().partition(|row| row.name() == PLACEHOLDER_RANGE);
     if let Some(range) = ranges.first() {
         table.channels = Some(channels(reader, range, &rows)?);
     }
-    let is_chart = fields.optional("cli_style").and_then(Node::text) == Some("mem_chart");
+    let is_chart = matches!(&entry.cli_style.0, Some(Some(style)) if style == "mem_chart");
     for (position, row) in rows.into_iter().enumerate() {
         let metric =
             cells::metric(reader, &table, MetricId { table: table.id, position }, row, is_chart);
@@ -111,7 +111,7 @@ pub fn read(
     Some(table)
 }
 
-pub fn check_ids<'a>(
+pub(crate) fn check_ids<'a>(
     reader: &mut Reader,
     panel: Option<u32>,
     tables: impl Iterator<Item = &'a Table>,
@@ -140,14 +140,18 @@ pub fn check_ids<'a>(
     }
 }
 
-fn columns(reader: &mut Reader, header: &Node, table: u32) -> Option<Vec<Column>> {
-    let entries = reader.map(header)?;
+fn columns(reader: &mut Reader, header: &Located<Entries<Name>>, table: u32) -> Vec<Column> {
     if header.get("metric").is_none() {
-        let found = MISSING_KEY.at(reader.place(header), "a header needs the key `metric`");
-        reader.report(found.with_help("begin it with `metric: Metric`, the column of names"));
+        reader.missing(
+            header.at(),
+            "a header",
+            "metric",
+            "begin it with `metric: Metric`, the column of names",
+        );
     }
-    let column = |entry: &Entry| {
-        let (key, label) = (entry.name(), reader.text(&entry.value)?);
+    let mut columns = Vec::new();
+    for (key, given) in header.iter().filter(|(key, _)| key.text != "metric") {
+        let (key, label) = (key.text.as_str(), given.text.as_str());
         let is_evaluated = EVALUATED_LABELS.contains(&label.strip_suffix(" Req").unwrap_or(label));
         let is_meant_to_be = FORMULA_KEYS.contains(&key) || key.starts_with("ea ");
         if is_meant_to_be && !is_evaluated {
@@ -155,19 +159,17 @@ fn columns(reader: &mut Reader, header: &Node, table: u32) -> Option<Vec<Column>
                 .map_or("use a label such as `Avg`, `Min`, `Max` or `Value`".to_owned(), |near| {
                     format!("did you mean `{near}`?")
                 });
-            let found = UNEVALUATED_LABEL.at(
-                reader.place(&entry.value),
-                format!("formulas under the label `{label}` are shown as text"),
-            );
+            let found = UNEVALUATED_LABEL
+                .at(given.at(), format!("formulas under the label `{label}` are shown as text"));
             reader.report(found.with_help(help).with_subject(format!("{table} {key}")));
         }
-        Some(Column {
+        columns.push(Column {
             key: key.to_owned(),
             label: label.to_owned(),
             holds_formulas: is_evaluated || is_meant_to_be,
-        })
-    };
-    entries.iter().filter(|entry| entry.name() != "metric").map(column).collect()
+        });
+    }
+    columns
 }
 
 fn channels(reader: &mut Reader, range: &Entry, rows: &[&Entry]) -> Option<Channels> {

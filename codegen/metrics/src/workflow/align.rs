@@ -8,7 +8,7 @@ use crate::model::{Architecture, Panel};
 use crate::read::{DESCRIPTIONS, PANEL, TABLES};
 use crate::rules::TEMPLATE_MISMATCH;
 
-pub fn align(
+pub(crate) fn align(
     files: &mut Files,
     older: &Architecture,
     latest: &Architecture,

@@ -8,9 +8,9 @@ use rocsmith_base::json;
 use rocsmith_base::text::{counted, listed};
 use serde::{Deserialize, Serialize};
 
-use crate::Metrics;
 use crate::model::{Arch, MetricId};
 use crate::rules::RENUMBERED;
+use crate::tree::Metrics;
 
 const VERSION: u32 = 1;
 const EXAMPLES: usize = 4;
@@ -33,15 +33,15 @@ pub fn record(files: &mut Files, metrics: &Metrics) -> Result<(), Diagnostic> {
     let mut record = Record { version: VERSION, archs: BTreeMap::new() };
     for architecture in &metrics.architectures {
         let tables = record.archs.entry(architecture.name.clone()).or_default();
-        architecture
-            .rows()
-            .for_each(|row| tables.entry(row.table.id).or_default().push(row.metric.name.clone()));
+        for row in architecture.rows() {
+            tables.entry(row.table.id).or_default().push(row.metric.name.clone());
+        }
     }
     files.regenerate(metrics.layout.ids(), &json::pretty(&record));
     Ok(())
 }
 
-pub fn warn_of_renumbering(
+pub(crate) fn warn_of_renumbering(
     files: &Files,
     metrics: &Metrics,
     found: &mut Diagnostics,

@@ -3,9 +3,11 @@
 
 mod align;
 mod ids;
+mod prepared;
 mod promote;
 mod requests;
 
+pub use self::prepared::Prepared;
 use rayon::prelude::*;
 use rocsmith_base::baseline::Baseline;
 use rocsmith_base::diagnostic::{Diagnostic, Diagnostics, Severity};
@@ -15,14 +17,8 @@ use rocsmith_base::text::counted;
 use crate::hashes::Database;
 use crate::model::{Arch, Architecture};
 use crate::rules::{FOREIGN_COUNTER, STALE_SET, UNCHECKED, UNSYNCED, WRONG_AGGREGATE};
-use crate::{Layout, Metrics, check, delta, descriptions, docs, sets};
-
-/// What [`prepare`] found and did, for the person who confirms it.
-#[derive(Debug, Default)]
-pub struct Prepared {
-    pub story: Vec<String>,
-    pub diagnostics: Diagnostics,
-}
+use crate::tree::Metrics;
+use crate::{Layout, check, delta, descriptions, docs, sets};
 
 /// Applies hand-written deltas, promotes a new architecture, and updates templates and sets.
 ///
@@ -39,9 +35,9 @@ pub fn prepare(
         Some(database) => database.changes_to(&database.refreshed(files, layout)?),
         None => Default::default(),
     };
-    prepared.story.extend(changes.sentences().into_iter().map(|(_, sentence)| sentence));
+    prepared.steps.extend(changes.sentences().into_iter().map(|(_, sentence)| sentence));
     let is_adoption =
-        database.is_none() || prepared.story.is_empty() && !files.is_file(layout.ids());
+        database.is_none() || prepared.steps.is_empty() && !files.is_file(layout.ids());
 
     if requests::apply(files, &metrics, database.as_ref(), &changes, &mut prepared)? {
         let explained = |finding: Diagnostic| {
@@ -50,7 +46,7 @@ pub fn prepare(
         metrics = Metrics::load(files, layout)
             .map_err(|found| found.into_iter().map(explained).collect::<Diagnostics>())?;
     }
-    if promote::found_families(files, &metrics, &changes, &mut prepared.story)? {
+    if promote::add_family_templates(files, &metrics, &changes, &mut prepared.steps)? {
         metrics = Metrics::load(files, layout)?;
     }
     if promote::update_templates(
@@ -59,33 +55,32 @@ pub fn prepare(
         database.as_ref(),
         &changes,
         latest,
-        &mut prepared.story,
+        &mut prepared.steps,
     )? {
         metrics = Metrics::load(files, layout)?;
     }
     ids::warn_of_renumbering(files, &metrics, &mut prepared.diagnostics)?;
-    renumber_sets(files, &metrics, &mut prepared.story);
+    renumber_sets(files, &metrics, &mut prepared.steps);
     if is_adoption && !files.is_file(&layout.baseline) {
-        adopt(files, layout, &mut prepared.story);
+        adopt(files, layout, &mut prepared.steps);
     }
     Ok(prepared)
 }
 
-fn renumber_sets(files: &mut Files, metrics: &Metrics, story: &mut Vec<String>) {
+fn renumber_sets(files: &mut Files, metrics: &Metrics, steps: &mut Vec<String>) {
     let mut found = Diagnostics::default();
     for architecture in &metrics.architectures {
         sets::check(files, &metrics.layout, architecture, &mut found);
     }
     found.retain(|finding| finding.rule == &STALE_SET);
     let fixed = rocsmith_base::fix::apply(files, &found);
-    story
-        .extend((fixed > 0).then(|| {
-            format!("{} in the sets files will follow the metrics", counted(fixed, "id"))
-        }));
+    if fixed > 0 {
+        steps.push(format!("{} in the sets files will follow the metrics", counted(fixed, "id")));
+    }
 }
 
 /// Records what an existing tree is known to get wrong, where the profiler still runs.
-fn adopt(files: &mut Files, layout: &Layout, story: &mut Vec<String>) {
+fn adopt(files: &mut Files, layout: &Layout, steps: &mut Vec<String>) {
     let mut found = Diagnostics::default();
     check(files, layout.clone(), &mut found);
     found.retain(|finding| {
@@ -97,7 +92,7 @@ fn adopt(files: &mut Files, layout: &Layout, story: &mut Vec<String>) {
         counted(found.count(Severity::Error), "error"),
         counted(found.count(Severity::Warning), "warning"),
     );
-    story.push(format!(
+    steps.push(format!(
         "first run: {errors} and {warnings} go into {}, so that only new findings fail",
         layout.baseline.display()
     ));
@@ -130,7 +125,9 @@ pub fn derive(files: &mut Files, metrics: &Metrics) -> Result<Diagnostics, Diagn
             let old = files.read_optional(&path)?;
             files.regenerate(path, &[old.as_ref().map_or("", delta::preamble), &text].concat());
         }
-        stale.into_iter().for_each(|path| files.remove(path));
+        for path in stale {
+            files.remove(path);
+        }
         notes.extend(update.write(files)?);
     }
     ids::record(files, metrics)?;

@@ -7,18 +7,18 @@ use rocsmith_base::diagnostic::Diagnostics;
 use rocsmith_base::files::Files;
 
 use super::align::align;
-use crate::Metrics;
 use crate::hashes::{Changes, Database};
 use crate::model::{Arch, Architecture};
 use crate::rules::BAD_TREE;
 use crate::template::Template;
+use crate::tree::Metrics;
 
 /// Gives each new family a template of its own. True if there was one.
-pub fn found_families(
+pub(crate) fn add_family_templates(
     files: &mut Files,
     metrics: &Metrics,
     changes: &Changes,
-    story: &mut Vec<String>,
+    steps: &mut Vec<String>,
 ) -> Result<bool, Diagnostics> {
     let is_founder = |new: &&Architecture| {
         changes.new_archs.contains(&new.name)
@@ -32,7 +32,7 @@ pub fn found_families(
     {
         let path = Template::path_for(&metrics.layout, &newest.name);
         Template::of(newest, &path, with_deltas.then(|| newest.name.clone()), None).write(files)?;
-        story.push(format!(
+        steps.push(format!(
             "{} begins a family, whose template is {}",
             newest.name,
             path.display()
@@ -42,17 +42,17 @@ pub fn found_families(
 }
 
 /// True if anything was written.
-pub fn update_templates(
+pub(crate) fn update_templates(
     files: &mut Files,
     metrics: &Metrics,
     database: Option<&Database>,
     changes: &Changes,
     chosen: Option<&str>,
-    story: &mut Vec<String>,
+    steps: &mut Vec<String>,
 ) -> Result<bool, Diagnostics> {
     let chosen = chosen.map(|name| metrics.architecture(name)).transpose()?;
     if metrics.templates.is_empty() {
-        create(files, metrics, database.is_none_or(Database::knows_deltas), chosen, story)?;
+        create(files, metrics, database.is_none_or(Database::knows_deltas), chosen, steps)?;
         return Ok(true);
     }
     if let Some(chosen) =
@@ -67,7 +67,7 @@ pub fn update_templates(
             ))
             .into());
     }
-    let told = story.len();
+    let told = steps.len();
     for old in &metrics.templates {
         let is_member = |member: &&Architecture| {
             Template::governing(&metrics.templates, &member.name)
@@ -82,14 +82,14 @@ pub fn update_templates(
 
         let is_promotion = old.latest_arch.as_ref() != Some(&latest.name);
         if is_promotion {
-            story.push(format!(
+            steps.push(format!(
                 "{} becomes the latest architecture (`--latest ARCH` chooses another)",
                 latest.name
             ));
         } else if database.is_none() || old.mismatches(latest).is_empty() {
             continue;
         } else {
-            story.push(format!("the template follows the panels and tables of {}", latest.name));
+            steps.push(format!("the template follows the panels and tables of {}", latest.name));
         }
         if let (Some(previous), Some(newcomer)) = (previous, newcomer) {
             inherit_baseline(files, metrics, previous, newcomer)?;
@@ -103,10 +103,10 @@ pub fn update_templates(
                 && !new.mismatches(older).is_empty()
         }) {
             align(files, older, latest)?;
-            story.push(format!("{} takes the same titles and order, with new tables empty, so that ids stay aligned", older.name));
+            steps.push(format!("{} takes the same titles and order, with new tables empty, so that ids stay aligned", older.name));
         }
     }
-    Ok(story.len() > told)
+    Ok(steps.len() > told)
 }
 
 fn create(
@@ -114,7 +114,7 @@ fn create(
     metrics: &Metrics,
     with_deltas: bool,
     chosen: Option<&Architecture>,
-    story: &mut Vec<String>,
+    steps: &mut Vec<String>,
 ) -> Result<(), Diagnostics> {
     let families: Vec<&[Architecture]> =
         metrics.architectures.chunk_by(|a, b| a.name.family() == b.name.family()).collect();
@@ -128,7 +128,7 @@ fn create(
             Template::path_for(&metrics.layout, &latest.name)
         };
         Template::of(latest, &path, with_deltas.then(|| latest.name.clone()), None).write(files)?;
-        story.push(format!("{} is made from {}", path.display(), latest.name));
+        steps.push(format!("{} is made from {}", path.display(), latest.name));
     }
     Ok(())
 }

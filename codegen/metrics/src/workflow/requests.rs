@@ -8,12 +8,12 @@ use rocsmith_base::files::Files;
 use rocsmith_base::source::Source;
 use rocsmith_base::text::counted;
 
-use super::Prepared;
-use crate::Metrics;
+use super::prepared::Prepared;
 use crate::delta::{self, Change};
 use crate::hashes::{Changes, Database};
 use crate::model::{Arch, Architecture};
 use crate::rules::BAD_DELTA;
+use crate::tree::Metrics;
 
 /// True if there were any. A request is used up: `derive` removes or regenerates its file.
 pub fn apply(
@@ -21,7 +21,7 @@ pub fn apply(
     metrics: &Metrics,
     database: Option<&Database>,
     changes: &Changes,
-    Prepared { story, diagnostics }: &mut Prepared,
+    Prepared { steps, diagnostics }: &mut Prepared,
 ) -> Result<bool, Diagnostics> {
     let known =
         metrics.architectures.iter().map(|architecture| (&architecture.name, Some(architecture)));
@@ -32,15 +32,19 @@ pub fn apply(
         for path in &paths {
             let source = files.read(path)?;
             let asked = match (database, existing) {
-                (None, _) => on_first_run(metrics, arch, &source, story).map(|()| Vec::new())?,
+                (None, _) => on_first_run(metrics, arch, &source, steps).map(|()| Vec::new())?,
                 (Some(_), None) => delta::read(&source)?,
                 (Some(database), Some(existing)) => {
                     requested(metrics, existing, &source, database, changes)?
                 }
             };
-            story.extend((!asked.is_empty()).then(|| {
-                format!("{} asks for {}", path.display(), counted(asked.len(), "change"))
-            }));
+            if !asked.is_empty() {
+                steps.push(format!(
+                    "{} asks for {}",
+                    path.display(),
+                    counted(asked.len(), "change")
+                ));
+            }
             requests.extend(asked);
         }
         let base = match existing {
@@ -48,8 +52,12 @@ pub fn apply(
             None if !paths.is_empty() => base_for(metrics, arch)?,
             _ => continue,
         };
-        story.extend(existing.is_none().then(|| format!("{arch} is built from {}", base.name)));
-        requests.iter_mut().for_each(|request| request.order_cells(base));
+        if existing.is_none() {
+            steps.push(format!("{arch} is built from {}", base.name));
+        }
+        for request in requests.iter_mut() {
+            request.order_cells(base);
+        }
         diagnostics.extend(delta::apply(files, base, &requests, &metrics.layout.folder(arch))?);
         any = true;
     }
@@ -61,7 +69,7 @@ fn on_first_run(
     metrics: &Metrics,
     arch: &Arch,
     source: &Source,
-    story: &mut Vec<String>,
+    steps: &mut Vec<String>,
 ) -> Result<(), Diagnostic> {
     let leads_to = |other: &Architecture| {
         other.name != *arch
@@ -77,7 +85,7 @@ fn on_first_run(
         );
         return Err(finding.with_help("move it aside (with its folder, if that holds nothing else), run the workflow, put it back, and run it again"));
     }
-    story.push(format!("{} is taken as generated, and is made afresh", source.path().display()));
+    steps.push(format!("{} is taken as generated, and is made afresh", source.path().display()));
     Ok(())
 }
 

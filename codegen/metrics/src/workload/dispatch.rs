@@ -7,7 +7,7 @@ use std::path::Path;
 use anyhow::{Result, bail, ensure};
 use rocsmith_base::sheet::Sheet;
 
-use super::file::{ID, KERNEL};
+use super::file::{ID, KERNEL, START};
 
 /// The columns that say which dispatch a row is.
 pub struct Identifier {
@@ -15,6 +15,7 @@ pub struct Identifier {
     gpu: Option<usize>,
     kernel: Option<usize>,
     grid: Option<usize>,
+    start: Option<usize>,
 }
 
 /// One row's dispatch. A value is `None` where the file has no such column.
@@ -29,9 +30,16 @@ pub struct Dispatch {
 
 impl Identifier {
     pub fn of(sheet: &Sheet) -> Self {
-        let [id, gpu, kernel, grid] =
-            [ID, "GPU_ID", KERNEL, "Grid_Size"].map(|it| sheet.column(it));
-        Self { id, gpu, kernel, grid }
+        let [id, gpu, kernel, grid, start] =
+            [ID, "GPU_ID", KERNEL, "Grid_Size", START].map(|name| sheet.column(name));
+        Self { id, gpu, kernel, grid, start }
+    }
+
+    /// A hash that two rows share only if one is a copy: each process counts its own dispatches.
+    pub fn fingerprint(&self, sheet: &Sheet) -> Option<u64> {
+        let cells =
+            [Some(self.id?), self.gpu, Some(self.start?)].map(|column| Some(sheet.text(column?)));
+        Some(BuildHasherDefault::<DefaultHasher>::new().hash_one(cells))
     }
 
     /// The current row's dispatch. A spreadsheet's row of totals would otherwise count as one more.

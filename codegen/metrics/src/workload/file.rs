@@ -10,7 +10,7 @@ use rocsmith_base::sheet::Sheet;
 
 pub const ID: &str = "Dispatch_ID";
 pub const KERNEL: &str = "Kernel_Name";
-pub const START: &str = "Start_Timestamp";
+pub(crate) const START: &str = "Start_Timestamp";
 pub const END: &str = "End_Timestamp";
 
 const CURE: &str = "name the folder that `rocprof-compute profile` wrote";
@@ -27,12 +27,12 @@ pub fn open(path: &Path, landmarks: &[&str]) -> Result<Sheet<'static>> {
 }
 
 /// Opens a file of counter readings.
-pub fn open_counters(path: &Path) -> Result<Sheet<'static>> {
+pub(crate) fn open_counters(path: &Path) -> Result<Sheet<'static>> {
     open(path, &[ID, KERNEL, START, "BeginNs", "Grid_Size", "SQ_WAVES", "SQ_ACCUM_PREV_HIRES"])
 }
 
 /// The joined file, or else the file of each pass.
-pub fn counter_files(folder: &Path) -> Result<Vec<PathBuf>> {
+pub(crate) fn counter_files(folder: &Path) -> Result<Vec<PathBuf>> {
     let entries = std::fs::read_dir(folder)
         .with_context(|| format!("cannot read {}; {CURE}", folder.display()))?;
     let names: BTreeSet<String> =
@@ -49,7 +49,7 @@ pub fn counter_files(folder: &Path) -> Result<Vec<PathBuf>> {
 }
 
 /// What a reader should be told of a file that has been read to its end.
-pub fn doubt_about_ending(sheet: &Sheet) -> Option<String> {
+pub(crate) fn doubt_about_ending(sheet: &Sheet) -> Option<String> {
     let path = sheet.path().display();
     sheet.stops_inside_a_line().then(|| {
         format!("the last line of {path} has no ending, so its last number may be cut short")

@@ -29,6 +29,7 @@ pub struct Sieve<'a> {
     /// One for each verdict, if other files are to be joined to these rows.
     pub dispatches: Vec<Dispatch>,
     keeps_dispatches: bool,
+    fingerprints: Vec<u64>,
     other_kernels: BTreeSet<String>,
     unseen_ids: BTreeSet<u64>,
 }
@@ -42,6 +43,7 @@ impl<'a> Sieve<'a> {
             verdicts: Vec::new(),
             dispatches: Vec::new(),
             keeps_dispatches,
+            fingerprints: Vec::new(),
             other_kernels: BTreeSet::new(),
             unseen_ids: filter.dispatch.iter().copied().collect(),
         };
@@ -65,6 +67,7 @@ impl<'a> Sieve<'a> {
         let dispatch = self.identifier.dispatch(sheet)?;
         let verdict = self.admits_kernel(sheet) && self.admits_id(dispatch.id.unwrap_or_default());
         self.verdicts.push(verdict);
+        self.fingerprints.extend(self.identifier.fingerprint(sheet));
         if self.keeps_dispatches {
             self.dispatches.push(dispatch);
         }
@@ -88,8 +91,14 @@ impl<'a> Sieve<'a> {
         self.filter.dispatch.is_empty() || self.filter.dispatch.contains(&id)
     }
 
+    /// Whether some dispatch was shown twice.
+    pub(crate) fn has_seen_copies(&mut self) -> bool {
+        self.fingerprints.sort_unstable();
+        self.fingerprints.windows(2).any(|pair| pair[0] == pair[1])
+    }
+
     /// Fails if the filter asked for something that `source` does not have.
-    pub fn ensure_satisfied(&self, source: &Path) -> Result<()> {
+    pub(crate) fn ensure_satisfied(&self, source: &Path) -> Result<()> {
         let (source, all) = (source.display(), self.verdicts.len());
         ensure!(all > 0, "{source} has a header and no dispatches; profile the workload again");
         if !self.verdicts.contains(&true) && !self.other_kernels.is_empty() {

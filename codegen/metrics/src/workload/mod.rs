@@ -120,6 +120,9 @@ impl Workload {
             Table::read_wide(sheet, &wanted, |sheet| sieve.admits(sheet))?
         };
         sieve.ensure_satisfied(first)?;
+        if sieve.has_seen_copies() {
+            self.warnings.push(format!("some rows of {} have the same id, GPU and start time, and each of them is counted; remove the copies", first.display()));
+        }
         self.warnings.append(&mut self.main.warnings);
         self.warnings.extend(self.main.doubt_about_timestamps().map(str::to_owned));
         for (level, path) in level_files {

@@ -1,12 +1,14 @@
 //! Counter readings by dispatch, from either layout of the profiler's CSV files.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::iter::zip;
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 use rocsmith_base::sheet::Sheet;
+use rocsmith_base::text::quoted;
 
-use super::column::Column;
+use super::column::{BLOCK, Column};
 use super::file::{self, END, ID, KERNEL, START};
 use super::filter::Sieve;
 use crate::eval::Epoch;
@@ -47,6 +49,25 @@ struct Field {
     is_timestamp: bool,
 }
 
+/// Each later column that has the name of one that is read, with the first of that name.
+fn repeated_columns(sheet: &Sheet, fields: &[Field]) -> Vec<(usize, usize)> {
+    let first_of = |(again, name): (usize, &String)| Some((sheet.column(name)?, again));
+    let is_read = |column| fields.iter().any(|field| field.column == column);
+    let pairs = sheet.header().iter().enumerate().filter_map(first_of);
+    pairs.filter(|&(first, again)| first != again && is_read(first)).collect()
+}
+
+/// A counter's reading, which may be blank.
+fn reading(sheet: &Sheet, column: usize) -> Result<f64> {
+    let number = sheet.number(column)?;
+    let cure = "restore the number, or leave the cell blank";
+    ensure!(
+        !number.is_infinite(),
+        sheet.fault(Some(column), "no counter is infinite".to_owned(), cure)
+    );
+    Ok(number)
+}
+
 fn is_timestamp(name: &str) -> bool {
     [START, END].iter().any(|timestamp| name.eq_ignore_ascii_case(timestamp))
 }
@@ -79,7 +100,7 @@ impl Table {
         sheet.column(NAME).is_some()
     }
 
-    pub fn read_wide(
+    pub(crate) fn read_wide(
         mut sheet: Sheet,
         wanted: &Wanted,
         mut admits: impl FnMut(&Sheet) -> Result<bool>,
@@ -91,6 +112,8 @@ impl Table {
             sheet.path().display()
         );
         let mut table = Self::default();
+        let repeats = repeated_columns(&sheet, &fields);
+        let mut conflicts = BTreeSet::new();
         let mut columns: Vec<_> = fields.iter().map(|_| Column::default()).collect();
         while sheet.advance()? {
             if admits(&sheet)? {
@@ -98,7 +121,17 @@ impl Table {
                 for (field, column) in fields.iter().zip(&mut columns) {
                     column.push(table.read(&sheet, field)?);
                 }
+                conflicts.extend(
+                    repeats
+                        .iter()
+                        .filter(|&&(first, again)| sheet.text(first) != sheet.text(again))
+                        .map(|(first, _)| *first),
+                );
             }
+        }
+        if !conflicts.is_empty() {
+            let names = quoted(conflicts.iter().map(|&column| &sheet.header()[column]));
+            table.warnings.push(format!("{} has columns of one name and different values ({names}); the first counts, as it does for the profiler", sheet.path().display()));
         }
         table.columns = fields.into_iter().map(|field| field.name).zip(columns).collect();
         table.warnings.extend(file::doubt_about_ending(&sheet));
@@ -106,7 +139,7 @@ impl Table {
     }
 
     /// Each file is a pass. A dispatch's times come from its first, and a counter from its last.
-    pub fn read_long(paths: &[PathBuf], wanted: &Wanted, sieve: &mut Sieve) -> Result<Self> {
+    pub(crate) fn read_long(paths: &[PathBuf], wanted: &Wanted, sieve: &mut Sieve) -> Result<Self> {
         let mut pivot = Pivot::default();
         for path in paths {
             let mut sheet = file::open_counters(path)?;
@@ -134,12 +167,21 @@ impl Table {
     }
 
     /// Why durations are not to be trusted, if they are not.
-    pub fn doubt_about_timestamps(&self) -> Option<&'static str> {
+    pub(crate) fn doubt_about_timestamps(&self) -> Option<&'static str> {
         let [start, end] = [START, END].map(|name| self.columns.get(&name.to_lowercase()));
         if start.is_some() && start == end {
             return Some(
                 "every dispatch ends when it starts, so rates are infinite; \
                  a spreadsheet may have rounded the timestamps",
+            );
+        }
+        if let (Some(start), Some(end)) = (start, end)
+            && (0..self.dispatches.div_ceil(BLOCK)).any(|block| {
+                zip(start.block(block), end.block(block)).any(|(start, end)| end < start)
+            })
+        {
+            return Some(
+                "some dispatches end before they start, so their durations and rates are negative",
             );
         }
         self.has_rounded_timestamps.then_some(
@@ -150,7 +192,7 @@ impl Table {
 
     fn read(&mut self, sheet: &Sheet, field: &Field) -> Result<f64> {
         if !field.is_timestamp {
-            return Ok(sheet.number(field.column)?);
+            return reading(sheet, field.column);
         }
         let Some(time) = sheet.exact(field.column)? else { return Ok(f64::NAN) };
         self.has_rounded_timestamps |= time.is_rounded;
@@ -178,6 +220,8 @@ impl Pivot {
         sieve.begin(sheet)?;
         let identifying: Vec<_> = IDENTITY.iter().filter_map(|name| sheet.column(name)).collect();
         let fields = wanted.fields_of(sheet);
+        let earlier: HashMap<_, _> =
+            self.readings.iter().map(|(name, readings)| (name.clone(), readings.len())).collect();
         let (mut identity, mut counter) = (String::new(), String::new());
         while sheet.advance()? {
             identity.clear();
@@ -195,8 +239,24 @@ impl Pivot {
             counter.replace_range(.., &sheet.text(name));
             counter.make_ascii_lowercase();
             if let Some(position) = position.filter(|_| wanted.has(&counter)) {
-                self.record(&counter, position, sheet.number(value)?);
+                self.record(&counter, position, reading(sheet, value)?);
             }
+        }
+        let mut repeated: Vec<_> = self
+            .readings
+            .iter()
+            .filter(|(name, readings)| {
+                disagree(&readings[earlier.get(*name).copied().unwrap_or(0)..])
+            })
+            .map(|(name, _)| name)
+            .collect();
+        if !repeated.is_empty() {
+            repeated.sort();
+            self.table.warnings.push(format!(
+                "{} gives one dispatch different values of {}; the last counts",
+                sheet.path().display(),
+                quoted(repeated)
+            ));
         }
         self.table.warnings.extend(file::doubt_about_ending(sheet));
         Ok(())
@@ -251,4 +311,11 @@ impl Pivot {
         }
         table
     }
+}
+
+/// Whether two of the readings are of one dispatch, and differ.
+fn disagree(readings: &[(usize, f64)]) -> bool {
+    let mut sorted = readings.to_vec();
+    sorted.sort_by_key(|(position, _)| *position);
+    sorted.windows(2).any(|pair| pair[0].0 == pair[1].0 && pair[0].1.total_cmp(&pair[1].1).is_ne())
 }

@@ -3,154 +3,260 @@
 use std::collections::BTreeMap;
 
 use rocsmith_base::suggest::did_you_mean;
-use serde_json::{Map, Value, json};
+use rocsmith_base::yaml::Shape::{
+    self, Array, Bool, Deferred, Either, Listed, Named, Number, Range, Word,
+};
+use rocsmith_base::yaml::{Entries, Located, Others, Part, Record, Site, Unused};
+use rocsmith_base::{record, words};
 
-use super::Group;
-use super::cursor::{At, Cursor, Unknown, defaults};
-use crate::search::Tactics;
-use crate::setting::Domain::{self, *};
-use crate::setting::{Setting, honoured};
+use super::group::Group;
+use super::reading::Reading;
+use crate::rules::{CONFLICT, IGNORED, UNKNOWN_NAME};
+use crate::search::{Crossover, Pairing, SearchConfig, Selection, Survival};
 use crate::space::Space;
-use crate::{CONFLICT, IGNORED, UNKNOWN_NAME};
 
-pub const BACKENDS: &[&str] = &["tensile", "ductile"];
+const SHARE: Shape = Number(0.0, 1.0);
+const POSITIVE: Shape = Number(0.0, f64::MAX);
+const COUNT: Shape = Range(1, 1 << 20);
+const COSTS: Shape = Array(&Shape::FLOAT, &[]);
+/// The section of an operator that has no settings.
+const EMPTY: Shape =
+    Shape::Record(&Record { what: "an operator's section", keys: &[], others: Others::Refused });
 
-const SHARE: Domain = Number(0.0, 1.0);
-const POSITIVE: Domain = Number(0.0, f64::MAX);
-const SELECTIONS: &[&str] =
-    &["tournament", "beta", "rank", "random", "roulette_wheel", "truncation", "ranked_round_robin"];
-const CROSSOVERS: &[&str] = &["ux", "hux", "spx", "tpx"];
-
-pub const DUCTILE: &[Setting] = &[
-    honoured("pop_size", Range(3, 1 << 20), "512"),
-    honoured("n_gen", Range(1, 1 << 20), "30"),
-    honoured("seed", Range(0, i64::MAX), "0"),
-    honoured("soo", Bool, "false"),
-    honoured("period", Range(0, 1 << 20), "5"),
-    honoured("tol", POSITIVE, "0.0008"),
-    honoured("div_thr", SHARE, "0.5"),
-    honoured("max_iters", Range(1, 1 << 20), "250"),
-    honoured("weights", Any, "null"),
-    honoured("weight_beta", POSITIVE, "0.25"),
-    honoured("n_elements_to_validate", Range(-1, i64::MAX), "0"),
-    honoured("selection", Any, "null"),
-    honoured("crossover", Any, "null"),
-    honoured("mutation", Any, "null"),
-    honoured("survival", Any, "null"),
-];
-
-/// The nested mappings of the Config, by their paths.
-const SECTIONS: &[(&[&str], &[Setting])] = &[
-    (&["selection"], &[honoured("name", Word(SELECTIONS), r#""tournament""#)]),
-    (&["selection", "tournament"], &[honoured("k", Range(1, 1 << 20), "2")]),
-    (
-        &["selection", "beta"],
-        &[honoured("a", Number(0.01, 100.0), "1.0"), honoured("b", Number(0.01, 100.0), "2.5")],
-    ),
-    (
-        &["selection", "common"],
-        &[
-            honoured("ratio", SHARE, "0.5"),
-            honoured("elitism", SHARE, "0.05"),
-            honoured("replacement", Bool, "true"),
-        ],
-    ),
-    (&["crossover"], &[honoured("name", Word(CROSSOVERS), r#""ux""#)]),
-    (
-        &["crossover", "common"],
-        &[
-            honoured("prob", SHARE, "0.9"),
-            honoured("mode", Word(&["random", "diverse", "fitness", "rank"]), r#""random""#),
-        ],
-    ),
-    (&["mutation"], &[honoured("prob", SHARE, "null")]),
-    (&["survival"], &[honoured("name", Word(&["fitness", "current"]), r#""fitness""#)]),
-];
-
-/// The search's settings, or `None` for the `tensile` backend.
-pub fn read(cursor: &mut Cursor<'_>, at: &At<'_>, groups: &[Group]) -> Option<Tactics> {
-    cursor.keys(at, &["Name", "Config"])?;
-    let name = cursor.required(at, "Name")?;
-    let name = cursor.value(&name, Word(BACKENDS))?;
-    let config = at.get("Config");
-    if let Some(config) = &config {
-        cursor.entries(config)?;
-    }
-    if name != "ductile" {
-        if let Some(config) = config.filter(|config| !config.node.entries().is_empty()) {
-            cursor.report(&IGNORED, &config, "only the `ductile` backend reads this", "remove it");
-        }
-        return None;
-    }
-    let mut values = defaults(DUCTILE);
-    if let Some(config) = &config {
-        cursor.overlay(config, DUCTILE, Unknown::Error, &mut values);
-    }
-    for &(path, settings) in SECTIONS {
-        let mut section = defaults(settings);
-        if let Some(at) = path.iter().fold(config.clone(), |at, key| at?.get(key)) {
-            let nested: &[&str] = match path {
-                ["selection"] => &[SELECTIONS, &["common"]].concat(),
-                ["crossover"] => &[CROSSOVERS, &["common"]].concat(),
-                ["mutation"] => &["weights"],
-                ["survival"] => &["fitness", "current"],
-                _ => &[],
-            };
-            let own: Vec<_> = settings.iter().map(|setting| setting.name).collect();
-            if cursor.keys(&at, &[&own, nested].concat()).is_some() {
-                cursor.overlay(&at, settings, Unknown::Skip, &mut section);
-            }
-            let has_settings =
-                |key: &str| key == "weights" || SECTIONS.iter().any(|it| it.0 == [path[0], key]);
-            for plain in
-                nested.iter().filter(|key| !has_settings(key)).filter_map(|key| at.get(key))
-            {
-                cursor.keys(&plain, &[]);
-            }
-        }
-        let named = section.into_iter().map(|(key, value)| (format!("{}_{key}", path[0]), value));
-        values.extend(named);
-    }
-
-    let mut genes: BTreeMap<String, Vec<usize>> = BTreeMap::new();
-    for gene in groups.iter().flat_map(|group| Space::new(&group.forks, cursor.dialect).genes()) {
-        genes.entry(gene.name).or_default().push(gene.values);
-    }
-    let costs = config.as_ref().and_then(|config| config.get("weights"));
-    let costs =
-        costs.map(|at| by_gene(cursor, &at, List(&Number(f64::MIN, f64::MAX), &[]), &genes));
-    let factors = config.and_then(|config| config.get("mutation")?.get("weights"));
-    let factors = factors.map(|at| by_gene(cursor, &at, POSITIVE, &genes));
-    values["weights"] = json!(costs.unwrap_or_default());
-    values.insert("mutation_weights".to_owned(), json!(factors.unwrap_or_default()));
-    cursor.typed(at, &json!(values))
+/// A mapping from genes to values of one shape, or a list of such mappings.
+macro_rules! by_gene {
+    ($shape:expr) => {
+        Either(
+            &Named(&$shape),
+            &Listed(&Record { what: "weights", keys: &[], others: Others::Each(&$shape) }),
+        )
+    };
 }
 
-/// A mapping from genes, or a list of such mappings. `genes` has each one's numbers of values.
-fn by_gene(
-    cursor: &mut Cursor<'_>,
-    at: &At<'_>,
-    domain: Domain,
-    genes: &BTreeMap<String, Vec<usize>>,
-) -> Map<String, Value> {
-    let entries =
-        at.node.as_map().map_or_else(|| cursor.listed_entries(at), |it| it.iter().collect());
-    let mut values = Map::new();
-    for entry in entries {
-        let Some(value) = cursor.value(&at.value(entry), domain) else { continue };
-        match (genes.get(entry.name()), value.as_array().map(Vec::len)) {
+words! {
+    pub enum BackendName {
+        Tensile = "tensile",
+        Ductile = "ductile",
+    }
+}
+
+record! {
+    pub struct Backend as "Backend" => {
+        /// `tensile` tries every permutation, and `ductile` searches.
+        "Name" => name: BackendName = BackendName::SHAPE, required;
+        /// The settings of the search.
+        "Config" => config: Part = Deferred(&Ductile::SHAPE);
+    }
+
+    struct Ductile as "the search's Config" => {
+        /// The size of a generation.
+        pop_size: usize = Range(3, 1 << 20), default("512");
+        /// The most generations to run.
+        n_gen: usize = COUNT, default("30");
+        /// It decides every random choice.
+        seed: u64 = Range(0, i64::MAX), default("0");
+        /// One kernel for all sizes, rather than one for each.
+        soo: bool = Bool, default("false");
+        /// The number of generations over which progress is judged.
+        period: usize = Range(0, 1 << 20), default("5");
+        /// The gain below which the search has settled.
+        tol: f64 = POSITIVE, default("0.0008");
+        /// The diversity below which generations shrink.
+        div_thr: f64 = SHARE, default("0.5");
+        /// The most draws for one new, valid kernel.
+        max_iters: usize = COUNT, default("250");
+        /// For a parameter, the cost of each of its values. Cheap values are drawn more often.
+        weights: Entries<Located<Vec<f64>>> = by_gene!(COSTS);
+        /// How much the costs count.
+        weight_beta: f64 = POSITIVE, default("0.25");
+        /// NumElementsToValidate while searching.
+        n_elements_to_validate: i64 = Range(-1, i64::MAX), default("0");
+        /// How parents are chosen.
+        selection: SelectionSection = SelectionSection::SHAPE;
+        /// How two parents are crossed.
+        crossover: CrossoverSection = CrossoverSection::SHAPE;
+        /// How a child mutates.
+        mutation: MutationSection = MutationSection::SHAPE;
+        /// Who makes up the next generation.
+        survival: SurvivalSection = SurvivalSection::SHAPE;
+    }
+
+    struct SelectionSection as "`selection`" => {
+        /// The operator.
+        name: Selection =
+            Word(&["tournament", "beta", "rank", "random", "roulette_wheel", "truncation", "ranked_round_robin"]),
+            default("tournament");
+        /// The settings of `tournament`.
+        tournament: Tournament = Tournament::SHAPE;
+        /// The settings of `beta`.
+        beta: Beta = Beta::SHAPE;
+        /// The settings of every operator.
+        common: SelectionCommon = SelectionCommon::SHAPE;
+        /// It has no settings.
+        rank: Unused = EMPTY;
+        /// It has no settings.
+        random: Unused = EMPTY;
+        /// It has no settings.
+        roulette_wheel: Unused = EMPTY;
+        /// It has no settings.
+        truncation: Unused = EMPTY;
+        /// It has no settings.
+        ranked_round_robin: Unused = EMPTY;
+    }
+
+    struct Tournament as "`tournament`" => {
+        /// How many compete.
+        k: usize = COUNT, default("2");
+    }
+
+    struct Beta as "`beta`" => {
+        /// The distribution's first parameter.
+        a: f64 = Number(0.01, 100.0), default("1.0");
+        /// The distribution's second parameter.
+        b: f64 = Number(0.01, 100.0), default("2.5");
+    }
+
+    struct SelectionCommon as "`common`" => {
+        /// The share of the population that become parents.
+        ratio: f64 = SHARE, default("0.5");
+        /// The share of the parents that are simply the best.
+        elitism: f64 = SHARE, default("0.05");
+        /// Whether one can be chosen twice.
+        replacement: bool = Bool, default("true");
+    }
+
+    struct CrossoverSection as "`crossover`" => {
+        /// The operator.
+        name: Crossover = Word(&["ux", "hux", "spx", "tpx"]), default("ux");
+        /// The settings of every operator.
+        common: CrossoverCommon = CrossoverCommon::SHAPE;
+        /// It has no settings.
+        ux: Unused = EMPTY;
+        /// It has no settings.
+        hux: Unused = EMPTY;
+        /// It has no settings.
+        spx: Unused = EMPTY;
+        /// It has no settings.
+        tpx: Unused = EMPTY;
+    }
+
+    struct CrossoverCommon as "`common`" => {
+        /// The chance that a pair is crossed.
+        prob: f64 = SHARE, default("0.9");
+        /// How a mate is chosen.
+        mode: Pairing = Word(&["random", "diverse", "fitness", "rank"]), default("random");
+    }
+
+    struct MutationSection as "`mutation`" => {
+        /// The chance that a gene mutates. By default one gene does, on average.
+        prob: Option<f64> = SHARE;
+        /// For a parameter, a factor on that chance.
+        weights: Entries<Located<f64>> = by_gene!(POSITIVE);
+    }
+
+    struct SurvivalSection as "`survival`" => {
+        /// The operator.
+        name: Survival = Word(&["fitness", "current"]), default("fitness");
+        /// It has no settings.
+        fitness: Unused = EMPTY;
+        /// It has no settings.
+        current: Unused = EMPTY;
+    }
+}
+
+impl Backend {
+    /// The search's settings, or `None` for the `tensile` backend.
+    pub fn search_config(
+        &self,
+        reading: &mut Reading<'_>,
+        groups: &[Group],
+    ) -> Option<SearchConfig> {
+        if self.name == BackendName::Tensile {
+            if self
+                .config
+                .node
+                .as_map()
+                .map_or(!self.config.site.is_empty, |entries| !entries.is_empty())
+            {
+                reading.report(
+                    &IGNORED,
+                    &self.config.site,
+                    "only the `ductile` backend reads this",
+                    "remove it",
+                );
+            }
+            return None;
+        }
+        let given: Ductile = reading.reader.part(&self.config)?;
+        let genes = Genes::of(groups, reading);
+        for (name, costs) in given.weights.iter() {
+            genes.check(reading, name, &costs.site, Some(costs.len()));
+        }
+        for (name, factor) in given.mutation.weights.iter() {
+            genes.check(reading, name, &factor.site, None);
+        }
+        let Ductile { selection, crossover, mutation, .. } = given;
+        Some(SearchConfig {
+            pop_size: given.pop_size,
+            n_gen: given.n_gen,
+            seed: given.seed,
+            soo: given.soo,
+            n_elements_to_validate: given.n_elements_to_validate,
+            period: given.period,
+            tol: given.tol,
+            div_thr: given.div_thr,
+            max_iters: given.max_iters,
+            weights: by_name(given.weights),
+            weight_beta: given.weight_beta,
+            selection_name: selection.name,
+            selection_k: selection.tournament.k,
+            selection_a: selection.beta.a,
+            selection_b: selection.beta.b,
+            selection_ratio: selection.common.ratio,
+            selection_elitism: selection.common.elitism,
+            selection_replacement: selection.common.replacement,
+            crossover_name: crossover.name,
+            crossover_prob: crossover.common.prob,
+            crossover_mode: crossover.common.mode,
+            mutation_prob: mutation.prob,
+            mutation_weights: by_name(mutation.weights),
+            survival_name: given.survival.name,
+        })
+    }
+}
+
+fn by_name<T>(entries: Entries<Located<T>>) -> BTreeMap<String, T> {
+    entries.0.into_iter().map(|(name, given)| (name.text, given.value)).collect()
+}
+
+/// Each gene's number of values, in every group that forks it.
+struct Genes(BTreeMap<String, Vec<usize>>);
+
+impl Genes {
+    fn of(groups: &[Group], reading: &Reading<'_>) -> Self {
+        let mut genes: BTreeMap<String, Vec<usize>> = BTreeMap::new();
+        for gene in
+            groups.iter().flat_map(|group| Space::new(&group.forks, reading.dialect).genes())
+        {
+            genes.entry(gene.name).or_default().push(gene.values);
+        }
+        Self(genes)
+    }
+
+    /// Checks that a gene exists, and that it has as many values as it is given `weights`.
+    fn check(&self, reading: &mut Reading<'_>, name: &str, site: &Site, weights: Option<usize>) {
+        match (self.0.get(name), weights) {
             // With no genes at all, the groups have mistakes of their own.
-            (None, _) if genes.is_empty() => {}
+            (None, _) if self.0.is_empty() => {}
             (None, _) => {
-                let help = did_you_mean(entry.name(), genes.keys().map(String::as_str));
-                cursor.report(&UNKNOWN_NAME, &at.key(entry), "no group forks this", help);
+                let help = did_you_mean(name, self.0.keys().map(String::as_str));
+                reading.report_key(&UNKNOWN_NAME, site, "no group forks this", help);
             }
             (Some(counts), Some(given)) if counts.iter().any(|&count| count != given) => {
                 let message = format!("there are {given} weights for {counts:?} values");
-                cursor.report(&CONFLICT, &at.value(entry), message, "give one for each value");
+                reading.report(&CONFLICT, site, message, "give one for each value");
             }
-            _ => drop(values.insert(entry.name().to_owned(), value)),
+            _ => {}
         }
     }
-    values
 }

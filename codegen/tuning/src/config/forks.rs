@@ -2,13 +2,13 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use rocsmith_base::yaml::Entry;
+use rocsmith_base::yaml::Shape::{self, Either, List, Listed};
+use rocsmith_base::yaml::{Entries, Key, Lenient, Located, Others, Part, Record, Site};
 use serde_json::Value;
 
-use super::cursor::{At, Cursor};
+use super::reading::Reading;
 use crate::parameters::{PARAMETERS, Parameter, parameter};
-use crate::setting::Domain;
-use crate::{IGNORED, REPEATED_KEY, TOO_MANY};
+use crate::rules::{BAD_VALUE, IGNORED, REPEATED_KEY, TOO_MANY};
 
 /// The most combinations that a size group's `Groups` may make.
 const MAX_COMBINATIONS: usize = 1 << 20;
@@ -40,29 +40,76 @@ impl Forks {
     }
 }
 
-pub fn read(cursor: &mut Cursor<'_>, group: &At<'_>) -> Forks {
+const COUNT: usize = PARAMETERS.len();
+
+/// Each parameter with a list of values, and last `Groups`.
+const LISTS: [Key; COUNT + 1] = {
+    let doc = "Each is one more axis, whose entries set several parameters together.";
+    let mut keys = [Key::new("Groups", List(&List(&GROUP_ENTRY)), doc); COUNT + 1];
+    let mut index = 0;
+    while index < COUNT {
+        let Key { name, doc, .. } = PARAMETERS[index].key();
+        keys[index] = Key::new(name, List(&PARAMETERS[index].shape), doc);
+        index += 1;
+    }
+    keys
+};
+
+/// In a group, a parameter has one value or a list of them.
+const GROUP_ENTRY: Shape = {
+    const SEVERAL: &[Shape; COUNT] = &{
+        let mut shapes = [Shape::Any; COUNT];
+        let mut index = 0;
+        while index < COUNT {
+            shapes[index] = List(&PARAMETERS[index].shape);
+            index += 1;
+        }
+        shapes
+    };
+    const KEYS: [Key; COUNT] = {
+        let mut keys = [Key::new("", Shape::Any, ""); COUNT];
+        let mut index = 0;
+        while index < COUNT {
+            let Key { name, doc, .. } = PARAMETERS[index].key();
+            keys[index] = Key::new(name, Either(&PARAMETERS[index].shape, &SEVERAL[index]), doc);
+            index += 1;
+        }
+        keys
+    };
+    Shape::Record(&Record { what: "an entry of a group", keys: &KEYS, others: Others::Refused })
+};
+
+pub(super) const COMMON: Shape = Listed(&Record {
+    what: "BenchmarkCommonParameters",
+    keys: LISTS.split_at(COUNT).0,
+    others: Others::Refused,
+});
+pub(super) const FORKED: Shape =
+    Listed(&Record { what: "ForkParameters", keys: &LISTS, others: Others::Refused });
+
+/// A section of the shape [`COMMON`] or [`FORKED`].
+pub(super) type Section = Located<Lenient<Entries<Part>>>;
+
+pub(super) fn read(reading: &mut Reading<'_>, common: &Section, forked: &Section) -> Forks {
     let mut forks = Forks::default();
     let mut lists = BTreeMap::new();
-    for section in ["BenchmarkCommonParameters", "ForkParameters"] {
-        let Some(at) = group.get(section) else { continue };
+    for section in [common, forked].into_iter().filter_map(|section| section.0.as_ref()) {
         let mut seen = BTreeSet::new();
-        for entry in cursor.listed_entries(&at) {
-            let list = at.value(entry);
-            if !seen.insert(entry.name()) {
+        for (name, list) in section.iter() {
+            if !seen.insert(&name.text) {
                 let message = "is given twice; the last list wins";
-                cursor.report(&REPEATED_KEY, &at.key(entry), message, "merge the two lists");
+                reading.report_key(&REPEATED_KEY, &list.site, message, "merge the two lists");
             }
-            if entry.name() == "Groups" && section == "ForkParameters" {
-                forks.groups = groups(cursor, &list);
-            } else if let Some(parameter) = named(cursor, &at, entry) {
-                if list.node.is_null() || list.node.as_list() == Some(&[]) {
-                    let message = "has no values, so its default is used";
-                    cursor.report(&IGNORED, &at.key(entry), message, "list a value, or remove it");
-                }
-                let items = cursor.list(&list).into_iter().map(|item| list.within(item.node));
-                let values = items.filter_map(|item| value(cursor, &item, parameter));
-                lists.insert(parameter, values.collect::<Vec<_>>());
+            let Some(parameter) = Parameter::named(name) else {
+                forks.groups = groups(reading, list);
+                continue;
+            };
+            check_dialect(reading, parameter, &list.site);
+            if list.site.is_empty || list.node.as_list() == Some(&[]) {
+                let message = "has no values, so its default is used";
+                reading.report_key(&IGNORED, &list.site, message, "list a value, or remove it");
             }
+            lists.insert(parameter, values(reading, parameter, list));
         }
     }
     for (parameter, mut values) in lists {
@@ -73,25 +120,31 @@ pub fn read(cursor: &mut Cursor<'_>, group: &At<'_>) -> Forks {
         }
     }
     // A null ForkParameters means no generated kernels, and goes with CustomKernels.
-    if group.node.get("ForkParameters").is_some_and(|node| node.is_null()) {
+    if forked.site.is_written && forked.site.is_empty {
         forks.groups.push(Vec::new());
     }
     forks
 }
 
-fn named<'n>(cursor: &mut Cursor<'_>, at: &At<'n>, entry: &'n Entry) -> Option<Parameter> {
-    let parameter = Parameter::named(entry.name());
-    match parameter {
-        None => cursor.unknown(at, entry, PARAMETERS.iter().map(|setting| setting.name)),
-        Some(known) if known.setting().is_newer => cursor.newer(&at.key(entry), "this parameter"),
-        Some(_) => {}
+fn check_dialect(reading: &mut Reading<'_>, parameter: Parameter, site: &Site) {
+    if parameter.setting().is_newer {
+        reading.newer(site.at_key(), &site.path, "this parameter");
     }
-    parameter
 }
 
-/// One value, with the checks that span a list's items.
-pub fn value(cursor: &mut Cursor<'_>, at: &At<'_>, parameter: Parameter) -> Option<Value> {
-    let value = cursor.value(at, parameter.setting().domain)?;
+/// The sound values of a list.
+fn values(reading: &mut Reading<'_>, parameter: Parameter, list: &Part) -> Vec<Value> {
+    let items: Vec<Lenient<Located<Value>>> = reading.reader.part(list).unwrap_or_default();
+    items.into_iter().filter_map(|item| checked(reading, parameter, item.0?)).collect()
+}
+
+/// A value that has its parameter's shape, once it passes the checks that span a list's items.
+pub(crate) fn checked(
+    reading: &mut Reading<'_>,
+    parameter: Parameter,
+    given: Located<Value>,
+) -> Option<Value> {
+    let Located { value, site } = given;
     let items: Vec<_> = value.as_array().into_iter().flatten().filter_map(Value::as_u64).collect();
     let is_instruction = parameter == parameter!("MatrixInstruction");
     let (expected, help) = match items[..] {
@@ -112,20 +165,26 @@ pub fn value(cursor: &mut Cursor<'_>, at: &At<'_>, parameter: Parameter) -> Opti
         }
         _ => return Some(value),
     };
-    cursor.expected(at, expected, help);
+    reading.report(&BAD_VALUE, &site, format!("expected {expected}, found `{value}`"), help);
     None
 }
 
-fn groups(cursor: &mut Cursor<'_>, at: &At<'_>) -> Vec<Vec<Overrides>> {
+fn groups(reading: &mut Reading<'_>, part: &Part) -> Vec<Vec<Overrides>> {
+    let given: Vec<Vec<Part>> = reading.reader.part(part).unwrap_or_default();
     let mut groups = Vec::new();
     let mut combinations = 1;
-    for group in cursor.list(at) {
+    for group in &given {
         let mut entries = Vec::new();
-        for entry in cursor.list(&group) {
+        for entry in group {
             let room = MAX_COMBINATIONS / combinations - entries.len();
-            let Some(expanded) = expand(cursor, &entry, room) else {
+            let Some(expanded) = expand(reading, entry, room) else {
                 let message = format!("the groups make more than {MAX_COMBINATIONS} combinations");
-                cursor.report(&TOO_MANY, at, message, "spread them over several size groups");
+                reading.report(
+                    &TOO_MANY,
+                    &part.site,
+                    message,
+                    "spread them over several size groups",
+                );
                 return Vec::new();
             };
             entries.extend(expanded);
@@ -139,18 +198,20 @@ fn groups(cursor: &mut Cursor<'_>, at: &At<'_>) -> Vec<Vec<Overrides>> {
 }
 
 /// An entry of a group stands for several where it lists values. `None` is more than `room`.
-fn expand(cursor: &mut Cursor<'_>, at: &At<'_>, room: usize) -> Option<Vec<Overrides>> {
+fn expand(reading: &mut Reading<'_>, entry: &Part, room: usize) -> Option<Vec<Overrides>> {
     let mut expanded = vec![Overrides::new()];
-    for entry in cursor.entries(at).unwrap_or_default() {
-        let Some(parameter) = named(cursor, at, entry) else { continue };
-        let given = at.value(entry);
-        let items = if depth(given.node) > nesting(parameter.setting().domain) {
-            cursor.newer(&given, "a list of values inside a group");
-            cursor.list(&given)
+    let given: Entries<Part> = reading.reader.part(entry).unwrap_or(Entries(Vec::new()));
+    for (name, part) in given.iter() {
+        let Some(parameter) = Parameter::named(name) else { continue };
+        check_dialect(reading, parameter, &part.site);
+        let values = if part.is_list() {
+            reading.newer(part.site.at(), &part.site.path, "a list of values inside a group");
+            values(reading, parameter, part)
         } else {
-            vec![given]
+            Vec::from_iter(
+                reading.reader.part(part).and_then(|value| checked(reading, parameter, value)),
+            )
         };
-        let values: Vec<_> = items.iter().filter_map(|at| value(cursor, at, parameter)).collect();
         if expanded.len() * values.len() > room {
             return None;
         }
@@ -158,18 +219,11 @@ fn expand(cursor: &mut Cursor<'_>, at: &At<'_>, room: usize) -> Option<Vec<Overr
             earlier.iter().cloned().chain([(parameter, value.clone())]).collect()
         };
         if !values.is_empty() {
-            let pairs =
-                expanded.iter().flat_map(|earlier| values.iter().map(|it| with(earlier, it)));
-            expanded = pairs.collect();
+            expanded = expanded
+                .iter()
+                .flat_map(|earlier| values.iter().map(|value| with(earlier, value)))
+                .collect();
         }
     }
     (expanded.len() <= room).then_some(expanded)
-}
-
-fn depth(node: &rocsmith_base::yaml::Node) -> usize {
-    node.as_list().map_or(0, |items| 1 + items.first().map_or(0, depth))
-}
-
-fn nesting(domain: Domain) -> usize {
-    if let Domain::List(item, _) = domain { 1 + nesting(*item) } else { 0 }
 }

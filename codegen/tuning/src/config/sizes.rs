@@ -2,20 +2,57 @@
 
 use std::fmt;
 
+use rocsmith_base::record;
+use rocsmith_base::yaml::Shape::{self, Array, Either, List, Range, Shorthand};
+use rocsmith_base::yaml::{Lenient, Located, Site};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::EXTENTS;
-use super::cursor::{At, Cursor};
+use super::reading::Reading;
+use crate::matrices::{Matrix, PerMatrix};
 use crate::problem::ProblemType;
-use crate::setting::Domain::{List, Range};
-use crate::{BAD_VALUE, IGNORED, TOO_MANY};
+use crate::rules::{BAD_VALUE, IGNORED, TOO_MANY};
 
-pub const MAX_SIZES: usize = 1_000_000;
+const MAX_SIZES: usize = 1_000_000;
 pub const MAX_EXTENT: u32 = 1 << 30;
-pub const EXACT_KEYS: &[&str] = &["sizes", "stridesD", "stridesC", "stridesA", "stridesB", "count"];
 
-/// One GEMM's shape. The arrays are for D, C, A and B, in that order.
+/// Whole numbers that fit a kernel's 32-bit arithmetic with room to spare.
+const EXTENTS: Shape = Array(&Range(-1, MAX_EXTENT as i64), &[]);
+const STRIDES: Shape = Array(&Range(-1, 1 << 40), &[2, 3]);
+
+record! {
+    pub(super) struct SizeEntry as "an item of ProblemSizes" => {
+        /// One size: `[M, N, batch, K]`, then perhaps `ldd, ldc, lda, ldb`.
+        "Exact" => exact: Located<Lenient<Option<Located<Exact>>>> = Shorthand(&Exact::RECORD);
+        /// For each index, its values or the position of the index that it copies.
+        "Range" => range: Located<Lenient<Option<Located<Vec<Located<Index>>>>>> = List(&Either(&EXTENTS, &Shape::INT));
+    }
+
+    pub(super) struct Exact as "an exact size" => {
+        /// The extents.
+        sizes: Located<Vec<i32>> = EXTENTS, required;
+        /// `[1, leading dimension, batch stride]` of D.
+        "stridesD" => strides_d: Option<Located<Vec<i64>>> = STRIDES;
+        /// `[1, leading dimension, batch stride]` of C.
+        "stridesC" => strides_c: Option<Located<Vec<i64>>> = STRIDES;
+        /// `[1, leading dimension, batch stride]` of A.
+        "stridesA" => strides_a: Option<Located<Vec<i64>>> = STRIDES;
+        /// `[1, leading dimension, batch stride]` of B.
+        "stridesB" => strides_b: Option<Located<Vec<i64>>> = STRIDES;
+        /// It has no effect in rocsmith.
+        count: Located<i64> = Range(1, i64::MAX), default("1");
+    }
+}
+
+/// One index of a range, as written.
+#[derive(Deserialize)]
+#[serde(untagged)]
+pub(super) enum Index {
+    CopyOf(i64),
+    Steps(Vec<i32>),
+}
+
+/// One GEMM's shape.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Size {
@@ -23,18 +60,19 @@ pub struct Size {
     pub n: u32,
     pub batch: u32,
     pub k: u32,
-    pub leading: [u32; 4],
+    pub leading: PerMatrix<u32>,
     /// From one batch to the next. `None` is packed.
-    pub batch_strides: [Option<u64>; 4],
+    pub batch_strides: PerMatrix<Option<u64>>,
 }
 
 impl Size {
     /// Raises each leading dimension to its tensor's first extent.
-    pub fn new(problem: &ProblemType, [m, n, batch, k]: [u32; 4], leading: [u32; 4]) -> Self {
+    pub fn new(problem: &ProblemType, [m, n, batch, k]: [u32; 4], leading: PerMatrix<u32>) -> Self {
         let [a, b] = problem.batch_strides;
-        let size = Self { m, n, batch, k, leading, batch_strides: [None, None, a, b] };
+        let size =
+            Self { m, n, batch, k, leading, batch_strides: PerMatrix { a, b, c: None, d: None } };
         let shapes = size.shapes(problem);
-        Self { leading: [0, 1, 2, 3].map(|it| leading[it].max(shapes[it][0])), ..size }
+        Self { leading: PerMatrix::of(|matrix| leading[matrix].max(shapes[matrix][0])), ..size }
     }
 
     /// From a size as files have it: the batch only if batched, then perhaps leading dimensions.
@@ -49,7 +87,7 @@ impl Size {
         if extents[..3].contains(&0) || list.iter().any(|&extent| extent > MAX_EXTENT) {
             return Err(format!("M, N and the batch run from 1, and K from 0, to {MAX_EXTENT}"));
         }
-        Ok(Self::new(problem, extents, leading))
+        Ok(Self::new(problem, extents, leading.into()))
     }
 
     pub fn extents(&self, problem: &ProblemType) -> Vec<u32> {
@@ -59,14 +97,19 @@ impl Size {
 
     /// The extents, then the leading dimensions.
     pub fn to_list(&self, problem: &ProblemType) -> Vec<u32> {
-        [&self.extents(problem)[..], &self.leading].concat()
+        [&self.extents(problem)[..], &self.leading.listed()].concat()
     }
 
     /// Rows and columns as stored.
-    pub fn shapes(&self, problem: &ProblemType) -> [[u32; 2]; 4] {
+    pub fn shapes(&self, problem: &ProblemType) -> PerMatrix<[u32; 2]> {
         let Self { m, n, k, .. } = *self;
         let [flip_a, flip_b] = problem.transposed;
-        [[m, n], [m, n], if flip_a { [k, m] } else { [m, k] }, if flip_b { [n, k] } else { [k, n] }]
+        PerMatrix {
+            a: if flip_a { [k, m] } else { [m, k] },
+            b: if flip_b { [n, k] } else { [k, n] },
+            c: [m, n],
+            d: [m, n],
+        }
     }
 
     pub fn flops(&self) -> f64 {
@@ -112,14 +155,15 @@ impl Sizes {
     }
 
     /// The first size in which C and D have different strides.
-    pub fn with_c_unlike_d(&self, problem: &ProblemType) -> Option<Size> {
+    pub(crate) fn with_c_unlike_d(&self, problem: &ProblemType) -> Option<Size> {
         let has_leading = |sweeps: &&Vec<Sweep>| sweeps.len() > 4;
         let ranges = self.ranges.iter().filter(has_leading).flat_map(|sweeps| lists(sweeps));
         let mut sizes = ranges
             .filter_map(|list| Size::from_list(problem, &list).ok())
             .chain(self.exacts.clone());
-        sizes
-            .find(|it| it.leading[0] != it.leading[1] || it.batch_strides[0] != it.batch_strides[1])
+        sizes.find(|size| {
+            size.leading.c != size.leading.d || size.batch_strides.c != size.batch_strides.d
+        })
     }
 }
 
@@ -150,81 +194,118 @@ enum Sweep {
     Steps([u32; 4]),
 }
 
-pub fn read(cursor: &mut Cursor<'_>, at: &At<'_>, problem: &ProblemType) -> Sizes {
+pub(super) fn read(
+    reading: &mut Reading<'_>,
+    entries: &[Located<SizeEntry>],
+    problem: &ProblemType,
+) -> Sizes {
     let mut sizes = Sizes::default();
-    for item in cursor.list(at) {
-        for entry in cursor.entries(&item).unwrap_or_default() {
-            let at = item.value(entry);
-            match entry.name() {
-                "Exact" => sizes.exacts.extend(exact(cursor, &at, problem)),
-                "Range" => drop(range(cursor, &at, problem, &mut sizes)),
-                _ => cursor.unknown(&item, entry, ["Exact", "Range"]),
-            }
+    for entry in entries {
+        if [&entry.exact.site, &entry.range.site]
+            .iter()
+            .any(|site| site.is_written && site.is_empty)
+        {
+            reading.report(
+                &BAD_VALUE,
+                &entry.site,
+                "there is no size here",
+                "give `Exact` or `Range` a list",
+            );
+        }
+        if let Some(Some(given)) = &entry.exact.0 {
+            sizes.exacts.extend(exact(reading, given, problem));
+        }
+        if let Some(Some(given)) = &entry.range.0 {
+            range(reading, given, problem, &mut sizes);
         }
     }
     sizes.count += sizes.exacts.len();
     sizes
 }
 
-fn size(cursor: &mut Cursor<'_>, at: &At<'_>, problem: &ProblemType, list: &[u32]) -> Option<Size> {
+fn size(
+    reading: &mut Reading<'_>,
+    site: &Site,
+    problem: &ProblemType,
+    list: &[u32],
+) -> Option<Size> {
     let help = "correct the size; it has a batch only under `Batched: true`";
-    Size::from_list(problem, list).map_err(|why| cursor.report(&BAD_VALUE, at, why, help)).ok()
+    Size::from_list(problem, list).map_err(|why| reading.report(&BAD_VALUE, site, why, help)).ok()
 }
 
 /// A leading dimension of -1 means packed, as 0 does.
-fn extents(cursor: &mut Cursor<'_>, at: &At<'_>) -> Option<Vec<u32>> {
-    let list: Vec<i32> = cursor.read(at, EXTENTS)?;
-    Some(list.into_iter().map(|extent| extent.max(0).unsigned_abs()).collect())
+fn extents(list: &[i32]) -> Vec<u32> {
+    list.iter().map(|&extent| extent.max(0).unsigned_abs()).collect()
 }
 
-fn exact(cursor: &mut Cursor<'_>, at: &At<'_>, problem: &ProblemType) -> Option<Size> {
-    if at.node.as_map().is_none() {
-        let list = extents(cursor, at)?;
-        return size(cursor, at, problem, &list);
+fn exact(reading: &mut Reading<'_>, given: &Located<Exact>, problem: &ProblemType) -> Option<Size> {
+    if *given.count != 1 {
+        reading.report(
+            &IGNORED,
+            &given.count.site,
+            "has no effect, as each size is run once",
+            "remove it",
+        );
     }
-    cursor.keys(at, EXACT_KEYS)?;
-    if let Some(count) = at.get("count")
-        && cursor.value(&count, Range(1, i64::MAX)).is_some_and(|count| count != 1)
+    let list = extents(&given.sizes);
+    let mut size = size(reading, &given.sizes.site, problem, &list)?;
+    let written = list.get(size.extents(problem).len()..).unwrap_or_default();
+    if written
+        .iter()
+        .zip(size.leading.listed())
+        .any(|(&written, used)| written != 0 && written < used)
     {
-        cursor.report(&IGNORED, &count, "has no effect, as each size is run once", "remove it");
+        let message = format!(
+            "a leading dimension is less than its tensor's first extent, so {:?} are used",
+            size.leading.listed()
+        );
+        reading.reader.report(
+            IGNORED
+                .at(given.sizes.at(), message)
+                .with_help("raise it, or write 0 for packed")
+                .advisory(),
+        );
     }
-    let given = cursor.required(at, "sizes")?;
-    let list = extents(cursor, &given)?;
-    let mut size = size(cursor, &given, problem, &list)?;
-    for (tensor, key) in EXACT_KEYS[1..5].iter().enumerate() {
-        let Some(at) = at.get(key) else { continue };
-        let strides: Vec<i64> = cursor.read(&at, List(&Range(-1, 1 << 40), &[2, 3]))?;
+    let strides = PerMatrix {
+        a: &given.strides_a,
+        b: &given.strides_b,
+        c: &given.strides_c,
+        d: &given.strides_d,
+    };
+    for matrix in Matrix::ALL {
+        let Some(strides) = strides[matrix] else { continue };
         if strides[0].abs() != 1 || strides[1] > MAX_EXTENT.into() {
             let help = "write `[1, leading dimension, batch stride]`, with -1 for packed";
-            cursor.expected(&at, "a first stride of 1 and a second of at most 2^30", help);
+            let message = "expected a first stride of 1 and a second of at most 2^30";
+            reading.report(&BAD_VALUE, &strides.site, message, help);
         }
-        size.leading[tensor] = size.leading[tensor].max(strides[1].try_into().unwrap_or(0));
+        size.leading[matrix] = size.leading[matrix].max(strides[1].try_into().unwrap_or(0));
         let batch_stride = strides.get(2).and_then(|&stride| u64::try_from(stride).ok());
-        size.batch_strides[tensor] = batch_stride.or(size.batch_strides[tensor]);
+        size.batch_strides[matrix] = batch_stride.or(size.batch_strides[matrix]);
     }
-    let packed = u64::from(size.leading[0]) * u64::from(size.n);
-    if size.batch > 1 && size.batch_strides[0].is_some_and(|stride| stride < packed) {
+    let packed = u64::from(size.leading.d) * u64::from(size.n);
+    if size.batch > 1 && size.batch_strides.d.is_some_and(|stride| stride < packed) {
         let help = format!("make D's batch stride at least {packed}");
-        cursor.report(&BAD_VALUE, at, "the batches of D overlap", help);
+        reading.report(&BAD_VALUE, &given.site, "the batches of D overlap", help);
     }
     Some(size)
 }
 
 fn range(
-    cursor: &mut Cursor<'_>,
-    at: &At<'_>,
+    reading: &mut Reading<'_>,
+    given: &Located<Vec<Located<Index>>>,
     problem: &ProblemType,
     sizes: &mut Sizes,
 ) -> Option<()> {
     let mut sweeps = Vec::new();
-    for item in cursor.list(at) {
-        sweeps.push(sweep(cursor, &item, at.node.items())?);
+    for index in given.iter() {
+        sweeps.push(sweep(reading, index, given)?);
     }
     let count = sweeps.iter().map(|&it| count_points(it)).fold(1, usize::saturating_mul);
-    size(cursor, at, problem, &vec![1; sweeps.len()])?;
+    size(reading, &given.site, problem, &vec![1; sweeps.len()])?;
     if count > MAX_SIZES - sizes.count {
         let message = format!("the group has more than {MAX_SIZES} sizes");
-        cursor.report(&TOO_MANY, at, message, "take larger steps");
+        reading.report(&TOO_MANY, &given.site, message, "take larger steps");
         return None;
     }
     // Every index grows from its first value, so the first size has any 0 that is not allowed.
@@ -233,24 +314,34 @@ fn range(
         Sweep::CopyOf(source) => lowest(sweeps[source]),
         Sweep::Steps(_) => lowest(sweep),
     });
-    size(cursor, at, problem, &first.collect::<Vec<_>>())?;
+    size(reading, &given.site, problem, &first.collect::<Vec<_>>())?;
     sizes.count += count;
     sizes.ranges.push(sweeps);
     Some(())
 }
 
-fn sweep(cursor: &mut Cursor<'_>, at: &At<'_>, all: &[rocsmith_base::yaml::Node]) -> Option<Sweep> {
-    if let Some(index) = at.node.as_int() {
-        let source = usize::try_from(index).ok();
-        let source = source.filter(|&it| all.get(it).is_some_and(|node| node.as_list().is_some()));
-        if source.is_none() {
-            let help =
-                format!("a bare number copies that index; for a fixed size write `[{index}]`");
-            cursor.expected(at, "the position of an index that has its own list", help);
+fn sweep(
+    reading: &mut Reading<'_>,
+    given: &Located<Index>,
+    all: &[Located<Index>],
+) -> Option<Sweep> {
+    let list = match &given.value {
+        Index::Steps(list) => extents(list),
+        Index::CopyOf(index) => {
+            let has_list = |&source: &usize| {
+                matches!(all.get(source).map(|index| &index.value), Some(Index::Steps(_)))
+            };
+            let source = usize::try_from(*index).ok().filter(has_list);
+            if source.is_none() {
+                let help =
+                    format!("a bare number copies that index; for a fixed size write `[{index}]`");
+                let message = "expected the position of an index that has its own list";
+                reading.report(&BAD_VALUE, &given.site, message, help);
+            }
+            return source.map(Sweep::CopyOf);
         }
-        return source.map(Sweep::CopyOf);
-    }
-    let steps = match extents(cursor, at)?[..] {
+    };
+    let steps = match list[..] {
         [only] => Some([only, 1, 0, only]),
         [low, high] => Some([low, low, 0, high]),
         [low, step, high] => Some([low, step, 0, high]),
@@ -261,7 +352,12 @@ fn sweep(cursor: &mut Cursor<'_>, at: &At<'_>, all: &[rocsmith_base::yaml::Node]
     if steps.is_none() {
         let help =
             "write `[size]`, `[low, high]`, `[low, step, high]` or `[low, step, growth, high]`";
-        cursor.expected(at, "a range with a positive step and its bounds in order", help);
+        reading.report(
+            &BAD_VALUE,
+            &given.site,
+            "expected a range with a positive step and its bounds in order",
+            help,
+        );
     }
     steps.map(Sweep::Steps)
 }

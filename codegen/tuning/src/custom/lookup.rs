@@ -8,9 +8,9 @@ use rocsmith_base::source::{Place, Source};
 use rocsmith_base::suggest::nearest;
 
 use super::{CustomKernel, Request};
-use crate::NO_KERNEL;
 use crate::config::Group;
 use crate::kernel::Generator;
+use crate::rules::NO_KERNEL;
 
 /// Beside a config, unless the user names another.
 pub const FOLDER: &str = "CustomKernels";

@@ -9,20 +9,50 @@ use serde_json::{Value, json};
 pub use self::lookup::{FOLDER, of_group};
 use rocsmith_base::diagnostic::{Diagnostic, Diagnostics};
 use rocsmith_base::source::{Place, Source};
+use rocsmith_base::yaml::{self, Entries, Key, Located, Others, Part, Shape};
 
 use crate::arguments::Launch;
-use crate::config::cursor::{At, Cursor, Unknown};
 use crate::config::forks::{self, Overrides};
 use crate::config::group::SUPPORT;
-use crate::config::{self, Group, problem_type};
+use crate::config::problem_type::Given;
+use crate::config::reading::Reading;
+use crate::config::{Group, problem_type};
 use crate::geometry::Geometry;
 use crate::kernel::Generator;
+use crate::logic;
 use crate::parameters::{PARAMETERS, Parameter, parameter};
 use crate::problem::ProblemType;
 use crate::record::{self, Record};
+use crate::rules::{BAD_VALUE, MISSING, WRONG_PROBLEM};
+use crate::setting::keys;
 use crate::space::Choice;
-use crate::{MISSING, WRONG_PROBLEM, logic};
 
+/// A description that a person wrote has only solution parameters besides its two sections.
+const BY_HAND: Shape = {
+    const COUNT: usize = PARAMETERS.len();
+    const KEYS: [Key; COUNT] = keys(PARAMETERS);
+    Shape::Record(&yaml::Record {
+        what: "a kernel's description",
+        keys: &KEYS,
+        others: Others::Refused,
+    })
+};
+
+rocsmith_base::record! {
+    struct File as "a kernel's YAML block", others Others::Ignored => {
+        /// The kernel's description.
+        "custom.config" => description: Part = Description::SHAPE, required;
+    }
+
+    struct Description as "a kernel's description", others Others::Ignored => {
+        /// The problem type that the kernel solves.
+        "ProblemType" => problem_type: Located<Given> = problem_type::STORED, required;
+        /// What the kernel tells Tensile's launcher.
+        "InternalSupportParams" => support: Part = SUPPORT, required;
+    }
+}
+
+/// A hand-written kernel, as its description has it.
 pub struct CustomKernel {
     pub launch: Launch,
     pub wave_size: u32,
@@ -43,36 +73,54 @@ impl Request<'_> {
     pub fn read(&self, source: &Source) -> Result<Option<CustomKernel>, Diagnostics> {
         let mut found = Diagnostics::default();
         let kernel = self.parse(&description(source)?, &mut found);
+        let is_hip = source.path().extension() == Some("hip".as_ref());
+        if kernel.is_some() && is_hip && !source.body().contains(self.name) {
+            let message = format!("the file has no function `{}`", self.name);
+            found.push(
+                MISSING
+                    .in_file(source.path(), message)
+                    .with_help("give the kernel the file's name"),
+            );
+        }
         if found.has_errors() { Err(found) } else { Ok(kernel) }
     }
 
     fn parse(&self, source: &Source, found: &mut Diagnostics) -> Option<CustomKernel> {
         let Generator { problem, processor, dialect, .. } = self.generator;
-        let root = config::document(source, found)?;
-        let mut cursor = Cursor::new(source, found, *dialect);
-        let at = cursor.required(&At::root(&root), "custom.config")?;
-        let given = cursor.required(&at, "ProblemType")?;
-        let own =
-            problem_type::read(&mut cursor, &given, Unknown::Skip, Some(problem.activations))?;
+        let reading = &mut Reading::new(source, found, *dialect);
+        let root = reading.document()?;
+        let File { description: part } = reading.reader.read(&root, File::SHAPE)?;
+        let description: Description = reading.reader.part(&part)?;
+        let own = description.problem_type.stored(reading, Some(problem.activations))?;
         let differences = differences(problem, &Generator::on_target(&own, *dialect, processor));
         if !differences.is_empty() {
             let finding = WRONG_PROBLEM
                 .at(self.named_at?.clone(), format!("`{}` is for another problem type", self.name))
-                .with_related(cursor.place(&given), "the kernel's problem type")
+                .with_related(description.problem_type.at(), "the kernel's problem type")
                 .with_help("make the two agree, or list `*`, which passes over such kernels");
-            found.push(differences.into_iter().fold(finding, Diagnostic::with_note));
+            reading.reader.report(differences.into_iter().fold(finding, Diagnostic::with_note));
             return None;
         }
 
-        let own_support = cursor.required(&at, "InternalSupportParams")?;
-        cursor.required(&own_support, "KernArgsVersion");
+        let own_support = &description.support;
+        if own_support.node.get("KernArgsVersion").is_none() {
+            let help = "add it; it says how the kernel takes its arguments";
+            reading.reader.missing(
+                own_support.site.at(),
+                "InternalSupportParams",
+                "KernArgsVersion",
+                help,
+            );
+        }
         let mut support = self.group.support.clone();
-        cursor.overlay(&own_support, SUPPORT, Unknown::Error, &mut support);
-        let overrides = parameters(&mut cursor, &at)?;
+        let given: Entries<Value> = reading.reader.part(own_support)?;
+        support.extend(given.0.into_iter().map(|(name, value)| (name.text, value)));
+        let overrides = parameters(reading, &part)?;
         let mut kernel = self.kernel(&Choice::new(&overrides, *dialect));
         kernel.record.insert("InternalSupportParams".to_owned(), json!(support));
         if kernel.launch.threads > 1024 {
-            cursor.expected(&at, "a work-group of at most 1024 threads", "use fewer waves");
+            let message = "expected a work-group of at most 1024 threads";
+            reading.report(&BAD_VALUE, &part.site, message, "use fewer waves");
         }
         Some(kernel)
     }
@@ -98,21 +146,21 @@ impl Request<'_> {
     }
 }
 
-fn parameters(cursor: &mut Cursor<'_>, at: &At<'_>) -> Option<Overrides> {
+fn parameters(reading: &mut Reading<'_>, description: &Part) -> Option<Overrides> {
     // A description that was copied from a logic file has every derived value in it.
-    if at.get("MIWaveTile").is_some() {
-        return logic::overrides(cursor, std::slice::from_ref(at));
+    if description.node.get("MIWaveTile").is_some() {
+        return logic::overrides(reading, &[&description.node]);
     }
+    let mut rest = description.node.clone();
+    for section in Description::RECORD.keys {
+        rest.remove(section.name);
+    }
+    let given: Entries<Located<Value>> =
+        reading.reader.read_at(&rest, BY_HAND, &description.site.path)?;
     let mut overrides = Overrides::new();
-    for entry in at.node.entries() {
-        match Parameter::named(entry.name()) {
-            Some(known) => {
-                overrides
-                    .extend(forks::value(cursor, &at.value(entry), known).map(|it| (known, it)));
-            }
-            None if ["ProblemType", "InternalSupportParams"].contains(&entry.name()) => {}
-            None => cursor.unknown(at, entry, PARAMETERS.iter().map(|setting| setting.name)),
-        }
+    for (name, value) in given.0 {
+        let parameter = Parameter::named(&name)?;
+        overrides.push((parameter, forks::checked(reading, parameter, value)?));
     }
     Some(overrides)
 }
@@ -157,7 +205,7 @@ custom.config:
   MatrixInstruction: [16, 16, 4, 1, 1, 2, 3, 2, 1]
   InternalSupportParams: {KernArgsVersion: 0}
 ...
-*/";
+*/ void k() {}";
 
     fn read(text: &str) -> Result<Launch, String> {
         let config = loaded(SGEMM).unwrap();

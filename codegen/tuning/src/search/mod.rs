@@ -1,57 +1,19 @@
 //! The `ductile` backend's genetic search. It proposes permutations and is told their speeds, so
 //! it knows nothing of kernels, and its whole state is its checkpoint.
 
+mod choices;
+mod config;
 mod operators;
 
-use std::collections::{BTreeMap, HashSet};
+pub use self::config::{Genome, SearchConfig, Survival};
+use std::collections::HashSet;
 
 use fastrand::Rng;
 use serde::{Deserialize, Serialize};
 
+pub use self::choices::{Crossover, Pairing, Selection};
 use self::operators::weighted;
-pub use self::operators::{Crossover, Pairing, Selection};
 use crate::space::Gene;
-
-/// The position of each gene's value.
-pub type Genome = Vec<usize>;
-
-/// The backend's Config. A nested key is joined to its section's name.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Tactics {
-    pub pop_size: usize,
-    pub n_gen: usize,
-    pub seed: u64,
-    /// One kernel for all sizes, rather than one for each.
-    pub soo: bool,
-    pub n_elements_to_validate: i64,
-    pub period: usize,
-    pub tol: f64,
-    pub div_thr: f64,
-    pub max_iters: usize,
-    pub weights: BTreeMap<String, Vec<f64>>,
-    pub weight_beta: f64,
-    pub selection_name: Selection,
-    pub selection_k: usize,
-    pub selection_a: f64,
-    pub selection_b: f64,
-    pub selection_ratio: f64,
-    pub selection_elitism: f64,
-    pub selection_replacement: bool,
-    pub crossover_name: Crossover,
-    pub crossover_prob: f64,
-    pub crossover_mode: Pairing,
-    pub mutation_prob: Option<f64>,
-    pub mutation_weights: BTreeMap<String, f64>,
-    pub survival_name: Survival,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Survival {
-    /// The best of the old and the new together.
-    Fitness,
-    Current,
-}
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Trial {
@@ -70,7 +32,7 @@ pub struct State {
 }
 
 pub struct Search<'a> {
-    tactics: &'a Tactics,
+    config: &'a SearchConfig,
     genes: Vec<Gene>,
     /// Tells a genome's kernel from others, or gives `None` if it has none.
     identify: &'a dyn Fn(&[usize]) -> Option<u64>,
@@ -81,7 +43,7 @@ pub struct Search<'a> {
 impl<'a> Search<'a> {
     /// `None` if the state does not fit the genes.
     pub fn resume(
-        tactics: &'a Tactics,
+        config: &'a SearchConfig,
         genes: Vec<Gene>,
         identify: &'a dyn Fn(&[usize]) -> Option<u64>,
         state: State,
@@ -95,37 +57,36 @@ impl<'a> Search<'a> {
             && state.population.iter().all(|&member| member < state.trials.len());
         let seen =
             whole.then(|| state.trials.iter().filter_map(|it| identify(&it.genome)).collect())?;
-        Some(Self { tactics, genes, identify, seen, state })
+        Some(Self { config, genes, identify, seen, state })
     }
 
     /// At most `limit` genomes to try next, each a kernel not tried before. None means the end.
     pub fn propose(&mut self, limit: usize) -> Vec<Genome> {
         let generation = self.state.history.len();
-        if generation >= self.tactics.n_gen || self.has_settled() {
+        if generation >= self.config.n_gen || self.has_settled() {
             return Vec::new();
         }
         // Seeding each generation afresh makes a resumed search the same as an unbroken one.
-        let mut random = Rng::with_seed(self.tactics.seed ^ (generation as u64) << 40).fork();
+        let mut random = Rng::with_seed(self.config.seed ^ (generation as u64) << 40).fork();
         let fitness = self.fitness();
-        let parents =
-            operators::select(self.tactics, &self.state.population, &fitness, &mut random);
+        let parents = operators::select(self.config, &self.state.population, &fitness, &mut random);
         let parents: Vec<_> =
             parents.iter().map(|&it| (&self.state.trials[it].genome, fitness[it])).collect();
         let mut children = Vec::new();
         for _ in 0..self.size().min(limit) {
             let draws = std::iter::repeat_with(|| match parents[..] {
-                [] => Self::draw(self.tactics, &self.genes, &mut random),
-                _ => operators::breed(self.tactics, &self.genes, &parents, &mut random),
+                [] => Self::draw(self.config, &self.genes, &mut random),
+                _ => operators::breed(self.config, &self.genes, &parents, &mut random),
             });
             let is_new = |it: &Genome| (self.identify)(it).is_some_and(|id| self.seen.insert(id));
-            children.extend(draws.take(self.tactics.max_iters).find(is_new));
+            children.extend(draws.take(self.config.max_iters).find(is_new));
         }
         children
     }
 
     /// Takes in the results of what was proposed.
     pub fn record(&mut self, trials: Vec<Trial>) {
-        if self.tactics.survival_name == Survival::Current {
+        if self.config.survival_name == Survival::Current {
             self.state.population.clear();
         }
         let first = self.state.trials.len();
@@ -133,7 +94,7 @@ impl<'a> Search<'a> {
         self.state.trials.extend(trials);
         let fitness = self.fitness();
         self.state.population.sort_by(|&a, &b| fitness[b].total_cmp(&fitness[a]));
-        self.state.population.truncate(self.tactics.pop_size);
+        self.state.population.truncate(self.config.pop_size);
         // Fitness is relative to the best so far, so progress shows only in the speeds themselves.
         let speeds = self.state.population.iter().map(|&it| mean(&self.state.trials[it].speeds));
         let speeds: Vec<_> = speeds.collect();
@@ -149,7 +110,7 @@ impl<'a> Search<'a> {
         };
         let fitness = self.fitness();
         let problems = 0..trials.first().map_or(0, |trial| trial.speeds.len());
-        let mut winners: Vec<_> = if self.tactics.soo {
+        let mut winners: Vec<_> = if self.config.soo {
             best(&|trial| fitness[trial]).into_iter().collect()
         } else {
             problems.filter_map(|problem| best(&|trial| trials[trial].speeds[problem])).collect()
@@ -169,7 +130,7 @@ impl<'a> Search<'a> {
         let score = |trial: &Trial| {
             let shares: Vec<_> =
                 trial.speeds.iter().zip(&best).map(|(speed, best)| speed / best).collect();
-            if self.tactics.soo { mean(&shares) } else { shares.into_iter().fold(0.0, f64::max) }
+            if self.config.soo { mean(&shares) } else { shares.into_iter().fold(0.0, f64::max) }
         };
         trials.iter().map(score).collect()
     }
@@ -177,7 +138,7 @@ impl<'a> Search<'a> {
     /// The first generation can show every value of the largest gene. Later ones shrink toward
     /// half as the members grow alike.
     fn size(&self) -> usize {
-        let Tactics { pop_size, div_thr, .. } = *self.tactics;
+        let SearchConfig { pop_size, div_thr, .. } = *self.config;
         if self.state.history.is_empty() {
             let largest = self.genes.iter().map(|gene| gene.values).max().unwrap_or(0);
             return if largest > pop_size { largest * 115 / 100 } else { pop_size };
@@ -191,18 +152,18 @@ impl<'a> Search<'a> {
     }
 
     fn has_settled(&self) -> bool {
-        let Tactics { period, tol, .. } = *self.tactics;
+        let SearchConfig { period, tol, .. } = *self.config;
         let Some((now, earlier)) = self.state.history.split_last() else { return false };
         let Some(recent) = earlier.rchunks_exact(period.max(1)).next() else { return false };
         let gain = |of: usize| now[of] - mean(&recent.iter().map(|it| it[of]).collect::<Vec<_>>());
         period > 0 && gain(0) < tol * now[1] && gain(1) < tol * now[1]
     }
 
-    fn draw(tactics: &Tactics, genes: &[Gene], random: &mut Rng) -> Genome {
-        let value = |gene: &Gene| match tactics.weights.get(&gene.name) {
+    fn draw(config: &SearchConfig, genes: &[Gene], random: &mut Rng) -> Genome {
+        let value = |gene: &Gene| match config.weights.get(&gene.name) {
             Some(costs) => {
                 let least = costs.iter().copied().fold(f64::INFINITY, f64::min);
-                weighted(costs.iter().map(|it| (-tactics.weight_beta * (it - least)).exp()), random)
+                weighted(costs.iter().map(|it| (-config.weight_beta * (it - least)).exp()), random)
             }
             None => random.usize(..gene.values),
         };

@@ -1,46 +1,10 @@
 //! Choosing parents, and making a child of two.
 
 use fastrand::Rng;
-use serde::{Deserialize, Serialize};
 
-use super::{Genome, Tactics};
+use super::choices::{Crossover, Pairing, Selection};
+use super::config::{Genome, SearchConfig};
 use crate::space::Gene;
-
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Selection {
-    Tournament,
-    /// By a beta distribution over the ranks.
-    Beta,
-    Rank,
-    Random,
-    RouletteWheel,
-    Truncation,
-    /// Down the ranks in turn.
-    RankedRoundRobin,
-}
-
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Crossover {
-    /// Each gene from either parent.
-    Ux,
-    /// Half of the differing genes from each.
-    Hux,
-    /// Cut at one point.
-    Spx,
-    /// Cut at two.
-    Tpx,
-}
-
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Pairing {
-    Random,
-    Diverse,
-    Fitness,
-    Rank,
-}
 
 /// A position, with odds in proportion to the weights.
 pub fn weighted(weights: impl Iterator<Item = f64> + Clone, random: &mut Rng) -> usize {
@@ -61,65 +25,65 @@ pub fn distance(a: &Genome, b: &Genome) -> f64 {
 
 /// Members of `ranked`, which has the fittest first, as the result does.
 pub fn select(
-    tactics: &Tactics,
+    config: &SearchConfig,
     ranked: &[usize],
     fitness: &[f64],
     random: &mut Rng,
 ) -> Vec<usize> {
     let share = |count: usize, share: f64| (count as f64 * share).ceil() as usize;
-    let wanted = share(ranked.len(), tactics.selection_ratio).max(2).min(ranked.len());
-    let mut parents = ranked[..share(wanted, tactics.selection_elitism)].to_vec();
-    let mut pool = ranked[if tactics.selection_replacement { 0 } else { parents.len() }..].to_vec();
+    let wanted = share(ranked.len(), config.selection_ratio).max(2).min(ranked.len());
+    let mut parents = ranked[..share(wanted, config.selection_elitism)].to_vec();
+    let mut pool = ranked[if config.selection_replacement { 0 } else { parents.len() }..].to_vec();
     while parents.len() < wanted {
         let count = pool.len();
-        let rank = match tactics.selection_name {
+        let rank = match config.selection_name {
             Selection::Tournament => {
-                (0..tactics.selection_k).map(|_| random.usize(..count)).min().unwrap_or(0)
+                (0..config.selection_k).map(|_| random.usize(..count)).min().unwrap_or(0)
             }
             Selection::Beta => {
-                let (a, b) = (tactics.selection_a - 1.0, tactics.selection_b - 1.0);
+                let (a, b) = (config.selection_a - 1.0, config.selection_b - 1.0);
                 let places = (0..count).map(|rank| (rank as f64 + 0.5) / count as f64);
                 weighted(places.map(|place| place.powf(a) * (1.0 - place).powf(b)), random)
             }
             Selection::Rank => weighted((0..count).map(|rank| (count - rank) as f64), random),
             Selection::Random => random.usize(..count),
             Selection::RouletteWheel => weighted(pool.iter().map(|&it| fitness[it]), random),
-            Selection::Truncation if tactics.selection_replacement => random.usize(..wanted),
-            Selection::RankedRoundRobin if tactics.selection_replacement => parents.len(),
+            Selection::Truncation if config.selection_replacement => random.usize(..wanted),
+            Selection::RankedRoundRobin if config.selection_replacement => parents.len(),
             Selection::Truncation | Selection::RankedRoundRobin => 0,
         };
-        parents.push(if tactics.selection_replacement { pool[rank] } else { pool.remove(rank) });
+        parents.push(if config.selection_replacement { pool[rank] } else { pool.remove(rank) });
     }
     parents.sort_by(|&a, &b| fitness[b].total_cmp(&fitness[a]));
     parents
 }
 
 /// `parents` come with their fitness, the fittest first.
-pub fn breed(
-    tactics: &Tactics,
+pub(crate) fn breed(
+    config: &SearchConfig,
     genes: &[Gene],
     parents: &[(&Genome, f64)],
     random: &mut Rng,
 ) -> Genome {
     let count = parents.len();
     let first = parents[random.usize(..count)].0;
-    let mate = match tactics.crossover_mode {
+    let mate = match config.crossover_mode {
         Pairing::Random => random.usize(..count),
         Pairing::Diverse => weighted(parents.iter().map(|it| distance(first, it.0)), random),
         Pairing::Fitness => weighted(parents.iter().map(|it| it.1), random),
         Pairing::Rank => weighted((0..count).map(|rank| (count - rank) as f64), random),
     };
     let mut child = first.clone();
-    if random.f64() < tactics.crossover_prob {
+    if random.f64() < config.crossover_prob {
         let mate = parents[mate].0;
-        for gene in crossed(tactics.crossover_name, first, mate, random) {
+        for gene in crossed(config.crossover_name, first, mate, random) {
             child[gene] = mate[gene];
         }
     }
     let varying = genes.iter().filter(|gene| gene.values > 1).count();
-    let odds = tactics.mutation_prob.unwrap_or(1.0 / varying.max(1) as f64);
+    let odds = config.mutation_prob.unwrap_or(1.0 / varying.max(1) as f64);
     for (value, gene) in child.iter_mut().zip(genes).filter(|(_, gene)| gene.values > 1) {
-        if random.f64() < odds * tactics.mutation_weights.get(&gene.name).unwrap_or(&1.0) {
+        if random.f64() < odds * config.mutation_weights.get(&gene.name).unwrap_or(&1.0) {
             *value = (*value + random.usize(1..gene.values)) % gene.values;
         }
     }

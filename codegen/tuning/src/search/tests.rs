@@ -27,15 +27,15 @@ fn speed(genome: &[usize]) -> f64 {
     hills.product::<f64>() * (1.0 - 0.05 * noise)
 }
 
-fn tactics(config: &str) -> Tactics {
+fn search_config(config: &str) -> SearchConfig {
     let backend = format!("Backend: {{Name: Ductile, Config: {{pop_size: 50, {config}}}}}");
     loaded(&format!("{SGEMM}{backend}")).unwrap().search.unwrap()
 }
 
-fn advance(tactics: &Tactics, state: State) -> (State, f64) {
+fn advance(search_config: &SearchConfig, state: State) -> (State, f64) {
     let genes =
         VALUES.map(|values| Gene { name: "DepthU".to_owned(), values, parameters: Vec::new() });
-    let mut search = Search::resume(tactics, genes.into(), &identify, state).unwrap();
+    let mut search = Search::resume(search_config, genes.into(), &identify, state).unwrap();
     loop {
         let genomes = search.propose(BUDGET - search.state.trials.len());
         if genomes.is_empty() {
@@ -57,7 +57,7 @@ fn sampled(seed: u64) -> f64 {
 #[test]
 fn it_beats_random_sampling_with_the_same_budget() {
     let searched =
-        (0..20).map(|seed| advance(&tactics(&format!("seed: {seed}")), State::default()).1);
+        (0..20).map(|seed| advance(&search_config(&format!("seed: {seed}")), State::default()).1);
     let (searched, sampled): (Vec<_>, Vec<_>) =
         (searched.collect(), (0..20).map(sampled).collect());
     let hits = |speeds: &[f64]| speeds.iter().filter(|&&speed| speed == 1.0).count();
@@ -78,25 +78,26 @@ fn every_operator_makes_headway() {
         "selection: {name: ranked_round_robin, common: {replacement: false}}",
         "selection: {name: random}, crossover: {common: {mode: rank}}, mutation: {prob: 0.2}",
     ] {
-        assert!(advance(&tactics(config), State::default()).1 > random, "{config}");
+        assert!(advance(&search_config(config), State::default()).1 > random, "{config}");
     }
 }
 
 #[test]
 fn a_resumed_search_equals_an_unbroken_one() {
-    let (halfway, _) = advance(&tactics("n_gen: 3"), State::default());
-    let whole = tactics("n_gen: 6");
+    let (halfway, _) = advance(&search_config("n_gen: 3"), State::default());
+    let whole = search_config("n_gen: 6");
     assert_eq!(halfway.history.len(), 3);
     assert_eq!(advance(&whole, halfway).0, advance(&whole, State::default()).0);
 }
 
 #[test]
 fn weights_steer_the_first_draw() {
-    let tactics = tactics("weights: [{DepthU: [9, 1]}], weight_beta: 0.5");
+    let search_config = search_config("weights: [{DepthU: [9, 1]}], weight_beta: 0.5");
     let (genes, mut random) = (
         [Gene { name: "DepthU".to_owned(), values: 2, parameters: Vec::new() }],
         Rng::with_seed(0),
     );
-    let costly = (0..1000).filter(|_| Search::draw(&tactics, &genes, &mut random) == [0]).count();
+    let costly =
+        (0..1000).filter(|_| Search::draw(&search_config, &genes, &mut random) == [0]).count();
     assert!((5..40).contains(&costly), "{costly} draws where 18 are expected");
 }

@@ -5,9 +5,10 @@ use std::ops::Range;
 
 use anyhow::{Context as _, Result, ensure};
 
-use super::{Content, Piece, compressed};
+use super::compressed;
+use super::piece::{Content, Piece};
 
-pub const MAGIC: &[u8; 24] = b"__CLANG_OFFLOAD_BUNDLE__";
+pub(crate) const MAGIC: &[u8; 24] = b"__CLANG_OFFLOAD_BUNDLE__";
 const MAX_ENTRIES: u64 = 1024;
 const MAX_ID_BYTES: u64 = 1024;
 const DAMAGED: &str = "the offload bundle is truncated or damaged";
@@ -17,7 +18,7 @@ pub fn starts(bytes: &[u8]) -> bool {
 }
 
 /// Bundles one after another, with zeros between them, as a linker joins them.
-pub fn sequence(mut bytes: &[u8]) -> Result<Vec<Piece<'_>>> {
+pub(crate) fn sequence(mut bytes: &[u8]) -> Result<Vec<Piece<'_>>> {
     let mut bundles = Vec::new();
     while let Some(start) = bytes.iter().position(|&byte| byte != 0) {
         let (contents, length) =
@@ -76,9 +77,9 @@ impl Table {
                 table.end = table.end.max(end);
                 // SPIR-V entries (`amdgcnspirv`) are compiled only when the program loads them.
                 let id = String::from_utf8_lossy(&id);
-                table.devices.extend(
-                    (id.contains("-amdgcn-") && !id.contains("spirv")).then_some(offset..end),
-                );
+                if id.contains("-amdgcn-") && !id.contains("spirv") {
+                    table.devices.push(offset..end);
+                }
             }
         }
         table.end = table.end.max(table.length);

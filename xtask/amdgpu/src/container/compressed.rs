@@ -5,11 +5,11 @@ use std::io::{self, Read};
 use anyhow::{Context as _, Result, bail, ensure};
 use md5::{Digest as _, Md5};
 
-use super::MAX_CONTAINER_BYTES;
 use super::bundle::Table;
+use super::piece::MAX_CONTAINER_BYTES;
 use crate::code_object::MAX_BYTES;
 
-pub const MAGIC: &[u8; 4] = b"CCOB";
+pub(crate) const MAGIC: &[u8; 4] = b"CCOB";
 const DAMAGED: &str = "the compressed bundle is truncated or damaged";
 /// Code for many targets shrinks by a factor of hundreds at most; only filler shrinks more.
 const MAX_RATIO: u64 = 1000;

@@ -6,10 +6,11 @@ use object::elf::{SHF_ALLOC, SHF_EXECINSTR};
 use object::read::archive::ArchiveFile;
 use object::read::elf::{FileHeader as _, SectionHeader as _};
 
-use super::{Content, Piece, bundle, embedded, pieces};
+use super::piece::{Content, Piece};
+use super::{bundle, embedded, pieces};
 use crate::image::Header;
 
-pub fn elf(file: &[u8]) -> Result<Vec<Piece<'_>>> {
+pub(crate) fn elf(file: &[u8]) -> Result<Vec<Piece<'_>>> {
     let damaged = "the ELF file is truncated or damaged";
     let sections =
         Header::parse(file).and_then(|header| header.sections(LE, file)).context(damaged)?;

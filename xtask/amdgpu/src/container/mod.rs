@@ -4,7 +4,9 @@ mod bundle;
 mod compressed;
 mod embedded;
 mod host;
+mod piece;
 
+pub use self::piece::MAX_CONTAINER_BYTES;
 use std::fs::File;
 use std::path::Path;
 
@@ -13,9 +15,9 @@ use rayon::prelude::*;
 use rocsmith_base::gpu::is_selected_by;
 use rocsmith_base::text::listed;
 
+use self::piece::{Content, Piece};
 use crate::code_object::CodeObject;
 
-pub const MAX_CONTAINER_BYTES: u64 = 4 << 30;
 /// Smaller files are read faster than they are mapped.
 const MAP_FROM_BYTES: u64 = 256 << 10;
 const BITCODE_MAGICS: [&[u8]; 3] = [b"BC\xc0\xde", b"\xde\xc0\x17\x0b", b"\x10\xff\x10\xad"];
@@ -44,20 +46,6 @@ pub struct Found<'a> {
     pub object: CodeObject<'a>,
 }
 
-/// A stretch of a file that can be unpacked on its own.
-struct Piece<'a> {
-    member: Option<String>,
-    content: Content<'a>,
-}
-
-enum Content<'a> {
-    Object(&'a [u8]),
-    /// Found by its looks alone, so one that cannot be read does not fail the file.
-    Embedded(&'a [u8]),
-    Compressed(compressed::Bundle<'a>),
-    Bitcode,
-}
-
 /// The results for one file, and what was passed over.
 pub struct Scan<T> {
     pub results: Vec<T>,
@@ -72,7 +60,7 @@ impl<T> Default for Scan<T> {
 }
 
 impl<T> Scan<T> {
-    pub fn absorb(&mut self, other: Self) {
+    pub(crate) fn absorb(&mut self, other: Self) {
         self.results.extend(other.results);
         self.other_targets.extend(other.other_targets);
         self.has_bitcode |= other.has_bitcode;
@@ -121,7 +109,9 @@ pub fn scan<T: Send>(
             pieces.iter().map(unpack).collect()
         };
         let mut all = Scan::default();
-        scans?.into_iter().for_each(|scan| all.absorb(scan));
+        for scan in scans? {
+            all.absorb(scan);
+        }
         anyhow::Ok(all)
     };
     whole().with_context(|| format!("cannot read {}", path.display()))

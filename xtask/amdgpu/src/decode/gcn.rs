@@ -4,7 +4,7 @@ use rocsmith_base::gpu::Family;
 
 use super::Category::{Branch, Lds, Matrix, Other, Salu, Smem, Valu, Vmem};
 use super::Kind::{self, Plain};
-use super::{LITERAL, Scalar, bits, classic_control, flat, scalar};
+use super::encoding::{LITERAL, Scalar, bits, classic_control, flat, scalar};
 
 const SDWA: u32 = 249;
 const DPP: u32 = 250;

@@ -4,7 +4,7 @@ use rocsmith_base::gpu::Family::{self, Gfx10_1, Gfx10_3, Gfx11, Gfx12};
 
 use super::Category::{Branch, Lds, Matrix, Other, Salu, Scratch, Smem, Valu, Vmem, Wait};
 use super::Kind::{self, Plain};
-use super::{LITERAL, Scalar, bits, classic_control, flat, scalar};
+use super::encoding::{LITERAL, Scalar, bits, classic_control, flat, scalar};
 
 /// First sources that stand for a further word: DPP8 in its two forms, SDWA and DPP16.
 const MODIFIERS: [u32; 4] = [233, 234, 249, 250];

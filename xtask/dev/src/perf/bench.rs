@@ -8,7 +8,9 @@ use anyhow::{Context as _, Result, ensure};
 use rocsmith_system::llvm::{self, Tool};
 use serde_json::Value;
 
-use super::{Figure, Lab, measure};
+use super::figure::Figure;
+use super::measure;
+use super::workbench::Workbench;
 
 /// Millions of permutations that are distinct kernels, which is the worst for memory.
 fn large_config(millions: i32) -> String {
@@ -26,18 +28,18 @@ fn large_config(millions: i32) -> String {
     )
 }
 
-pub fn figures(lab: &Lab) -> Result<Vec<Figure>> {
-    let config = lab.scratch.join("large.yaml");
+pub fn figures(workbench: &Workbench) -> Result<Vec<Figure>> {
+    let config = workbench.scratch.join("large.yaml");
     fs::write(&config, large_config(1))?;
-    let smaller = measure(lab.rocsmith().args(["bench", "plan"]).arg(&config), 3)?;
+    let smaller = measure(workbench.rocsmith().args(["bench", "plan"]).arg(&config), 3)?;
     fs::write(&config, large_config(10))?;
-    let planned = first_group(lab.rocsmith().args(["bench", "plan"]).arg(&config))?;
+    let planned = first_group(workbench.rocsmith().args(["bench", "plan"]).arg(&config))?;
     ensure!(
         planned["kernels"] == 10_000_000,
         "the large config makes {} kernels",
         planned["kernels"]
     );
-    let plan = measure(lab.rocsmith().args(["bench", "plan"]).arg(&config), 3)?;
+    let plan = measure(workbench.rocsmith().args(["bench", "plan"]).arg(&config), 3)?;
     let rate = 1e7 / plan.cpu.as_secs_f64();
     let mut figures = vec![
         Figure {
@@ -49,8 +51,8 @@ pub fn figures(lab: &Lab) -> Result<Vec<Figure>> {
         Figure::memory("bench plan, ten million kernels", plan, 256.0),
     ];
     figures.extend(Figure::growth("bench plan, from one million to ten", smaller, plan));
-    figures.extend(compiling(lab)?);
-    figures.push(pool(lab, &config)?);
+    figures.extend(compiling(workbench)?);
+    figures.push(pool(workbench, &config)?);
     Ok(figures)
 }
 
@@ -64,13 +66,13 @@ fn first_group(command: &mut Command) -> Result<Value> {
     Ok(serde_json::from_slice::<Value>(&output.stdout)?["groups"][0].take())
 }
 
-fn compiling(lab: &Lab) -> Result<[Figure; 2]> {
-    let out = lab.scratch.join("out");
+fn compiling(workbench: &Workbench) -> Result<[Figure; 2]> {
+    let out = workbench.scratch.join("out");
     let build = || {
-        let mut command = lab.rocsmith();
+        let mut command = workbench.rocsmith();
         command
             .args(["bench", "run"])
-            .arg(lab.corpus.join("tensile/configs/gemm/bf16_tn.yaml"))
+            .arg(workbench.corpus.join("tensile/configs/gemm/bf16_tn.yaml"))
             .arg(&out);
         first_group(command.args([
             "--gpu-targets",
@@ -85,9 +87,13 @@ fn compiling(lab: &Lab) -> Result<[Figure; 2]> {
     let clang = llvm::find(Tool::Clang, None)?.path;
     let flags = "-x hip -std=c++17 -O3 -nogpulib -nogpuinc --offload-device-only --no-gpu-bundle-output --offload-arch=gfx942";
     let mut times = Vec::new();
-    for source in glob::glob(&format!("{}/**/*.hip", out.display()))? {
+    for source in rocsmith_system::walk::files_with(&out, &["hip"])? {
         let mut command = Command::new(&clang);
-        command.args(flags.split(' ')).arg(source?).arg("-o").arg(lab.scratch.join("kernel.co"));
+        command
+            .args(flags.split(' '))
+            .arg(source)
+            .arg("-o")
+            .arg(workbench.scratch.join("kernel.co"));
         times.push(measure(&mut command, 1)?.cpu);
     }
     times.sort();
@@ -109,18 +115,18 @@ fn compiling(lab: &Lab) -> Result<[Figure; 2]> {
 }
 
 /// A shipped logic file with its solutions repeated to some 50 MB.
-fn pool(lab: &Lab, config: &Path) -> Result<Figure> {
+fn pool(workbench: &Workbench, config: &Path) -> Result<Figure> {
     let text = fs::read_to_string(
-        lab.corpus.join("tensile/logic/aquavanjaram_Cijk_Alik_Bljk_HHS_BH_UserArgs.yaml"),
+        workbench.corpus.join("tensile/logic/aquavanjaram_Cijk_Alik_Bljk_HHS_BH_UserArgs.yaml"),
     )?;
     let (first, end) = text
         .find("\n- - 1LDS")
         .zip(text.find("\n- [2, 3, 0, 1]"))
         .context("the logic file has changed")?;
     let more = format!("\n  {}", &text[first + 3..end]).repeat(1500);
-    let pool = lab.scratch.join("pool.yaml");
+    let pool = workbench.scratch.join("pool.yaml");
     fs::write(&pool, [&text[..end], &more, &text[end..]].concat())?;
-    let mut plan = lab.rocsmith();
+    let mut plan = workbench.rocsmith();
     let cost = measure(
         plan.args(["bench", "plan", "--explain", "0", "--solution-pool"]).arg(&pool).arg(config),
         1,

@@ -4,13 +4,15 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use super::{Cost, Figure, Lab, measure};
+use super::figure::Figure;
+use super::workbench::Workbench;
+use super::{Cost, measure};
 
 const CONFIG: &str = "configs/analysis/gfx950/1700_l2_cache.yaml";
 
-pub fn figures(lab: &Lab) -> Result<Vec<Figure>> {
-    let clone = lab.scratch.join("clone");
-    measure(Command::new("git").arg("clone").args([&lab.checkout, &clone]), 1)?;
+pub fn figures(workbench: &Workbench) -> Result<Vec<Figure>> {
+    let clone = workbench.scratch.join("clone");
+    measure(Command::new("git").arg("clone").args([&workbench.checkout, &clone]), 1)?;
     let cargo = |arguments: &[&str], runs| {
         measure(
             Command::new("cargo")

@@ -5,7 +5,9 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::{Cost, Figure, Lab, measure, measure_ending_with};
+use super::figure::Figure;
+use super::workbench::Workbench;
+use super::{Cost, measure, measure_ending_with};
 
 const PANEL: &str = "1700_l2_cache.yaml";
 
@@ -40,26 +42,26 @@ const CASES: &[Case] = &[
     Case { what: "groups of 900,000 sizes", size: 100, grow: groups, command: "check", status: 0 },
 ];
 
-pub fn figures(lab: &Lab) -> Result<Vec<Figure>> {
+pub fn figures(workbench: &Workbench) -> Result<Vec<Figure>> {
     let mut figures = Vec::new();
     for case in CASES {
         let what =
             format!("`{}`, from {} {} to ten times as many", case.command, case.size, case.what);
         figures.extend(Figure::growth(
             &what,
-            cost(lab, case, case.size)?,
-            cost(lab, case, 10 * case.size)?,
+            cost(workbench, case, case.size)?,
+            cost(workbench, case, 10 * case.size)?,
         ));
     }
     Ok(figures)
 }
 
-fn cost(lab: &Lab, case: &Case, size: usize) -> Result<Cost> {
-    let root = lab.scratch.join(format!("{}{size}", case.what));
-    measure(lab.rocsmith().arg("init").arg(&root), 1)?;
+fn cost(workbench: &Workbench, case: &Case, size: usize) -> Result<Cost> {
+    let root = workbench.scratch.join(format!("{}{size}", case.what));
+    measure(workbench.rocsmith().arg("init").arg(&root), 1)?;
     (case.grow)(&root, size)?;
     measure_ending_with(
-        lab.rocsmith().current_dir(root).args(case.command.split(' ')),
+        workbench.rocsmith().current_dir(root).args(case.command.split(' ')),
         5,
         case.status,
     )

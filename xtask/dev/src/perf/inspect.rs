@@ -7,7 +7,9 @@ use anyhow::{Context as _, Result};
 use rocsmith_system::llvm::{self, Tool};
 use rocsmith_system::programs::ROCRAND;
 
-use super::{Cost, Figure, Lab, measure};
+use super::figure::Figure;
+use super::workbench::Workbench;
+use super::{Cost, measure};
 
 const FOLDER_OBJECTS: usize = 200;
 /// Unrolled to a few thousand instructions, the size of a typical hand-written kernel.
@@ -17,25 +19,27 @@ const KERNEL: &str = "__attribute__((global)) void sweep(float *p) {
     *p = x;
 }";
 
-pub fn figures(lab: &Lab) -> Result<Vec<Figure>> {
+pub fn figures(workbench: &Workbench) -> Result<Vec<Figure>> {
     let library = ROCRAND
         .iter()
         .map(Path::new)
         .find(|path| path.exists())
         .context("the input is rocRAND; on Debian, install librocrand1")?;
-    let (extracted, folder) = (lab.scratch.join("rocrand"), lab.scratch.join("folder"));
+    let (extracted, folder) = (workbench.scratch.join("rocrand"), workbench.scratch.join("folder"));
     measure(
-        lab.rocsmith()
+        workbench
+            .rocsmith()
             .args(["inspect", "extract", "--target", "gfx90a:xnack-", "--output"])
             .args([&extracted, library]),
         1,
     )?;
     let object =
         std::fs::read_dir(&extracted)?.next().context("rocRAND has no gfx90a object")??.path();
-    let ours = |path: &Path| measure(lab.rocsmith().args(["inspect", "object"]).arg(path), 21);
+    let ours =
+        |path: &Path| measure(workbench.rocsmith().args(["inspect", "object"]).arg(path), 21);
     let (one, reference) = (ours(&object)?, with_llvm(&object, 7)?);
 
-    let (source, compiled) = (lab.scratch.join("k.hip"), lab.scratch.join("k.co"));
+    let (source, compiled) = (workbench.scratch.join("k.hip"), workbench.scratch.join("k.co"));
     std::fs::write(&source, KERNEL)?;
     let flags = "-x hip -nogpulib -nogpuinc -O2 --offload-device-only --no-gpu-bundle-output --offload-arch=gfx942 -o";
     measure(
@@ -50,7 +54,7 @@ pub fn figures(lab: &Lab) -> Result<Vec<Figure>> {
         std::fs::copy(&compiled, &copy)?;
         one_by_one = one_by_one.then(with_llvm(&copy, 1)?);
     }
-    let tenfold = lab.scratch.join("tenfold");
+    let tenfold = workbench.scratch.join("tenfold");
     std::fs::create_dir(&tenfold)?;
     for number in 0..10 {
         std::fs::copy(library, tenfold.join(format!("{number}.so")))?;

@@ -7,22 +7,27 @@ use std::process::Command;
 
 use anyhow::{Context as _, Result};
 use rocsmith_system::programs::python_with;
-use rocsmith_system::walk::copy;
+use rocsmith_system::walk::{all_files, copy};
 
-use super::{Figure, Lab, measure};
+use super::figure::Figure;
+use super::measure;
+use super::workbench::Workbench;
 
 const LOAD_ALL: &str = "import pathlib, sys, yaml\nfor file in pathlib.Path(sys.argv[1]).rglob('*.yaml'): yaml.safe_load(file.read_text())";
 const DISPATCHES: usize = 100_000;
 
-pub fn figures(lab: &Lab) -> Result<Vec<Figure>> {
+pub fn figures(workbench: &Workbench) -> Result<Vec<Figure>> {
     let python = python_with("yaml")
         .context("the reference needs PyYAML; on Debian, install python3-yaml")?;
     let load = |tree: &Path| measure(Command::new(&python).args(["-c", LOAD_ALL]).arg(tree), 3);
     let run = |tree: &Path, arguments: &[&str], runs| {
-        measure(lab.rocsmith().arg("--root").arg(tree).args(arguments), runs)
+        measure(workbench.rocsmith().arg("--root").arg(tree).args(arguments), runs)
     };
-    let (corpus, tree, large) =
-        (lab.corpus.join("metrics"), lab.scratch.join("tree"), lab.scratch.join("large"));
+    let (corpus, tree, large) = (
+        workbench.corpus.join("metrics"),
+        workbench.scratch.join("tree"),
+        workbench.scratch.join("large"),
+    );
 
     copy(&corpus, &tree)?;
     run(&tree, &["check", "--write-baseline"], 1)?;
@@ -32,10 +37,11 @@ pub fn figures(lab: &Lab) -> Result<Vec<Figure>> {
         Figure::memory("check the corpus", check, 64.0),
     ];
 
-    let workload = lab.corpus.join("workloads/gfx942");
+    let workload = workbench.corpus.join("workloads/gfx942");
     let eval = |workload: &Path, runs| {
         measure(
-            lab.rocsmith()
+            workbench
+                .rocsmith()
                 .arg("--root")
                 .arg(&tree)
                 .args(["metrics", "eval", "--workload"])
@@ -51,8 +57,8 @@ pub fn figures(lab: &Lab) -> Result<Vec<Figure>> {
     ));
     let mut costs = Vec::new();
     for dispatches in [DISPATCHES / 10, DISPATCHES] {
-        let bytes = repeat_rows(&workload, &lab.scratch.join("workload"), dispatches)?;
-        costs.push((eval(&lab.scratch.join("workload"), 1)?, bytes));
+        let bytes = repeat_rows(&workload, &workbench.scratch.join("workload"), dispatches)?;
+        costs.push((eval(&workbench.scratch.join("workload"), 1)?, bytes));
     }
     figures.push(Figure::memory(
         "eval 100,000 dispatches (twice the CSV is the limit)",
@@ -82,8 +88,7 @@ pub fn figures(lab: &Lab) -> Result<Vec<Figure>> {
         })?;
     }
     // Files of the same text are parsed once, so the copies must differ from their originals.
-    for entry in walkdir::WalkDir::new(&configs).min_depth(2) {
-        let path = entry?.into_path();
+    for path in all_files(&configs)?.into_iter().filter(|path| path.parent() != Some(&configs)) {
         let copy = path.parent().and_then(|folder| folder.file_name()?.to_str()?.split_once('_'));
         if let Some((_, number)) = copy {
             writeln!(File::options().append(true).open(&path)?, "# {number}")?;

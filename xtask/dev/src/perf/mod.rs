@@ -2,19 +2,22 @@
 
 mod bench;
 mod dev_loop;
+mod figure;
 mod growth;
 mod hipdnn;
 mod inspect;
 mod measure;
 mod metrics;
+mod workbench;
 
+pub use self::figure::Figure;
+pub use self::workbench::Workbench;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use anyhow::{Context as _, Result, ensure};
 use cargo_metadata::Message;
 use clap::builder::PossibleValuesParser;
-use serde::Serialize;
 
 pub use self::measure::{Cost, measure, measure_ending_with};
 
@@ -29,67 +32,7 @@ pub struct Args {
     jobs: Vec<String>,
 }
 
-/// What a job's measurements have to work with.
-pub struct Lab {
-    pub checkout: PathBuf,
-    pub corpus: PathBuf,
-    /// An empty folder, removed afterwards.
-    pub scratch: PathBuf,
-    program: PathBuf,
-}
-
-impl Lab {
-    /// The release build, ready for arguments.
-    pub fn rocsmith(&self) -> Command {
-        Command::new(&self.program)
-    }
-}
-
-#[derive(Serialize)]
-pub struct Figure {
-    pub what: String,
-    pub measured: String,
-    pub target: String,
-    pub met: bool,
-}
-
-impl Figure {
-    pub fn speedup(what: &str, ours: Cost, reference: Cost, at_least: f64) -> Self {
-        let ratio = reference.wall.as_secs_f64() / ours.wall.as_secs_f64();
-        let measured = format!("{ratio:.1}x ({:.1?} against {:.1?})", ours.wall, reference.wall);
-        Self {
-            what: what.to_owned(),
-            measured,
-            target: format!("at least {at_least}x"),
-            met: ratio >= at_least,
-        }
-    }
-
-    /// For ten times the input. Linear is 10; the rest of the allowance is for caches and noise.
-    pub fn growth(what: &str, small: Cost, large: Cost) -> [Self; 2] {
-        let time = large.wall.div_duration_f64(small.wall);
-        [("time", time), ("memory", large.peak_mib() / small.peak_mib())].map(|(measure, ratio)| {
-            Self {
-                what: format!("{what}: {measure}"),
-                measured: format!("{ratio:.1}x"),
-                target: "at most 12x".to_owned(),
-                met: ratio <= 12.0,
-            }
-        })
-    }
-
-    pub fn memory(what: &str, ours: Cost, under_mib: f64) -> Self {
-        let mib = ours.peak_mib();
-        Self {
-            what: what.to_owned(),
-            measured: format!("{mib:.1} MiB"),
-            target: format!("under {under_mib:.0} MiB"),
-            met: mib < under_mib,
-        }
-    }
-}
-
-type Job = (&'static str, fn(&Lab) -> Result<Vec<Figure>>);
+type Job = (&'static str, fn(&Workbench) -> Result<Vec<Figure>>);
 
 const JOBS: &[Job] = &[
     ("metrics", metrics::figures),
@@ -114,13 +57,13 @@ pub fn run(args: &Args, as_json: bool) -> Result<bool> {
     {
         eprintln!("Measuring {name}");
         let scratch = tempfile::tempdir()?;
-        let lab = Lab {
+        let workbench = Workbench {
             checkout: checkout.clone(),
             corpus: corpus.clone(),
             scratch: scratch.path().to_owned(),
             program: program.clone(),
         };
-        figures.extend(job(&lab)?);
+        figures.extend(job(&workbench)?);
     }
     if as_json {
         println!("{:#}", serde_json::json!({ "figures": figures }));

@@ -179,7 +179,9 @@ impl Hip {
         // SAFETY: the device exists, and each event is written to a handle of ours.
         unsafe {
             runtime.hipSetDevice(index)?;
-            events.iter_mut().try_for_each(|event| runtime.hipEventCreate(event))?;
+            for event in events.iter_mut() {
+                runtime.hipEventCreate(event)?;
+            }
         }
         Ok(Self {
             identity: runtime.identity(index)?,
@@ -190,7 +192,7 @@ impl Hip {
         })
     }
 
-    pub fn load_flush(&mut self, path: &Path) -> Result<()> {
+    pub(crate) fn load_flush(&mut self, path: &Path) -> Result<()> {
         self.flush = Some(self.module(path, [FLUSH_ENTRY])?);
         Ok(())
     }

@@ -4,17 +4,20 @@
 //! one solution. Each worker drives a [`device::Device`].
 
 mod device;
-pub mod hip;
+pub(crate) mod gemm;
+pub(crate) mod hip;
 mod host;
-pub mod ini;
+pub(crate) mod ini;
 mod numbers;
 mod process;
+pub(crate) mod protocol;
 mod reference;
 mod results;
+pub(crate) mod schedule;
 mod session;
 mod table;
-pub mod tensor;
-pub mod timing;
+pub(crate) mod tensor;
+pub(crate) mod timing;
 mod worker;
 mod workload;
 

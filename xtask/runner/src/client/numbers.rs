@@ -93,7 +93,7 @@ pub fn largest(data_type: DataType) -> f64 {
 }
 
 /// The smallest and the largest subnormal.
-pub fn subnormals(data_type: DataType) -> [f64; 2] {
+pub(crate) fn subnormals(data_type: DataType) -> [f64; 2] {
     let wide = if data_type == DataType::D { 52 } else { 23 };
     let mantissa =
         narrow(data_type).map_or(if data_type.is_integer() { 1 } else { wide }, |it| it.mantissa);
@@ -101,7 +101,7 @@ pub fn subnormals(data_type: DataType) -> [f64; 2] {
 }
 
 /// The relative error of one operation in a type that sums are kept in.
-pub fn epsilon(data_type: DataType) -> f64 {
+pub(crate) fn epsilon(data_type: DataType) -> f64 {
     match data_type {
         DataType::D => f64::EPSILON,
         DataType::I => 0.0,

@@ -11,8 +11,9 @@ use std::{env, thread};
 use anyhow::{Context as _, Result, bail};
 
 use super::Origin;
+use super::protocol::{Answer, MARK, Request};
 use super::results::Cell;
-use super::worker::{Answer, MARK, Request};
+use crate::attempt::Attempt;
 
 pub struct Worker {
     process: Child,
@@ -44,11 +45,7 @@ impl Worker {
     }
 
     /// The inner error is the kernel's fault, and the outer one the worker's own.
-    pub fn ask(
-        &mut self,
-        request: &Request,
-        timeout: Duration,
-    ) -> Result<Result<Vec<Cell>, String>> {
+    pub fn ask(&mut self, request: &Request, timeout: Duration) -> Result<Attempt<Vec<Cell>>> {
         let input = self.process.stdin.as_mut().context("the worker has no input")?;
         // If it is gone already, that shows below.
         let _ = writeln!(input, "{}", serde_json::to_string(request)?);

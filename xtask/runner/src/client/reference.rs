@@ -9,9 +9,9 @@ use rocsmith_tuning::problem::{BiasSource, ProblemType};
 use rocsmith_tuning::space::gcd;
 use rocsmith_tuning::types::{Activation, DataType};
 
+use super::gemm::Gemm;
 use super::numbers::{self, epsilon, round};
 use super::tensor::{Role, Tensor};
-use super::workload::Gemm;
 
 /// The error allowed to an activation made from a float's exponential, relative to its values.
 const SMOOTH_ERROR: f64 = 1e-5;
@@ -252,7 +252,9 @@ pub fn check(
     }
     let compute = problem.arithmetic();
     let mut tensors = vec![None; Role::Beta as usize + 1];
-    gemm.tensors.iter().for_each(|(&role, tensor)| tensors[role as usize] = Some(&**tensor));
+    for (&role, tensor) in gemm.tensors.iter() {
+        tensors[role as usize] = Some(&**tensor);
+    }
     let epilogue = Epilogue {
         problem,
         tensors,

@@ -145,7 +145,7 @@ impl Row {
 }
 
 impl Cell {
-    pub fn without_time(verdict: Verdict, reason: impl Into<String>) -> Self {
+    pub(crate) fn without_time(verdict: Verdict, reason: impl Into<String>) -> Self {
         Self {
             verdict,
             gflops: None,
@@ -175,7 +175,7 @@ impl Results {
     }
 
     /// Keeps each problem's first row, with the best of its repeats.
-    pub fn merge_repeats(&mut self) {
+    pub(crate) fn merge_repeats(&mut self) {
         let problems = self.rows.last().map_or(0, |row| row.problem + 1);
         self.rows.truncate(problems);
         for solution in &mut self.solutions {

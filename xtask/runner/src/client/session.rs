@@ -13,13 +13,14 @@ use rocsmith_system::atomic;
 use rocsmith_system::backup::Backup;
 use serde::{Deserialize, Serialize};
 
-use super::host::emulator::Emulator;
+use super::host::host_compiler::HostCompiler;
 use super::ini::{self, Ini, Parameters, Paths};
 use super::process::Worker;
+use super::protocol::Request;
 use super::results::{self, Cell, Measured, Results, Row, Verdict};
-use super::worker::Request;
 use super::{Client, Options, Origin, table};
 use crate::compiler::Compiler;
+use crate::key::Key as _;
 use crate::library::{Library, Solution};
 use crate::{disk, key};
 
@@ -48,7 +49,7 @@ impl Session {
         let library = Library::read(&ini.library()?)?;
         let parameters = ini.parameters(&library.problem_type)?;
         let rows = Row::all(&library.problem_type, &parameters.trial);
-        let fingerprint = parameters.trial.fingerprint();
+        let fingerprint = sha256(parameters.trial.spell());
         Ok(Self { file: file.to_owned(), parameters, library, rows, fingerprint })
     }
 
@@ -58,11 +59,11 @@ impl Session {
     }
 
     /// GPU times are dear, and a run on a machine with no GPU falls back to the host unasked.
-    fn spare_gpu_times(&self, client: &Client) -> Result<()> {
+    fn protect_gpu_results(&self, client: &Client) -> Result<()> {
         let paths = &self.parameters.paths;
         // Results that have no copy are a trial's, and replace nothing.
         let Some(copy) = paths.results_copy.as_ref() else { return Ok(()) };
-        for path in [copy, &twin(copy), &paths.results].into_iter().filter(|it| it.exists()) {
+        for path in [copy, &other_copy(copy), &paths.results].into_iter().filter(|it| it.exists()) {
             let details = path.with_extension("json");
             // We write the details before the CSV, so a CSV that has none is Tensile's.
             if path == copy && path.extension() == Some("csv".as_ref()) && !details.exists() {
@@ -89,7 +90,7 @@ impl Session {
     }
 
     pub fn measure(&self, client: &Client, options: &Options) -> Result<Results> {
-        self.spare_gpu_times(client)?;
+        self.protect_gpu_results(client)?;
         let mut results = Results {
             version: results::FORMAT,
             client: client.origin,
@@ -142,7 +143,8 @@ impl Session {
         }
         // A copy from before CSVExportWinner changed would be read as a group of its own.
         for copy in paths.results_copy.iter().filter(|it| it.extension() == Some("csv".as_ref())) {
-            let [csv, yaml, json] = ["csv", "yaml", "json"].map(|it| twin(copy).with_extension(it));
+            let [csv, yaml, json] =
+                ["csv", "yaml", "json"].map(|it| other_copy(copy).with_extension(it));
             if json.exists() {
                 [csv, yaml, json].iter().try_for_each(|path| disk::remove(path))?;
             }
@@ -157,9 +159,9 @@ impl Session {
         };
         let mut backup = Backup::of(disk::folder_of(copy));
         let own = disk::read(results).ok();
-        let copies = [copy.clone(), twin(copy)];
+        let copies = [copy.clone(), other_copy(copy)];
         let is_copy = |path: &PathBuf| own.as_ref().is_some_and(|own| atomic::holds(path, own));
-        // The twin is removed only if it has details, which show that it is ours.
+        // The other copy is removed only if it has details, which show that it is ours.
         let replaced = copies.iter().filter(|&it| it == copy || it.with_extension("json").exists());
         for path in replaced.filter(|path| !is_copy(path)) {
             backup.keep(path)?;
@@ -215,24 +217,22 @@ impl Session {
         }
         let modules = self.modules(&pending, client, options)?;
 
-        let (next, stop, tick) = (
-            AtomicUsize::new(0),
-            AtomicBool::new(false),
-            (options.progress)("Running", pending.len()),
-        );
+        let (next, stop) = (AtomicUsize::new(0), AtomicBool::new(false));
+        let tick = (options.progress)("Running", pending.len());
         let serve = || -> Result<Vec<(usize, Measured)>> {
             let (mut worker, mut found) = (None, Vec::new());
-            while let Some(turn) = Some(next.fetch_add(1, Relaxed))
-                .filter(|&it| it < pending.len() && !stop.load(Relaxed))
-            {
+            while !stop.load(Relaxed) {
+                let turn = next.fetch_add(1, Relaxed);
+                if turn >= pending.len() {
+                    break;
+                }
                 let (index, module) = (pending[turn], modules[turn].clone());
                 let solution = self
                     .run_one(&mut worker, client, options, index, module)
                     .inspect_err(|_| stop.store(true, Relaxed))?;
-                stop.fetch_or(
-                    self.parameters.stops_at_failure && solution.verdict == Verdict::Failed,
-                    Relaxed,
-                );
+                if self.parameters.stops_at_failure && solution.verdict == Verdict::Failed {
+                    stop.store(true, Relaxed);
+                }
                 let kept = Kept { version: results::FORMAT, solution };
                 disk::write(&self.kept(client, &solutions[index]), serde_json::to_string(&kept)?)?;
                 found.push((index, kept.solution));
@@ -245,7 +245,9 @@ impl Session {
         for found in
             (0..workers).into_par_iter().with_max_len(1).map(|_| serve()).collect::<Vec<_>>()
         {
-            found?.into_iter().for_each(|(index, solution)| done[index] = Some(solution));
+            for (index, solution) in found? {
+                done[index] = Some(solution);
+            }
         }
         let stopped = |solution| {
             self.unmeasured(solution, Verdict::NotRun, "ExitOnFails stopped the run".to_owned())
@@ -270,23 +272,23 @@ impl Session {
         let compiler = compiler.transpose()?;
         let family =
             Processor::named(&self.library.target).map_err(|unknown| anyhow!(unknown))?.family;
-        let emulator =
-            compiler.as_ref().map(|compiler| Emulator::new(compiler, family)).transpose()?;
+        let host_compiler =
+            compiler.as_ref().map(|compiler| HostCompiler::new(compiler, family)).transpose()?;
         let tick = (options.progress)("Preparing", pending.len());
         let module = |solution: &Solution| -> Result<Module> {
-            Ok(match (&solution.not_launchable, &emulator, &solution.source) {
+            Ok(match (&solution.not_launchable, &host_compiler, &solution.source) {
                 (Some(why), ..) => Err((Verdict::NotRun, format!("it is not launchable: {why}"))),
                 (_, None, _) => solution
                     .code_object
                     .read(self.home())
                     .map(|_| Ok(self.home().join(&solution.code_object.file)))?,
                 (_, _, None) => Err((Verdict::NotRun, "assembly runs only on a GPU".to_owned())),
-                (_, Some(emulator), Some(file)) => {
+                (_, Some(host_compiler), Some(file)) => {
                     // A hand-written kernel may use builtins that the emulator lacks.
                     let is_custom = solution.parameters.contains_key("CustomKernelName");
                     let verdict = if is_custom { Verdict::NotRun } else { Verdict::Failed };
                     let compiled =
-                        emulator.compile(disk::read_text(&self.home().join(file))?.body())?;
+                        host_compiler.compile(disk::read_text(&self.home().join(file))?.body())?;
                     compiled.map_err(|why| {
                         (verdict, format!("it does not compile for the host: {why}"))
                     })
@@ -339,7 +341,7 @@ impl Session {
 }
 
 /// The name that a copy of the results has under the other value of CSVExportWinner.
-fn twin(copy: &Path) -> PathBuf {
+fn other_copy(copy: &Path) -> PathBuf {
     let stem = disk::stem(copy);
     let other = stem.strip_suffix("_CSVWinner").map_or(format!("{stem}_CSVWinner"), str::to_owned);
     copy.with_file_name(format!("{other}.csv"))

@@ -7,9 +7,10 @@ use rocsmith_tuning::config::sizes::Size;
 use super::Origin;
 use super::ini::Parameters;
 use super::results::Results;
+use crate::fastest::fastest;
 use crate::library::Library;
 
-pub const SYNTHETIC_GFLOPS: f64 = 1000.0;
+pub(crate) const SYNTHETIC_GFLOPS: f64 = 1000.0;
 const WINNER_COLUMNS: [&str; 6] =
     ["TilesPerCu", "TotalGranularity", "WinnerGFlops", "WinnerTimeUS", "WinnerIdx", "WinnerName"];
 
@@ -35,10 +36,7 @@ pub fn render(results: &Results, library: &Library, parameters: &Parameters) -> 
             listed(row.sizes[0].to_list(problem)),
             row.flops().to_string(),
         ];
-        // Of equals, `max_by` takes the last, and the winner is the first.
-        let timed =
-            cells.iter().enumerate().filter_map(|(column, cell)| Some((column, cell.gflops?)));
-        match timed.rev().max_by(|a, b| a.1.total_cmp(&b.1)) {
+        match fastest(cells.iter().map(|cell| cell.gflops)) {
             _ if !parameters.winner_columns => {}
             Some((winner, gflops)) => {
                 line.extend(

@@ -29,6 +29,22 @@ pub enum Role {
 }
 
 impl Role {
+    /// Whether it is one of the four matrices that every GEMM has.
+    pub(crate) fn is_matrix(self) -> bool {
+        matches!(self, Self::A | Self::B | Self::C | Self::D)
+    }
+
+    /// Whether a kernel gets its value, and not its address.
+    pub(crate) fn is_passed_by_value(self) -> bool {
+        matches!(self, Self::Alpha | Self::Beta)
+    }
+
+    /// Whether it scales the result, so that a zero in it would hide a mistake.
+    pub(crate) fn is_factor(self) -> bool {
+        use Role::*;
+        matches!(self, ScaleAlpha | ScaleA | ScaleB | ScaleC | ScaleD | Alpha | Beta)
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::D => "D",
@@ -72,7 +88,7 @@ patterns! {
 }
 
 impl Init {
-    pub fn of_code(code: u64) -> Self {
+    pub(crate) fn of_code(code: u64) -> Self {
         PATTERNS.get(code as usize).copied().unwrap_or(Self::Random)
     }
 
@@ -212,7 +228,7 @@ impl Tensor {
         numbers::decode(self.spec.data_type, bits)
     }
 
-    pub fn has_clean_gaps(&self) -> bool {
+    pub(crate) fn has_clean_gaps(&self) -> bool {
         let mut end = 0;
         self.spec.spans().all(|(_, span)| {
             let gap = end.min(span.start)..span.start;

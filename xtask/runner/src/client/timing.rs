@@ -7,18 +7,8 @@ use anyhow::Result;
 use rocsmith_tuning::arguments::Launch;
 
 use super::device::Device;
+use super::schedule::Timing;
 use super::workload::Binding;
-
-#[derive(Debug)]
-pub struct Timing {
-    pub warmups: u32,
-    pub syncs: u32,
-    pub enqueues: u32,
-    pub max_enqueues: Option<u32>,
-    pub min_flops: u64,
-    pub sleep_percent: u32,
-    pub rotating_bytes: u64,
-}
 
 pub struct Time {
     /// The mean over all timed launches.

@@ -2,46 +2,29 @@
 
 use std::collections::HashMap;
 use std::io::{self, BufRead as _, Write as _};
-use std::path::PathBuf;
 
 use anyhow::{Context as _, Result, anyhow};
 use rocsmith_base::text::listed;
 use rocsmith_tuning::arguments::Launch;
 use rocsmith_tuning::config::sizes::Size;
 use rocsmith_tuning::problem::ProblemType;
-use serde::{Deserialize, Serialize};
 
 use super::device::Device;
+use super::gemm::Gemm;
 use super::hip::Hip;
 use super::host::{Host, sizes};
 use super::ini::{Data, Trial};
+use super::protocol::{Answer, MARK, Request};
 use super::results::{Cell, Row, Variant, Verdict};
 use super::session::Session;
-use super::tensor::{Init, Role};
+use super::tensor::Init;
 use super::timing::Time;
-use super::workload::{Binding, Gemm, Scratch, Store};
+use super::workload::{Binding, Scratch, Store};
 use super::{Origin, reference};
 
-/// Starts each line of an answer, which sets it apart from what a kernel or a runtime prints.
-pub const MARK: &str = "rocsmith-worker ";
 /// What is kept of earlier problems, in bytes.
 const HOST_STORE: u64 = 256 << 20;
 const GPU_STORE: u64 = 8 << 30;
-
-#[derive(Serialize, Deserialize)]
-pub struct Request {
-    pub solution: usize,
-    /// The code object, or its build for the host.
-    pub module: PathBuf,
-}
-
-#[derive(Serialize, Deserialize)]
-pub enum Answer {
-    /// What is about to run, to name if the process then dies. It also shows that it is alive.
-    Starting(String),
-    Done(Vec<Cell>),
-    Failed(String),
-}
 
 struct Worker<'a> {
     device: Box<dyn Device>,
@@ -190,10 +173,9 @@ impl Worker<'_> {
     fn probe(&mut self, launch: &Launch, rows: &[Row]) -> Result<()> {
         let size = sizes::probe(self.problem, launch);
         let sizes = &[size; 2][..if self.problem.grouped { 2 } else { 1 }];
-        let is_factor = |role| role >= Role::ScaleAlpha;
         let inits =
             self.trial.data.inits.iter().map(|&(role, _)| {
-                (role, if is_factor(role) { Init::Factor } else { Init::Random })
+                (role, if role.is_factor() { Init::Factor } else { Init::Random })
             });
         let data = Data { inits: inits.collect(), c_equals_d: false, ..self.trial.data.clone() };
         // Copy 0 has a guard page behind it, and copy 1 ahead of it.

@@ -7,37 +7,16 @@ use std::rc::Rc;
 use anyhow::Result;
 use rocsmith_tuning::arguments::{Arguments, Launch};
 use rocsmith_tuning::config::sizes::Size;
+use rocsmith_tuning::matrices::{Matrix, PerMatrix};
 use rocsmith_tuning::problem::{Along, BiasSource, ProblemType, Scaling};
 use rocsmith_tuning::types::DataType;
 
 use super::device::{Device, Memory};
+use super::gemm::{Gemm, is_along_n};
 use super::ini::Data;
 use super::reference::{self, Product};
 use super::results::Variant;
 use super::tensor::{Init, Role, Spec, Tensor};
-
-/// One GEMM's tensors as they are before a launch.
-pub struct Gemm {
-    pub size: Size,
-    pub variant: Variant,
-    pub activation_arguments: [f32; 2],
-    pub tensors: BTreeMap<Role, Rc<Tensor>>,
-    pub outputs: Vec<Role>,
-}
-
-impl Gemm {
-    pub fn scalar(&self, role: Role) -> Option<f64> {
-        self.tensors.get(&role).map(|tensor| tensor.get(0, 0, 0))
-    }
-
-    pub fn is_along_n(&self, along: Along) -> bool {
-        is_along_n(along, &self.variant)
-    }
-}
-
-fn is_along_n(along: Along, variant: &Variant) -> bool {
-    along == Along::N || along == Along::Either && variant.factor_dim == Some(1)
-}
 
 /// Keeps tensors, their copies on the device and their reference products, since every solution
 /// runs the same problems.
@@ -163,10 +142,12 @@ impl Store {
         };
         for (gemm, [workspace, counters]) in gemms.iter().zip(&scratch.0) {
             let (mut own, mut addresses) = (BTreeMap::new(), BTreeMap::new());
-            for (&role, tensor) in gemm.tensors.iter().filter(|(role, _)| **role < Role::Alpha) {
+            for (&role, tensor) in
+                gemm.tensors.iter().filter(|(role, _)| !role.is_passed_by_value())
+            {
                 let memory = self.memory(device, tensor, copy)?;
                 let mut address = memory.address();
-                if role <= Role::B && !problem.strided {
+                if role.is_matrix() && !problem.strided {
                     let step =
                         tensor.spec.batch_stride as u64 * u64::from(tensor.spec.data_type.bytes());
                     address = table(
@@ -210,11 +191,11 @@ impl Binding {
     }
 
     /// Puts the outputs back as they were, so that nothing passes on an earlier kernel's work.
-    pub fn reset(&self, gemms: &[Gemm]) -> Result<()> {
+    pub(crate) fn reset(&self, gemms: &[Gemm]) -> Result<()> {
         for (gemm, memories) in gemms.iter().zip(&self.memories) {
-            gemm.outputs
-                .iter()
-                .try_for_each(|role| memories[role].write(&gemm.tensors[role].bytes))?;
+            for role in gemm.outputs.iter() {
+                memories[role].write(&gemm.tensors[role].bytes)?;
+            }
         }
         Ok(())
     }
@@ -232,7 +213,8 @@ fn arguments(gemm: &Gemm, addresses: &BTreeMap<Role, u64>) -> Arguments {
     let address = |role| addresses.get(&role).copied().unwrap_or(0);
     let stride = |role| gemm.tensors.get(&role).map_or(0, |tensor| tensor.spec.batch_stride as u64);
     let code = |data_type: Option<DataType>| data_type.map_or(0, |it| u8::from(it).into());
-    let Size { m, n, batch, k, leading: [ldd, ldc, lda, ldb], .. } = gemm.size;
+    let Size { m, n, batch, k, leading: PerMatrix { a: lda, b: ldb, c: ldc, d: ldd }, .. } =
+        gemm.size;
     Arguments {
         d: address(Role::D),
         c: address(Role::C),
@@ -296,11 +278,9 @@ fn specs(
             batch_stride: 0,
         }
     };
-    let matrix = |role, data_type, like: Role| {
-        let ([rows, columns], ld) =
-            (size.shapes(problem)[like as usize], size.leading[like as usize] as usize);
-        let batch_stride =
-            size.batch_strides[like as usize].map_or(ld * columns as usize, |it| it as usize);
+    let matrix = |role, data_type, like: Matrix| {
+        let ([rows, columns], ld) = (size.shapes(problem)[like], size.leading[like] as usize);
+        let batch_stride = size.batch_strides[like].map_or(ld * columns as usize, |it| it as usize);
         Spec {
             columns: columns as usize,
             batches: size.batch as usize,
@@ -312,15 +292,15 @@ fn specs(
     let length = |along_n: bool| if along_n { size.n } else { size.m };
     let compute = problem.arithmetic();
     let mut specs = vec![
-        matrix(Role::A, problem.stored[0], Role::A),
-        matrix(Role::B, problem.stored[1], Role::B),
+        matrix(Role::A, problem.stored[0], Matrix::A),
+        matrix(Role::B, problem.stored[1], Matrix::B),
         vector(Role::Alpha, compute, 1),
     ];
     if problem.beta {
-        specs.extend([matrix(Role::C, problem.dest, Role::C), vector(Role::Beta, compute, 1)]);
+        specs.extend([matrix(Role::C, problem.dest, Matrix::C), vector(Role::Beta, compute, 1)]);
     }
     specs.extend(problem.e.map(|data_type| {
-        let e = matrix(Role::E, data_type, Role::D);
+        let e = matrix(Role::E, data_type, Matrix::D);
         if problem.gradient { e } else { Spec { init: Init::Unwritten, ..e } }
     }));
     specs.extend(variant.bias_type.map(|data_type| {
@@ -336,7 +316,7 @@ fn specs(
             stride => Spec { batch_stride: stride.map_or(bias.rows, |it| it as usize), ..bias },
         }
     }));
-    specs.extend(variant.gate_type.map(|data_type| matrix(Role::Gate, data_type, Role::D)));
+    specs.extend(variant.gate_type.map(|data_type| matrix(Role::Gate, data_type, Matrix::D)));
     if problem.scale_alpha != Along::Off {
         specs.push(vector(
             Role::ScaleAlpha,
@@ -351,11 +331,11 @@ fn specs(
     if problem.scale_cd {
         specs.extend([vector(Role::ScaleC, compute, 1), vector(Role::ScaleD, compute, 1)]);
     }
-    specs.extend(
-        problem.amax.then(|| Spec { init: Init::Zero, ..vector(Role::Amax, DataType::S, 1) }),
-    );
+    if problem.amax {
+        specs.push(Spec { init: Init::Zero, ..vector(Role::Amax, DataType::S, 1) });
+    }
     // With the same spec, C and D are the same memory.
     let shared = specs.iter().find(|spec| spec.role == Role::C && data.c_equals_d).copied();
-    let d = shared.unwrap_or_else(|| matrix(Role::D, problem.dest, Role::D));
+    let d = shared.unwrap_or_else(|| matrix(Role::D, problem.dest, Matrix::D));
     specs.into_iter().map(|spec| (spec.role, spec)).chain([(Role::D, d)]).collect()
 }

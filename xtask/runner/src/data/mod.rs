@@ -1,5 +1,6 @@
 //! Reading results back: a 2_BenchmarkData folder, whether rocsmith or Tensile wrote it.
 
+mod damage;
 mod table;
 
 use std::collections::{HashMap, VecDeque};
@@ -11,14 +12,13 @@ use rocsmith_base::diagnostic::Diagnostic;
 use rocsmith_base::files::read_bytes;
 use rocsmith_base::gpu::Processor;
 use rocsmith_base::source::Source;
-use rocsmith_tuning::DAMAGED;
 use rocsmith_tuning::logic::{self, MARK, Solutions};
 
+use self::damage::{RUN_AGAIN, damaged};
 use self::table::Table;
 use crate::client::{Origin, Results};
 use crate::disk;
 
-const RUN_AGAIN: &str = "run this group again, or move its files out of the folder";
 pub const FOLDER: &str = "2_BenchmarkData";
 
 /// One group's CSV, with the files beside it.
@@ -40,7 +40,7 @@ pub enum Provenance {
 }
 
 impl Provenance {
-    pub fn is_gpu(self) -> bool {
+    pub(crate) fn is_gpu(self) -> bool {
         matches!(self, Self::Rocsmith(Origin::Hip) | Self::Tensile)
     }
 
@@ -165,7 +165,7 @@ impl Data {
         self.solutions.records.iter().any(|record| record.contains_key(MARK))
     }
 
-    pub fn provenance(&self) -> Provenance {
+    pub(crate) fn provenance(&self) -> Provenance {
         match &self.details {
             _ if self.table.is_synthetic => Provenance::Rocsmith(Origin::Synthetic),
             Some(details) => Provenance::Rocsmith(details.client),
@@ -186,8 +186,4 @@ impl Data {
 fn read_table(path: &Path) -> Result<Source> {
     let bytes = read_bytes(path, disk::MAX_BYTES)?;
     Ok(Source::new(path, encoding_rs::UTF_8.decode(&bytes).0))
-}
-
-fn damaged(source: &Source, offset: usize, message: String) -> Diagnostic {
-    DAMAGED.at(source.at(offset..offset), message).with_help(RUN_AGAIN)
 }

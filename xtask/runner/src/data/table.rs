@@ -6,7 +6,8 @@ use rocsmith_base::diagnostic::Diagnostic;
 use rocsmith_base::sheet::{Fault, Sheet};
 use rocsmith_base::source::Source;
 
-use super::damaged;
+use super::damage::damaged;
+use crate::fastest::fastest;
 
 const UNITS: [&str; 2] = ["GFlops", "GFlopsPerCU"];
 const LANDMARKS: [&str; 2] = ["SizeJ", "Size1"];
@@ -35,9 +36,7 @@ pub struct Row {
 impl Row {
     /// The first of the fastest.
     pub fn winner(&self) -> Option<(usize, f64)> {
-        let timed =
-            self.speeds.iter().enumerate().filter_map(|(column, speed)| Some((column, (*speed)?)));
-        timed.rev().max_by(|a, b| a.1.total_cmp(&b.1))
+        fastest(self.speeds.iter().copied())
     }
 }
 

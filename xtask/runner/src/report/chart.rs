@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::study::Problem;
+use super::analysis::Problem;
 
 /// Of the plot within the image.
 const LEFT: f64 = 70.0;

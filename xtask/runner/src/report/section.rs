@@ -1,12 +1,12 @@
-//! A study as the rows of the page's tables.
+//! A analysis as the rows of the page's tables.
 
 use rocsmith_base::text::counted;
 use rocsmith_tuning::parameters::Parameter;
 use rocsmith_tuning::record::Record;
 use serde_json::Value;
 
+use super::analysis::{Analysis, Problem};
 use super::chart::{Chart, figure};
-use super::study::{Problem, Study};
 
 /// Longer tables are cut to this many rows, and say so.
 const ROWS: usize = 2000;
@@ -76,9 +76,9 @@ struct Score {
 }
 
 impl Section {
-    pub fn of(study: &Study) -> Self {
-        let mut scores = vec![Score::default(); study.solutions.len()];
-        for ranking in study.problems.iter().map(|problem| &problem.ranking) {
+    pub fn of(analysis: &Analysis) -> Self {
+        let mut scores = vec![Score::default(); analysis.solutions.len()];
+        for ranking in analysis.problems.iter().map(|problem| &problem.ranking) {
             for (place, &(solution, speed)) in ranking.iter().enumerate() {
                 let score = &mut scores[solution];
                 score.wins += usize::from(place == 0);
@@ -86,34 +86,35 @@ impl Section {
                 score.shares += if ranking[0].1 > 0.0 { speed / ranking[0].1 } else { 1.0 };
             }
         }
-        let effects = effects(study, &scores);
+        let effects = effects(analysis, &scores);
         let mut solutions: Vec<_> =
-            (0..scores.len()).map(|it| solution(study, it, scores[it], &effects)).collect();
+            (0..scores.len()).map(|it| solution(analysis, it, scores[it], &effects)).collect();
         solutions.sort_by(|a, b| b.wins.cmp(&a.wins).then(b.percent.total_cmp(&a.percent)));
-        let counts = [counted(study.problems.len(), "problem"), counted(scores.len(), "solution")];
+        let counts =
+            [counted(analysis.problems.len(), "problem"), counted(scores.len(), "solution")];
         Self {
-            title: study.title.clone(),
-            summary: format!("{}, {} on {}.", counts[0], counts[1], study.target),
-            origin: study.origin.clone(),
-            unit: study.unit.clone(),
-            has_losers: study.has_losers,
-            winners: study.problems.iter().take(ROWS).map(|it| winner(study, it)).collect(),
-            winners_left_out: study.problems.len().saturating_sub(ROWS),
-            chart: Chart::of(&study.problems),
+            title: analysis.title.clone(),
+            summary: format!("{}, {} on {}.", counts[0], counts[1], analysis.target),
+            origin: analysis.origin.clone(),
+            unit: analysis.unit.clone(),
+            has_losers: analysis.has_losers,
+            winners: analysis.problems.iter().take(ROWS).map(|it| winner(analysis, it)).collect(),
+            winners_left_out: analysis.problems.len().saturating_sub(ROWS),
+            chart: Chart::of(&analysis.problems),
             effects,
             solutions_left_out: solutions.len().saturating_sub(ROWS),
             solutions: solutions.into_iter().take(ROWS).collect(),
-            rejections: study.rejections.clone(),
+            rejections: analysis.rejections.clone(),
         }
     }
 }
 
 impl Score {
-    fn percent(self, study: &Study) -> f64 {
-        let (part, whole) = if study.has_losers {
+    fn percent(self, analysis: &Analysis) -> f64 {
+        let (part, whole) = if analysis.has_losers {
             (self.shares, self.timed)
         } else {
-            (self.wins as f64, study.problems.len())
+            (self.wins as f64, analysis.problems.len())
         };
         (100.0 * part / whole.max(1) as f64).round()
     }
@@ -128,8 +129,8 @@ fn shown(record: &Record, key: &str) -> String {
     }
 }
 
-fn label(study: &Study, index: usize) -> String {
-    let record = &study.solutions[index];
+fn label(analysis: &Analysis, index: usize) -> String {
+    let record = &analysis.solutions[index];
     match record.get("CustomKernelName").and_then(Value::as_str).filter(|name| !name.is_empty()) {
         Some(name) => format!("#{index} {name}"),
         None => format!(
@@ -139,7 +140,7 @@ fn label(study: &Study, index: usize) -> String {
     }
 }
 
-fn winner(study: &Study, problem: &Problem) -> Winner {
+fn winner(analysis: &Analysis, problem: &Problem) -> Winner {
     let best = problem.ranking.first();
     let lead = match problem.ranking[..] {
         [(_, first), (_, second), ..] if second > 0.0 => {
@@ -150,19 +151,19 @@ fn winner(study: &Study, problem: &Problem) -> Winner {
     Winner {
         size: problem.size(),
         remark: problem.remark.clone(),
-        solution: best.map(|&(index, _)| (index, label(study, index))),
+        solution: best.map(|&(index, _)| (index, label(analysis, index))),
         speed: best.map_or(UNKNOWN.to_owned(), |best| figure(best.1)),
         lead,
     }
 }
 
 /// For each parameter that varies, how its values did. Those that matter most come first.
-fn effects(study: &Study, scores: &[Score]) -> Vec<Effect> {
+fn effects(analysis: &Analysis, scores: &[Score]) -> Vec<Effect> {
     let keys = DERIVED.into_iter().chain(Parameter::all().map(Parameter::name));
     let effect = |key: &str| {
         let mut levels: Vec<(String, usize, Score)> = Vec::new();
         for (record, score) in
-            study.solutions.iter().zip(scores).filter(|(_, score)| score.timed > 0)
+            analysis.solutions.iter().zip(scores).filter(|(_, score)| score.timed > 0)
         {
             let value = shown(record, key);
             let at = levels.iter().position(|level| level.0 == value).unwrap_or_else(|| {
@@ -181,7 +182,7 @@ fn effects(study: &Study, scores: &[Score]) -> Vec<Effect> {
             value,
             solutions,
             wins: sum.wins,
-            percent: sum.percent(study),
+            percent: sum.percent(analysis),
         };
         let mut levels: Vec<_> = levels.into_iter().map(level).collect();
         levels.sort_by(|a, b| b.percent.total_cmp(&a.percent));
@@ -194,18 +195,18 @@ fn effects(study: &Study, scores: &[Score]) -> Vec<Effect> {
     effects
 }
 
-fn solution(study: &Study, index: usize, score: Score, effects: &[Effect]) -> Solution {
-    let (record, used) = (&study.solutions[index], study.resources(index));
+fn solution(analysis: &Analysis, index: usize, score: Score, effects: &[Effect]) -> Solution {
+    let (record, used) = (&analysis.solutions[index], analysis.resources(index));
     let settings =
         effects.iter().map(|it| format!("{} {}", it.parameter, shown(record, &it.parameter)));
     let count = |count: Option<u32>| count.map_or(UNKNOWN.to_owned(), |count| count.to_string());
     Solution {
         index,
-        label: label(study, index),
+        label: label(analysis, index),
         name: shown(record, "SolutionNameMin"),
         settings: settings.collect::<Vec<_>>().join(", "),
         wins: score.wins,
-        percent: score.percent(study),
+        percent: score.percent(analysis),
         resources: [used.vgprs, used.sgprs, used.lds_bytes, used.scratch_bytes].map(count),
         spills: used.spills(),
         occupancy: used

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use rocsmith_base::digest::sha256;
+use rocsmith_tuning::config::Variants;
 use rocsmith_tuning::config::forks::Overrides;
-use rocsmith_tuning::config::group::Variants;
 use rocsmith_tuning::config::sizes::Size;
 use rocsmith_tuning::kernel::Generator;
 use rocsmith_tuning::record::{self, Record};
@@ -28,7 +28,7 @@ impl Step<'_> {
         self.folder.join("Data/00_Final.csv")
     }
 
-    pub fn results_copy(&self) -> PathBuf {
+    pub(crate) fn results_copy(&self) -> PathBuf {
         let suffix =
             if self.run.input.config.globals.csv_export_winner { "_CSVWinner" } else { "" };
         self.run.options.out_dir.join("2_BenchmarkData").join(format!("{}{suffix}.csv", self.name))
@@ -118,8 +118,9 @@ impl Step<'_> {
                 let largest = library.solutions.iter().map(|it| it.launch.macro_tile[of]).max();
                 GRANULARITY_TILES * largest.unwrap_or(1)
             };
-            let size =
-                |&k: &u32| Size::new(&library.problem_type, [side(0), side(1), 1, k], [0; 4]);
+            let size = |&k: &u32| {
+                Size::new(&library.problem_type, [side(0), side(1), 1, k], Default::default())
+            };
             let sizes: Vec<_> = self.run.options.granularity_k.iter().map(size).collect();
             let results = self.results().with_file_name("00_Final_Granularity.csv");
             let paths =
@@ -170,11 +171,9 @@ impl Step<'_> {
     fn variants(&self) -> Variants {
         let mut variants = self.group.variants.clone();
         if self.generator.problem != self.group.problem_type {
-            variants
-                .bias_types
-                .iter_mut()
-                .chain(&mut variants.gate_types)
-                .for_each(|it| *it = it.ocp());
+            for it in variants.bias_types.iter_mut().chain(&mut variants.gate_types) {
+                *it = it.ocp();
+            }
         }
         variants
     }
@@ -209,10 +208,9 @@ impl Step<'_> {
             json!({ "BiasTypeArgs": [variants.bias_types] }),
             json!({ "ActivationArgs": activations }),
         ];
-        items.extend(
-            (!variants.gate_types.is_empty())
-                .then(|| json!({ "GateTypeArgs": [variants.gate_types] })),
-        );
+        if !variants.gate_types.is_empty() {
+            items.push(json!({ "GateTypeArgs": [variants.gate_types] }));
+        }
         let mut shared = record::defaults(library.dialect);
         shared.insert("ProblemType".to_owned(), json!(library.problem_type.record()));
         shared.insert("ISA".to_owned(), json!(self.generator.processor.isa()));

@@ -10,15 +10,16 @@ use rocsmith_base::diagnostic::Diagnostics;
 use rocsmith_base::gpu::Target;
 use rocsmith_base::text::counted;
 use rocsmith_system::lock::Lock;
-use rocsmith_tuning::NO_SOLUTION;
-use rocsmith_tuning::census::{self, Census};
 use rocsmith_tuning::config::Group;
 use rocsmith_tuning::kernel::Generator;
+use rocsmith_tuning::rules::NO_SOLUTION;
 use rocsmith_tuning::space::Space;
+use rocsmith_tuning::survey::{self, Survey};
 
 use crate::build::{Builder, Built, Candidate};
 use crate::client::{Results, Session};
 use crate::key::Key as _;
+use crate::ledger::Ledger;
 use crate::library::Library;
 use crate::permutation::Permutation;
 use crate::run::{Run, Summary};
@@ -70,7 +71,7 @@ impl<'a> Step<'a> {
         self.folder.join("Data/progress")
     }
 
-    pub fn final_folder(&self) -> PathBuf {
+    pub(crate) fn final_folder(&self) -> PathBuf {
         self.folder.join("00_Final")
     }
 
@@ -118,13 +119,15 @@ impl<'a> Step<'a> {
             let mut merged = self.summary();
             self.run_whole(&mut merged)?;
             summary.results = merged.results;
-            shard.all().try_for_each(|shard| disk::remove(&mark(shard)))?;
+            for shard in shard.all() {
+                disk::remove(&mark(shard))?;
+            }
         }
         Ok(())
     }
 
     /// Builds and measures some solutions in a folder of their own, which is then removed.
-    pub fn try_out(
+    pub(crate) fn try_out(
         &self,
         candidates: &[Candidate],
         label: &str,
@@ -144,12 +147,14 @@ impl<'a> Step<'a> {
         let (input, step) = (&self.run.input, self.final_folder());
         let mut failed_in_search = 0;
         let winners = match &input.config.search {
-            Some(tactics) if self.run.client.is_some() => {
-                Some(search::run(self, tactics, &mut failed_in_search)?)
+            Some(search_config) if self.run.client.is_some() => {
+                Some(search::run(self, search_config, &mut failed_in_search)?)
             }
             _ => None,
         };
         let cache = self.cache(&self.generator)?;
+        let (ledger, replaced) = (Ledger::of(&step), [cache.folder(&step), step.join("build")]);
+        ledger.keep_others(&replaced, &self.run.options.out_dir)?;
         let may_reuse = self.run.options.use_cache
             && input.config.search.is_none()
             && !input.config.globals.generate_sources_and_exit
@@ -164,10 +169,12 @@ impl<'a> Step<'a> {
             }
             None => match self.rebuild(&cache, winners, summary)? {
                 Some(built) => built,
-                None => return Ok(()),
+                None => return ledger.record(&replaced),
             },
         };
-        for ini in self.write_final_files(&source, &library)? {
+        let inis = self.write_final_files(&source, &library)?;
+        ledger.record(&replaced)?;
+        for ini in inis {
             let Some((session, results)) = self.measure(&ini)? else { continue };
             session.write(&results)?;
             let verdicts = results.verdicts();
@@ -197,9 +204,9 @@ impl<'a> Step<'a> {
         let source = folder.join("source");
         if config.globals.generate_sources_and_exit {
             let home = source.join("library").join(self.generator.processor.name);
-            candidates
-                .iter()
-                .try_for_each(|it| it.write_source(&self.generator, &home).map(drop))?;
+            for it in candidates.iter() {
+                it.write_source(&self.generator, &home).map(drop)?;
+            }
             log::info!("{}: the sources are in {}", self.name, home.display());
             summary.solutions = candidates.len();
             return Ok(None);
@@ -231,10 +238,10 @@ impl<'a> Step<'a> {
         let forks = input.forks(self.group, generator);
         let space = Space::new(&forks, generator.dialect);
         // With nothing to time, a search gets no further than a first generation.
-        let generation = input.config.search.as_ref().map(|tactics| tactics.pop_size);
+        let generation = input.config.search.as_ref().map(|search_config| search_config.pop_size);
         let sample = options.max_solutions.map(|count| count as usize).or(generation);
         if sample.is_none() {
-            census::require_listable(self.group, &space)?;
+            survey::require_listable(self.group, &space)?;
         }
         if input.config.globals.print_solution_rejection_reason {
             let shown = 0..space.count().min(REJECTIONS_SHOWN);
@@ -242,7 +249,7 @@ impl<'a> Step<'a> {
                 log::info!("rejected {}", Permutation::of(&space, generator, index).summary());
             }
         }
-        let selected = census::select(&space, generator, sample.map(|count| (count, options.seed)));
+        let selected = survey::select(&space, generator, sample.map(|count| (count, options.seed)));
         let generated =
             |(index, kernel)| Candidate::generated(generator, &space.choice(index), kernel);
         let mut candidates: Vec<_> = selected.into_iter().map(generated).collect();
@@ -261,11 +268,11 @@ impl<'a> Step<'a> {
         if faults.is_empty() { Ok(kernels) } else { Err(faults) }
     }
 
-    pub fn no_solution(&self, space: &Space<'_>, generator: &Generator) -> Diagnostics {
+    pub(crate) fn no_solution(&self, space: &Space<'_>, generator: &Generator) -> Diagnostics {
         let message =
             format!("{}: no solution is valid on {}", self.group.path(), generator.processor);
         let mut finding = NO_SOLUTION.at(self.group.place.clone(), message);
-        for rejected in Census::take_quickly(space, generator).rejected.values() {
+        for rejected in Survey::take_quickly(space, generator).rejected.values() {
             finding =
                 finding.with_note(format!("{} rejected: {}", rejected.count, rejected.example));
         }
@@ -283,8 +290,8 @@ impl<'a> Step<'a> {
     ) -> Result<Built> {
         let mut built = self.build(generator, target, candidates, source)?;
         let forks = self.run.input.forks(self.group, generator);
-        let census = Census::take_quickly(&Space::new(&forks, generator.dialect), generator);
-        let counts = census
+        let survey = Survey::take_quickly(&Space::new(&forks, generator.dialect), generator);
+        let counts = survey
             .rejected
             .values()
             .map(|it| (it.example.key(), it.count.try_into().unwrap_or(u64::MAX)));

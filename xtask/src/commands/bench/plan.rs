@@ -9,13 +9,13 @@ use rocsmith_base::text::{counted, listed};
 use rocsmith_runner::input::Input;
 use rocsmith_runner::permutation::Permutation;
 use rocsmith_system::Usage;
-use rocsmith_tuning::NO_KERNEL;
-use rocsmith_tuning::census::{self, Census};
 use rocsmith_tuning::config::Group;
 use rocsmith_tuning::geometry::Geometry;
 use rocsmith_tuning::kernel::Generator;
+use rocsmith_tuning::rules::NO_KERNEL;
 use rocsmith_tuning::setting::Effect;
 use rocsmith_tuning::space::Space;
+use rocsmith_tuning::survey::{self, Survey};
 use serde::Serialize;
 
 use super::input::InputArgs;
@@ -122,11 +122,11 @@ fn plan(
 ) -> Result<GroupPlan> {
     let forks = input.forks(group, generator);
     let space = Space::new(&forks, generator.dialect);
-    let census = if input.config.search.is_some() || explain.is_some() {
-        Census::take_quickly(&space, generator)
+    let survey = if input.config.search.is_some() || explain.is_some() {
+        Survey::take_quickly(&space, generator)
     } else {
-        census::require_listable(group, &space)?;
-        Census::take(&space, generator)
+        survey::require_listable(group, &space)?;
+        Survey::take(&space, generator)
     };
     let (mut custom_kernels, mut absent) = (Vec::new(), 0);
     for kernel in input.custom_kernels(group, generator) {
@@ -144,7 +144,7 @@ fn plan(
         )
     });
     let inert = forks.given().map(|it| it.0.setting()).filter(|it| it.effect == Effect::None);
-    let rejected = census.rejected.values();
+    let rejected = survey.rejected.values();
     let example = |index| Permutation::of(&space, generator, index);
     Ok(GroupPlan {
         problem: group.problem,
@@ -159,9 +159,9 @@ fn plan(
             .collect(),
         pooled: input.is_pooled(generator),
         permutations: space.count(),
-        estimated: census.kernels.is_none(),
-        valid: census.valid,
-        kernels: census.kernels,
+        estimated: survey.kernels.is_none(),
+        valid: survey.valid,
+        kernels: survey.kernels,
         rejected: rejected.clone().map(|it| (it.example.key(), it.count)).collect(),
         examples: rejected.map(|it| (it.example.key(), example(it.example_index))).collect(),
         no_effect: inert.map(|setting| setting.name).collect(),
@@ -204,7 +204,9 @@ impl GroupPlan {
         if !self.no_effect.is_empty() {
             line(format_args!("no effect: {}", listed(&self.no_effect)));
         }
-        self.notes.iter().for_each(|note| line(format_args!("note: {note}")));
+        for note in self.notes.iter() {
+            line(format_args!("note: {note}"));
+        }
         if let Some(explained) = &self.explained {
             let Geometry { macro_tile: [m, n], wave_tile, waves, work_group, threads, .. } =
                 explained.geometry;
@@ -212,7 +214,9 @@ impl GroupPlan {
             line(format_args!(
                 "    tile {m}x{n}, wave tile {wave_tile:?}, waves {waves:?}, work-group {work_group:?} of {threads} threads"
             ));
-            explained.name.iter().for_each(|name| line(format_args!("    {name}")));
+            for name in explained.name.iter() {
+                line(format_args!("    {name}"));
+            }
             for (name, value) in explained.resolved.iter().flatten() {
                 line(format_args!("    {name}: {value}"));
             }

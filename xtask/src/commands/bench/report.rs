@@ -11,6 +11,7 @@ use serde_json::json;
 
 use crate::context::{Context, Format};
 use crate::output;
+use crate::transaction::git;
 
 /// Write an HTML page of winners, speeds, parameter effects, resource use and rejections
 #[derive(clap::Args)]
@@ -27,6 +28,7 @@ pub struct Args {
 pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     let format = context.format(&[])?;
     let (page, groups) = report::render(&args.paths)?;
+    git::exclude_work_files(folder_of(&args.output));
     let mut backup = Backup::of(folder_of(&args.output));
     backup.replace(&args.output, page)?;
     backup.mention();

@@ -50,7 +50,9 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
     outcome.report(context.format)?;
     if outcome.applied {
         output::print("\nWhat remains for you:")?;
-        remaining.iter().try_for_each(|step| output::print(format_args!("  - {step}")))?;
+        for step in remaining.iter() {
+            output::print(format_args!("  - {step}"))?;
+        }
     }
     Ok(())
 }

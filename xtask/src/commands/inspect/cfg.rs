@@ -7,7 +7,7 @@ use rocsmith_amdgpu::graph::{Block, Graph, Loop};
 use rocsmith_base::text::{counted, listed};
 use serde_json::json;
 
-use super::{OneKernel, printable};
+use super::shared::{OneKernel, printable};
 use crate::context::{Context, Format};
 use crate::output;
 
@@ -26,7 +26,7 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     let kernel = args.kernel.choose()?;
     let instructions = kernel
         .machine
-        .instructions(std::slice::from_ref(&kernel.body), &args.kernel.timeout.leash())?
+        .instructions(std::slice::from_ref(&kernel.body), &args.kernel.timeout.deadline())?
         .concat();
     let graph = Graph::of(&kernel.body, &instructions);
     if graph.blocks.iter().any(|block| !block.instructions.exact) {
@@ -77,9 +77,12 @@ fn human(Graph { blocks, loops }: &Graph) -> String {
         ["Block", "Address", "Next", "Instr", "Mix"],
         blocks.iter().map(block),
     ));
-    parts.extend((!loops.is_empty()).then(|| {
-        output::table(["Loop at", "Depth", "Blocks", "Instr", "Mix"], loops.iter().map(one_loop))
-    }));
+    if !loops.is_empty() {
+        parts.push(output::table(
+            ["Loop at", "Depth", "Blocks", "Instr", "Mix"],
+            loops.iter().map(one_loop),
+        ));
+    }
     parts.join("\n\n")
 }
 

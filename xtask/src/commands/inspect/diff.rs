@@ -4,13 +4,13 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use rocsmith_amdgpu::compare::{Comparison, Gate, compare};
+use rocsmith_amdgpu::compare::{Comparison, Gate, Status, compare};
 use rocsmith_amdgpu::container::Found;
 use rocsmith_amdgpu::facts::{ObjectFacts, survey};
 use rocsmith_amdgpu::kernel::is_named;
 use rocsmith_base::text::{counted, listed};
 
-use super::{SelectionArgs, Timeout, conclude, known, printable};
+use super::shared::{SelectionArgs, Timeout, conclude, known, printable};
 use crate::context::{Context, Format};
 use crate::output;
 
@@ -40,13 +40,15 @@ pub struct Args {
 pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     let format = context.format(&[])?;
     let facts = |found: Found| {
-        let mut object = ObjectFacts::of(&found, &args.timeout.leash());
+        let mut object = ObjectFacts::of(&found, &args.timeout.deadline());
         object.kernels.retain(|kernel| {
             args.kernel
                 .as_ref()
                 .is_none_or(|wanted| is_named(wanted, &kernel.name, &kernel.demangled_name))
         });
-        object.warning.iter().for_each(output::warning);
+        for item in object.warning.iter() {
+            output::warning(item);
+        }
         Ok(object)
     };
     let [(before, mut failures), (after, more)] = [&args.before, &args.after]
@@ -80,7 +82,7 @@ fn human(comparison: &Comparison) -> String {
         }));
         lines.extend(entry.violations.iter().map(|violation| format!("  FAILS: {violation}")));
     }
-    let counts = ["changed", "added", "removed"].map(|status| {
+    let counts = [Status::Changed, Status::Added, Status::Removed].map(|status| {
         format!(
             "{} {status}",
             comparison.kernels.iter().filter(|entry| entry.status == status).count()

@@ -11,7 +11,7 @@ use rocsmith_system::atomic::Staged;
 use rocsmith_system::backup::Backup;
 use serde_json::json;
 
-use super::{SelectionArgs, conclude};
+use super::shared::{SelectionArgs, conclude};
 use crate::context::{Context, Format};
 use crate::output;
 

@@ -7,7 +7,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser as _};
 use rocsmith_amdgpu::decode::Category;
 use rocsmith_amdgpu::listing::{Listing, MAX_PAGE, Query};
 
-use super::OneKernel;
+use super::shared::OneKernel;
 use crate::context::{Context, Format};
 use crate::output;
 
@@ -36,7 +36,7 @@ pub struct Args {
 
 pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     let format = context.format(&[])?;
-    let listing = Listing::of(args.kernel.choose()?, &args.kernel.timeout.leash())?;
+    let listing = Listing::of(args.kernel.choose()?, &args.kernel.timeout.deadline())?;
     let limit = args.limit.map_or(usize::MAX, usize::from).min(if format == Format::Json {
         MAX_PAGE
     } else {

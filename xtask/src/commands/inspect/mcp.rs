@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
-use super::Timeout;
+use super::shared::Timeout;
 
 /// Serve object, isa and diff to an agent, over MCP on stdin and stdout
 #[cfg_attr(not(feature = "mcp"), allow(dead_code))]

@@ -12,7 +12,7 @@ use rocsmith_amdgpu::kernel::is_named;
 use rocsmith_base::text::counted;
 use serde::Serialize;
 
-use super::{SelectionArgs, Timeout, conclude, known, printable};
+use super::shared::{SelectionArgs, Timeout, conclude, known, printable};
 use crate::context::{Context, Format};
 use crate::output;
 
@@ -72,7 +72,7 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     for path in &args.paths {
         let (found, failed) =
             survey(path, &args.selection.get(), output::progress, &|found: Found| {
-                Ok(narrowed(ObjectFacts::of(&found, &args.timeout.leash()), args))
+                Ok(narrowed(ObjectFacts::of(&found, &args.timeout.deadline()), args))
             });
         objects.extend(found);
         failures.extend(failed);
@@ -81,7 +81,9 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     objects.retain(|object| !is_filtered || !object.kernels.is_empty());
     let warnings: std::collections::BTreeSet<_> =
         objects.iter().filter_map(|object| object.warning.as_ref()).collect();
-    warnings.into_iter().for_each(output::warning);
+    for item in warnings {
+        output::warning(item);
+    }
     match format {
         Format::Json => output::json(&Report {
             objects,
@@ -140,7 +142,9 @@ fn human(object: &ObjectFacts, args: &Args) -> String {
         "Matrix",
         "Kernel",
     ];
-    parts.extend((!kernels.is_empty()).then(|| output::table(heading, kernels.iter().map(row))));
+    if !kernels.is_empty() {
+        parts.push(output::table(heading, kernels.iter().map(row)));
+    }
     if kernels.iter().any(|kernel| kernel.instructions.is_some_and(|counts| !counts.exact)) {
         parts.push("A count with ~ is not exact: some words could not be decoded.".to_owned());
     }
@@ -162,11 +166,9 @@ fn human(object: &ObjectFacts, args: &Args) -> String {
                 format!("{}{:+}", printable(&entry.symbol), entry.addend),
             ]
         });
-        parts.extend(
-            (!object.relocations.is_empty()).then(|| {
-                format!("\n{}", output::table(["Offset", "Relocation", "To"], relocations))
-            }),
-        );
+        if !object.relocations.is_empty() {
+            parts.push(format!("\n{}", output::table(["Offset", "Relocation", "To"], relocations)));
+        }
     }
     parts.join("\n") + "\n"
 }

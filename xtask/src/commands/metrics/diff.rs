@@ -1,6 +1,5 @@
 //! `metrics diff`: two architectures, or the working tree and a git revision, by meaning.
 
-use std::fmt::Write as _;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -201,8 +200,12 @@ fn comparison(
             fields: Vec::new(),
             values: Vec::new(),
         };
-        result.renamed.extend(difference.is_renamed().then(|| bare.clone()));
-        result.renumbered.extend(difference.is_renumbered().then(|| bare.clone()));
+        if difference.is_renamed() {
+            result.renamed.push(bare.clone());
+        }
+        if difference.is_renumbered() {
+            result.renumbered.push(bare.clone());
+        }
         let list = match (difference.old, difference.new) {
             (None, _) => &mut result.added,
             (_, None) => &mut result.removed,
@@ -246,80 +249,121 @@ fn readings(
         .collect()
 }
 
-fn text(comparison: &Comparison, is_markdown: bool) -> String {
-    let plain: fn(&str) -> String = str::to_owned;
-    let (words, code, [title, heading, item, detail]) = match is_markdown {
-        true => (MARKDOWN.text, MARKDOWN.code, ["## ", "\n### ", "- ", "  - "]),
-        false => (plain, plain, ["", "", "  ", "      "]),
-    };
-    let arrow = |before: Option<String>, after: Option<String>| {
-        [before, after].into_iter().flatten().collect::<Vec<_>>().join(" → ")
-    };
-    let field = |Field { key, before, after }: &Field, is_change: bool| {
-        let side = |text: &Option<String>| {
-            text.as_deref().map(code).or(is_change.then(|| "nothing".to_owned()))
-        };
-        format!("{}: {}", words(key), arrow(side(before), side(after)))
-    };
-    let value = |value: &Option<Value>| {
-        let value = value.as_ref()?;
-        Some(
-            missing(value)
-                .map(|name| format!("missing {}", code(name)))
-                .or(Some(shown(value, 4)).filter(|text| !text.is_empty()))
-                .unwrap_or("blank".to_owned()),
-        )
-    };
+/// How a comparison is written out.
+struct Markup {
+    words: fn(&str) -> String,
+    code: fn(&str) -> String,
+    title: &'static str,
+    heading: &'static str,
+    item: &'static str,
+    detail: &'static str,
+}
 
-    let mut body = String::new();
+/// The lists of a comparison, whose names are their headings.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Section {
+    Added,
+    Removed,
+    Renamed,
+    Changed,
+    Renumbered,
+}
+
+fn text(comparison: &Comparison, is_markdown: bool) -> String {
+    let markup = if is_markdown {
+        Markup {
+            words: MARKDOWN.text,
+            code: MARKDOWN.code,
+            title: "## ",
+            heading: "\n### ",
+            item: "- ",
+            detail: "  - ",
+        }
+    } else {
+        Markup {
+            words: str::to_owned,
+            code: str::to_owned,
+            title: "",
+            heading: "",
+            item: "  ",
+            detail: "      ",
+        }
+    };
+    let Markup { words, title, heading, item, .. } = markup;
+    let mut lines = Vec::new();
     if !comparison.tables.is_empty() {
-        let lines =
-            comparison.tables.iter().map(|change| format!("{item}{}\n", field(change, true)));
-        _ = write!(body, "{heading}Panels and tables\n{}", lines.collect::<String>());
+        lines.push(format!("{heading}Panels and tables"));
     }
-    let Comparison { added, removed, renamed, changed, renumbered, .. } = comparison;
-    for (name, entries) in [
-        ("Added", added),
-        ("Removed", removed),
-        ("Renamed", renamed),
-        ("Changed", changed),
-        ("Renumbered", renumbered),
+    for change in &comparison.tables {
+        lines.push(format!("{item}{}", markup.field(change, Section::Changed)));
+    }
+    for (section, entries) in [
+        (Section::Added, &comparison.added),
+        (Section::Removed, &comparison.removed),
+        (Section::Renamed, &comparison.renamed),
+        (Section::Changed, &comparison.changed),
+        (Section::Renumbered, &comparison.renumbered),
     ] {
         if !entries.is_empty() {
-            _ = writeln!(body, "{heading}{name} ({})", entries.len());
+            lines.push(format!("{heading}{section:?} ({})", entries.len()));
         }
         for entry in entries {
-            let id = arrow(
-                entry.old_id.filter(|_| name == "Renumbered").map(|id| id.to_string()),
-                Some(entry.id.to_string()),
-            );
-            _ = writeln!(
-                body,
-                "{item}{id} {}",
-                arrow(
-                    entry.old_name.as_deref().filter(|_| name == "Renamed").map(words),
-                    Some(words(&entry.name))
-                )
-            );
-            entry.fields.iter().filter(|_| name != "Removed").for_each(|change| {
-                _ = writeln!(body, "{detail}{}", field(change, name == "Changed"))
-            });
-            let values = entry.values.iter().map(|reading| {
-                format!(
-                    "{} {}",
-                    words(&reading.label),
-                    arrow(value(&reading.before), value(&reading.after))
-                )
-            });
-            if !entry.values.is_empty() {
-                _ = writeln!(
-                    body,
-                    "{detail}on the workload: {}",
-                    values.collect::<Vec<_>>().join("; ")
-                );
-            }
+            lines.extend(markup.entry(entry, section));
         }
     }
-    let body = if body.is_empty() { format!("{item}No differences.\n") } else { body };
-    format!("{title}From {} to {}\n{body}\n", words(&comparison.from), words(&comparison.to))
+    if lines.is_empty() {
+        lines.push(format!("{item}No differences."));
+    }
+    format!(
+        "{title}From {} to {}\n{}\n\n",
+        words(&comparison.from),
+        words(&comparison.to),
+        lines.join("\n")
+    )
+}
+
+impl Markup {
+    fn entry(&self, entry: &Entry, section: Section) -> Vec<String> {
+        let Self { words, item, detail, .. } = self;
+        let old_id = entry.old_id.filter(|_| section == Section::Renumbered);
+        let old_name = entry.old_name.as_deref().filter(|_| section == Section::Renamed);
+        let id = arrow(old_id.map(|id| id.to_string()), Some(entry.id.to_string()));
+        let name = arrow(old_name.map(words), Some(words(&entry.name)));
+        let mut lines = vec![format!("{item}{id} {name}")];
+        if section != Section::Removed {
+            for change in &entry.fields {
+                lines.push(format!("{detail}{}", self.field(change, section)));
+            }
+        }
+        if !entry.values.is_empty() {
+            let values: Vec<_> = entry.values.iter().map(|reading| self.reading(reading)).collect();
+            lines.push(format!("{detail}on the workload: {}", values.join("; ")));
+        }
+        lines
+    }
+
+    fn field(&self, Field { key, before, after }: &Field, section: Section) -> String {
+        let side = |text: &Option<String>| match text {
+            Some(text) => Some((self.code)(text)),
+            None => (section == Section::Changed).then(|| "nothing".to_owned()),
+        };
+        format!("{}: {}", (self.words)(key), arrow(side(before), side(after)))
+    }
+
+    fn reading(&self, Reading { label, before, after }: &Reading) -> String {
+        let side = |value: &Value| match (missing(value), shown(value, 4)) {
+            (Some(name), _) => format!("missing {}", (self.code)(name)),
+            (None, text) if text.is_empty() => "blank".to_owned(),
+            (None, text) => text,
+        };
+        format!(
+            "{} {}",
+            (self.words)(label),
+            arrow(before.as_ref().map(side), after.as_ref().map(side))
+        )
+    }
+}
+
+fn arrow(before: Option<String>, after: Option<String>) -> String {
+    [before, after].into_iter().flatten().collect::<Vec<_>>().join(" → ")
 }

@@ -94,7 +94,7 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     let format = context.format(&[Format::Csv])?;
     let (project, _lock) = context.read_project()?;
     // Never freed: the process ends with this command, and freeing would take a fifth of its time.
-    let metrics = std::mem::ManuallyDrop::new(project.metrics()?);
+    let metrics = project.metrics()?;
     let mut workload = Workload::open(&args.workload)?;
     let recorded = workload.arch().map(str::to_owned);
     let serving = recorded.as_ref().and_then(|chip| {
@@ -233,7 +233,9 @@ fn human(results: &[Evaluated], per: Per) -> String {
     let table = results[0].0.table;
     let mut labels: Vec<&str> = Vec::new();
     for (label, _) in results.iter().flat_map(|(_, line)| &line.cells) {
-        labels.extend((!labels.contains(label)).then_some(label));
+        if !labels.contains(label) {
+            labels.push(label);
+        }
     }
     let cells = |(row, line): &Evaluated| {
         let value = |label: &&str| {

@@ -2,7 +2,7 @@
 
 #![allow(unsafe_code, reason = "maps guard pages, and calls the compiled kernel")]
 
-pub mod emulator;
+pub(crate) mod host_compiler;
 mod layout;
 pub mod sizes;
 

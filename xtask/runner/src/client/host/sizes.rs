@@ -2,6 +2,7 @@
 
 use rocsmith_tuning::arguments::Launch;
 use rocsmith_tuning::config::sizes::Size;
+use rocsmith_tuning::matrices::PerMatrix;
 use rocsmith_tuning::problem::ProblemType;
 
 /// Multiply-adds that run as they are: a little over 128 cubed.
@@ -32,13 +33,12 @@ pub fn scaled(problem: &ProblemType, launch: &Launch, size: Size) -> Size {
     let mut choices = [extents, cut(6, u32::MAX), cut(3, u32::MAX), cut(2, u32::MAX)].into_iter();
     let chosen = choices.find(|&it| cost(it) <= BUDGET).unwrap_or_else(|| cut(2, REMNANT));
     let shapes = size.shapes(problem);
-    let padding = [0, 1, 2, 3].map(|it| size.leading[it] - shapes[it][0]);
-    if chosen == extents && padding.iter().all(|&it| it <= 1 << 12) {
+    let padding = PerMatrix::of(|matrix| size.leading[matrix] - shapes[matrix][0]);
+    if chosen == extents && padding.listed().iter().all(|&rows| rows <= 1 << 12) {
         return size;
     }
-    // A broadcast stays one, and any other batch stride becomes packed.
-    let batch_strides = size.batch_strides.map(|stride| stride.filter(|&it| it == 0));
-    Size { batch_strides, ..padded(problem, chosen, padding.map(|it| it.min(REMNANT))) }
+    let padding = PerMatrix::of(|matrix| padding[matrix].min(REMNANT));
+    Size { batch_strides: broadcasts(&size), ..padded(problem, chosen, padding) }
 }
 
 /// Two batches of two ragged tiles each way, with padded columns and a ragged last step.
@@ -51,11 +51,20 @@ pub fn probe(problem: &ProblemType, launch: &Launch) -> Size {
         (launch.depth * steps).min(1 << 14) + 3,
     ];
     let [m, n, k] = [0, 1, 2].map(|it| ragged[it].next_multiple_of(launch.multiples[it]));
-    let size = padded(problem, [m, n, 1 + u32::from(problem.batched), k], [3, 1, 2, 5]);
-    Size { batch_strides: size.batch_strides.map(|stride| stride.filter(|&it| it == 0)), ..size }
+    let size = padded(
+        problem,
+        [m, n, 1 + u32::from(problem.batched), k],
+        PerMatrix { a: 2, b: 5, c: 1, d: 3 },
+    );
+    Size { batch_strides: broadcasts(&size), ..size }
 }
 
-fn padded(problem: &ProblemType, extents: [u32; 4], padding: [u32; 4]) -> Size {
-    let packed = Size::new(problem, extents, [0; 4]);
-    Size { leading: [0, 1, 2, 3].map(|it| packed.leading[it] + padding[it]), ..packed }
+/// The batch strides in which a broadcast stays one, and any other becomes packed.
+fn broadcasts(size: &Size) -> PerMatrix<Option<u64>> {
+    PerMatrix::of(|matrix| size.batch_strides[matrix].filter(|&stride| stride == 0))
+}
+
+fn padded(problem: &ProblemType, extents: [u32; 4], padding: PerMatrix<u32>) -> Size {
+    let packed = Size::new(problem, extents, PerMatrix::default());
+    Size { leading: PerMatrix::of(|matrix| packed.leading[matrix] + padding[matrix]), ..packed }
 }

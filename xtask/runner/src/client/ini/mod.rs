@@ -5,25 +5,25 @@ mod write;
 
 use std::path::PathBuf;
 
-use rocsmith_base::digest::sha256;
-use rocsmith_tuning::config::group::Variants;
+use rocsmith_tuning::config::Variants;
 use rocsmith_tuning::config::sizes::Size;
+use rocsmith_tuning::matrices::PerMatrix;
 use rocsmith_tuning::problem::ProblemType;
 use rocsmith_tuning::types::DataType;
 use serde_json::{Value, json};
 
 pub use self::read::Ini;
 pub use self::write::render;
+use super::schedule::Timing;
 use super::tensor::{Init, Role};
-use super::timing::Timing;
-use crate::key::Key as _;
 
 pub const FILE: &str = "ClientParameters.ini";
 /// Beside the file: the solutions that the results' columns stand for.
-pub const SOLUTIONS: &str = "Solutions.yaml";
+pub(crate) const SOLUTIONS: &str = "Solutions.yaml";
 const FORMAT: u32 = 1;
 const COMMENT: [char; 2] = ['#', ';'];
-const TENSORS: [char; 4] = ['d', 'c', 'a', 'b'];
+const STRIDE_KEYS: PerMatrix<&str> =
+    PerMatrix { a: "a-strides", b: "b-strides", c: "c-strides", d: "d-strides" };
 
 /// Written as Tensile does, and not acted on.
 const RECORDED: &[(&str, &str)] = &[
@@ -91,12 +91,6 @@ pub struct Data {
     pub c_equals_d: bool,
 }
 
-impl Trial {
-    pub fn fingerprint(&self) -> String {
-        sha256(self.spell())
-    }
-}
-
 /// As Python prints it.
 fn text(value: &Value) -> String {
     match value {
@@ -120,7 +114,9 @@ fn problem_lines(problem: &ProblemType) -> Vec<(&'static str, Value)> {
         ("d-type", name(problem.dest)),
     ];
     lines.extend(problem.e.map(|it| ("e-type", name(it))));
-    lines.extend(problem.amax.then(|| ("amaxD-type", name(DataType::S))));
+    if problem.amax {
+        lines.push(("amaxD-type", name(DataType::S)));
+    }
     lines.extend([
         ("alpha-type", name(problem.compute)),
         ("beta-type", name(problem.compute)),

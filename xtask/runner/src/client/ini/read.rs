@@ -8,18 +8,20 @@ use std::str::FromStr;
 use rocsmith_base::diagnostic::Diagnostic;
 use rocsmith_base::source::{Place, Source};
 use rocsmith_base::version::require_version;
-use rocsmith_tuning::DAMAGED;
-use rocsmith_tuning::config::group::Variants;
+use rocsmith_tuning::config::Variants;
 use rocsmith_tuning::config::sizes::{MAX_EXTENT, Size};
+use rocsmith_tuning::matrices::Matrix;
 use rocsmith_tuning::problem::ProblemType;
+use rocsmith_tuning::rules::DAMAGED;
 use rocsmith_tuning::types::{Activation, DataType, Dialect};
 use serde_json::Value;
 
 use super::{
-    COMMENT, Data, FORMAT, INITS, Parameters, Paths, RECORDED, TENSORS, Trial, problem_lines, text,
+    COMMENT, Data, FORMAT, INITS, Parameters, Paths, RECORDED, STRIDE_KEYS, Trial, problem_lines,
+    text,
 };
+use crate::client::schedule::Timing;
 use crate::client::tensor::{Init, Role};
-use crate::client::timing::Timing;
 
 pub struct Ini<'a> {
     source: &'a Source,
@@ -191,18 +193,17 @@ impl<'a> Ini<'a> {
     fn sizes(&self, problem: &ProblemType) -> Result<Vec<Size>, Diagnostic> {
         let mut sizes: Vec<Size> = Vec::new();
         for line in &self.lines {
-            let tensor =
-                TENSORS.iter().position(|&it| line.key.strip_prefix(it) == Some("-strides"));
-            match (tensor, sizes.last_mut()) {
-                (Some(tensor), Some(size)) => {
+            let matrix = Matrix::ALL.into_iter().find(|&matrix| line.key == STRIDE_KEYS[matrix]);
+            match (matrix, sizes.last_mut()) {
+                (Some(matrix), Some(size)) => {
                     let limits = [1, MAX_EXTENT.into(), 1 << 40];
                     let fits = |it: &Vec<i64>| {
                         it.len() >= 2 && it.iter().zip(limits).all(|(it, most)| *it <= most)
                     };
                     let strides = line.read(|text| numbers(text).filter(fits))?;
-                    size.leading[tensor] =
-                        size.leading[tensor].max(strides[1].try_into().unwrap_or(0));
-                    size.batch_strides[tensor] = strides.get(2).and_then(|&it| it.try_into().ok());
+                    size.leading[matrix] =
+                        size.leading[matrix].max(strides[1].try_into().unwrap_or(0));
+                    size.batch_strides[matrix] = strides.get(2).and_then(|&it| it.try_into().ok());
                 }
                 _ if line.key == "problem-size" => {
                     sizes.push(

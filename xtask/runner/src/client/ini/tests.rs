@@ -5,6 +5,7 @@ use rocsmith_base::source::Source;
 use rocsmith_tuning::config::{self, Group, Options};
 
 use super::*;
+use crate::key::Key as _;
 use crate::library::Library;
 
 const CONFIG: &str = "
@@ -69,7 +70,7 @@ fn it_reads_back_whatever_the_line_endings() {
 #[test]
 fn it_reads_the_same_as_people_edit_it() {
     let (text, group) = written();
-    let clean = read(&text, &group).unwrap().fingerprint();
+    let clean = read(&text, &group).unwrap().spell();
     for edited in [
         text.replace('\n', "\r"),
         text.replace('\n', "  # why\n; and more\n"),
@@ -77,7 +78,7 @@ fn it_reads_the_same_as_people_edit_it() {
         text.replace("num-warmups=3", "num-warmups = \"3\""),
         text.to_uppercase(),
     ] {
-        assert_eq!(read(&edited, &group).unwrap().fingerprint(), clean, "{edited}");
+        assert_eq!(read(&edited, &group).unwrap().spell(), clean, "{edited}");
     }
     let source = Source::new("c.ini", text);
     let parameters = Ini::parse(&source).unwrap().parameters(&group.problem_type).unwrap();

@@ -3,11 +3,12 @@
 use std::fmt::Display;
 
 use rocsmith_base::text::listed;
+use rocsmith_tuning::config::Variants;
 use rocsmith_tuning::config::globals::Globals;
-use rocsmith_tuning::config::group::Variants;
 use rocsmith_tuning::config::sizes::Size;
+use rocsmith_tuning::matrices::Matrix;
 
-use super::{COMMENT, FORMAT, INITS, Paths, RECORDED, TENSORS, problem_lines, text};
+use super::{COMMENT, FORMAT, INITS, Paths, RECORDED, STRIDE_KEYS, problem_lines, text};
 use crate::client::tensor::Init;
 use crate::library::Library;
 
@@ -42,26 +43,38 @@ pub fn render(
         file += &format!("{key}={quote}{value}{quote}\n");
     };
     put("library-file", &paths.library.display());
-    library
-        .code_objects()
-        .for_each(|it| put("code-object", &paths.library.with_file_name(&it.file).display()));
+    for it in library.code_objects() {
+        put("code-object", &paths.library.with_file_name(&it.file).display());
+    }
     put("results-file", &paths.results.display());
-    problem_lines(problem).iter().for_each(|(key, value)| put(key, &text(value)));
-    variants.bias_types.iter().for_each(|it| put("bias-type-args", &it.name()));
-    variants.factor_dims.iter().for_each(|it| put("factor-dim-args", it));
-    variants.gate_types.iter().for_each(|it| put("gate-type-args", &it.name()));
-    variants.cache_flushes.iter().for_each(|&it| put("icache-flush-args", &text(&it.into())));
+    for (key, value) in problem_lines(problem).iter() {
+        put(key, &text(value));
+    }
+    for it in variants.bias_types.iter() {
+        put("bias-type-args", &it.name());
+    }
+    for it in variants.factor_dims.iter() {
+        put("factor-dim-args", it);
+    }
+    for it in variants.gate_types.iter() {
+        put("gate-type-args", &it.name());
+    }
+    for &it in variants.cache_flushes.iter() {
+        put("icache-flush-args", &text(&it.into()));
+    }
     for size in sizes {
         put("problem-size", &listed(size.extents(problem)).replace(' ', ""));
-        for tensor in [2, 3, 1, 0] {
+        for matrix in Matrix::ALL {
             let batch =
-                size.batch_strides[tensor].map_or(",-1".to_owned(), |stride| format!(",{stride}"));
+                size.batch_strides[matrix].map_or(",-1".to_owned(), |stride| format!(",{stride}"));
             let strides =
-                format!("-1,{}{}", size.leading[tensor], if problem.batched { &batch } else { "" });
-            put(&format!("{}-strides", TENSORS[tensor]), &strides);
+                format!("-1,{}{}", size.leading[matrix], if problem.batched { &batch } else { "" });
+            put(STRIDE_KEYS[matrix], &strides);
         }
     }
-    variants.activations.iter().for_each(|it| put("activation-enum-args", it));
+    for it in variants.activations.iter() {
+        put("activation-enum-args", it);
+    }
     let arguments = global("DataInitValueActivationArgs").as_array().into_iter().flatten();
     put("activation-additional-args", &listed(arguments).replace(' ', ""));
     put("device-idx", &globals.device);
@@ -73,8 +86,12 @@ pub fn render(
     put("c-equal-d", &text(&globals.c_equal_d.into()));
     put("exit-on-error", &text(&(globals.exit_on_fails == 2).into()));
     put("csv-export-extra-cols", &text(&globals.csv_export_winner.into()));
-    COPIED.iter().chain(RECORDED).for_each(|(key, name)| put(key, &text(global(name))));
-    paths.results_copy.iter().for_each(|path| put("results-copy", &path.display()));
+    for (key, name) in COPIED.iter().chain(RECORDED) {
+        put(key, &text(global(name)));
+    }
+    for path in paths.results_copy.iter() {
+        put("results-copy", &path.display());
+    }
     put("kernel-cache", &paths.kernel_cache.display());
     put("progress-folder", &paths.progress.display());
     // Last, so that a file that is cut short lacks it.

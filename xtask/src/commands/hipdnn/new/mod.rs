@@ -1,81 +1,23 @@
 //! `hipdnn new`: a complete config from a schema, and a first schema where there is none.
 
+mod args;
 mod questions;
 mod subject;
 
-use std::path::PathBuf;
+pub use self::args::Args;
 
 use anyhow::{Result, ensure};
-use clap::builder::PossibleValuesParser;
 use rocsmith_base::diagnostic::Diagnostics;
 use rocsmith_base::files::Files;
 use rocsmith_hipdnn::draft::{self, Cudnn, Draft, Known, Request};
-use rocsmith_hipdnn::{self as hipdnn, STRATEGIES};
+use rocsmith_hipdnn::{self as hipdnn, Strategy};
 use serde_json::json;
 
 use self::subject::Subject;
 use super::input::{Surroundings, find_tree, locate};
 use crate::context::{Context, Format};
 use crate::output;
-use crate::transaction::{Consent, diff};
-
-/// Write a complete op config from a schema, or add a schema's new fields to a config
-#[derive(clap::Args)]
-#[command(
-    after_help = "Example:\n  rocsmith hipdnn new schemas/softmax_attributes.fbs --outputs s,stats --infer match_input\n  \
-                        rocsmith hipdnn new swish --inputs x --outputs y --attributes beta:float=1.0"
-)]
-pub struct Args {
-    /// A .fbs file, a config, or an op's name
-    subject: PathBuf,
-    /// The config to write [default: among the project's configs]
-    #[arg(long, short, value_name = "FILE")]
-    output: Option<PathBuf>,
-    /// The tensors that the op writes, where the schema does not say
-    #[arg(long, value_delimiter = ',', value_name = "A,B")]
-    outputs: Option<Vec<String>>,
-    /// How the outputs' dims follow from the inputs [default: stub]
-    #[arg(long, value_name = "RULE", value_parser = PossibleValuesParser::new(STRATEGIES))]
-    infer: Option<String>,
-    /// The op's work, such as `2 * y.numel`
-    #[arg(long, value_name = "FORMULA", conflicts_with = "no_flops")]
-    flops: Option<String>,
-    /// Why the op has no FLOP formula
-    #[arg(
-        long,
-        value_name = "REASON",
-        default_value = "No count of its logical work has been agreed."
-    )]
-    no_flops: String,
-    /// The table, if the schema has several
-    #[arg(long, value_name = "NAME")]
-    table: Option<String>,
-    /// Leave out these fields, whose types descriptors cannot carry
-    #[arg(long, value_delimiter = ',', value_name = "A,B")]
-    skip: Vec<String>,
-    /// The folder of .fbs files [default: the project's]
-    #[arg(long, value_name = "DIR")]
-    schemas: Option<PathBuf>,
-    /// A hipDNN tree whose enums, constants and test UIDs count as taken [default: the one around the current folder]
-    #[arg(long, value_name = "DIR")]
-    tree: Option<PathBuf>,
-    /// Overwrite an existing file
-    #[arg(long)]
-    force: bool,
-    #[command(flatten)]
-    consent: Consent,
-    /// cuDNN's headers or a cudnn-frontend checkout; without it, every new name takes _EXT
-    #[arg(long, value_name = "PATH", help_heading = "Names")]
-    cudnn: Option<PathBuf>,
-    /// cuDNN's name for the op, such as CONVOLUTION_FORWARD
-    #[arg(long, value_name = "NAME", help_heading = "Names")]
-    cudnn_op: Option<String>,
-    /// Take a near match, as in x=CUDNN_ATTR_OPERATION_SOFTMAX_XDESC
-    #[arg(long, value_name = "SUBJECT=CONSTANT", requires = "cudnn", help_heading = "Names")]
-    counterpart: Vec<String>,
-    #[command(flatten)]
-    schema: subject::SchemaFlags,
-}
+use crate::transaction::diff;
 
 pub fn run(context: &Context, args: &Args) -> Result<()> {
     let path = locate(context, &args.subject);
@@ -93,7 +35,7 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
     let mut request = Request {
         schemas: &subject.schemas,
         outputs: questions::outputs(&subject, table, args)?,
-        strategy: if existing.is_some() { "stub".to_owned() } else { questions::strategy(args)? },
+        strategy: if existing.is_some() { Strategy::Stub } else { questions::strategy(args)? },
         flops: args.flops.clone(),
         no_flops: args.no_flops.clone(),
         skip: args.skip.clone(),
@@ -125,7 +67,9 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
     found.retain(|finding| finding.is_error());
     found.into_result()?;
     if old.as_ref().is_some_and(|old| old.text() != text && Some(old) != own) && !args.force {
-        around.files.edits()?.iter().for_each(|edit| output::status(diff(edit)));
+        for edit in around.files.edits()?.iter() {
+            output::status(diff(edit));
+        }
         ensure!(
             args.consent.dry_run,
             "{} exists; overwrite it with `--force`, or name another `--output`",

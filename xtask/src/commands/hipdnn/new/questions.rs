@@ -4,11 +4,12 @@ use anyhow::Result;
 use rocsmith_base::suggest::did_you_mean;
 use rocsmith_base::text::listed;
 use rocsmith_fbs::Definition;
-use rocsmith_hipdnn::STRATEGIES;
+use rocsmith_hipdnn::Strategy;
 use rocsmith_hipdnn::draft::{self, Cudnn, Draft};
 use rocsmith_system::Usage;
 
-use super::{Args, Subject};
+use super::Subject;
+use super::args::Args;
 use crate::output;
 
 fn ask(args: &Args, question: &str) -> Result<Option<String>> {
@@ -46,22 +47,20 @@ pub fn outputs(subject: &Subject, table: &Definition, args: &Args) -> Result<Vec
     Ok(named)
 }
 
-pub fn strategy(args: &Args) -> Result<String> {
-    if let Some(strategy) = &args.infer {
-        return Ok(strategy.clone());
+pub fn strategy(args: &Args) -> Result<Strategy> {
+    if let Some(strategy) = args.infer {
+        return Ok(strategy);
     }
-    let question = format!("How do the outputs' dims follow: {}? [stub]", listed(STRATEGIES));
+    let question = format!("How do the outputs' dims follow: {}? [stub]", listed(Strategy::WORDS));
     match ask(args, &question)?.filter(|answer| !answer.is_empty()) {
-        Some(answer) if STRATEGIES.contains(&&*answer) => Ok(answer),
-        Some(answer) => {
-            let help = did_you_mean(&answer, STRATEGIES.iter().copied());
-            Err(Usage(format!("there is no shape rule `{answer}`; {help}")).into())
-        }
+        Some(answer) => Ok(answer
+            .parse()
+            .map_err(|help| Usage(format!("there is no shape rule `{answer}`; {help}")))?),
         None => {
             output::status(
                 "The shape rule is `stub`, so callers set the outputs' dims; `--infer` picks another.",
             );
-            Ok("stub".to_owned())
+            Ok(Strategy::Stub)
         }
     }
 }

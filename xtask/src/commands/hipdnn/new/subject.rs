@@ -13,7 +13,7 @@ use rocsmith_hipdnn::model::Op;
 use rocsmith_hipdnn::{self as hipdnn, rules, tree};
 use rocsmith_system::Usage;
 
-use super::Args;
+use super::args::Args;
 use crate::commands::hipdnn::input::Surroundings;
 use crate::output;
 
@@ -203,12 +203,20 @@ fn outlined(
             (Some(cudnn), _) => outline.add_class(cudnn)?,
             (None, None) => return Err("a new schema needs `--outputs` too".to_owned()),
             (None, Some(outputs)) => {
-                flags.inputs.iter().try_for_each(|input| outline.add_tensor(input, false))?;
-                outputs.iter().try_for_each(|output| outline.add_tensor(output, true))?;
+                for input in flags.inputs.iter() {
+                    outline.add_tensor(input, false)?;
+                }
+                for output in outputs.iter() {
+                    outline.add_tensor(output, true)?;
+                }
             }
         }
-        flags.optional.iter().try_for_each(|name| outline.make_optional(name))?;
-        flags.attributes.iter().try_for_each(|field| outline.add_field(field))?;
+        for name in flags.optional.iter() {
+            outline.make_optional(name)?;
+        }
+        for field in flags.attributes.iter() {
+            outline.add_field(field)?;
+        }
         flags.enums.iter().try_for_each(|members| outline.add_enum(members))
     })();
     described.map_err(Usage)?;

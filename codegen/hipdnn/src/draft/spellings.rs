@@ -1,0 +1,12 @@
+//! An enum's names in C and in the frontend.
+
+use crate::model::{CEnum, Member};
+
+/// An enum's spellings outside the schema.
+#[derive(Clone)]
+pub struct Spellings {
+    pub frontend: String,
+    pub c: CEnum,
+    pub members: Vec<Member>,
+    pub has_sentinel: bool,
+}

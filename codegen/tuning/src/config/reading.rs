@@ -1,0 +1,82 @@
+//! A reader that also knows the config's dialect, and starts its findings with their key path.
+
+use std::fmt::Display;
+
+use rocsmith_base::diagnostic::{Diagnostics, Rule};
+use rocsmith_base::source::{Place, Source};
+use rocsmith_base::yaml::{self, Node, Reader, Site};
+
+use crate::rules::{NEWER_NAME, REPEATED_KEY};
+use crate::setting::CONVENTIONS;
+use crate::types::Dialect;
+
+/// The reading of one tuning file.
+pub struct Reading<'a> {
+    pub reader: Reader<'a>,
+    pub dialect: Dialect,
+}
+
+impl<'a> Reading<'a> {
+    pub fn new(source: &'a Source, found: &'a mut Diagnostics, dialect: Dialect) -> Self {
+        Self { reader: Reader::with(&CONVENTIONS, source, found), dialect }
+    }
+
+    /// Parses a file in which, as for Tensile, the last of a repeated key wins.
+    pub fn document(&mut self) -> Option<Node> {
+        let document =
+            yaml::parse(self.reader.source).map_err(|error| self.reader.report(error)).ok()?;
+        for duplicate in document.duplicates {
+            let message = format!("{}; the last value wins", duplicate.message);
+            let Some(place) = duplicate.place.clone() else { continue };
+            let mut finding = REPEATED_KEY.at(place, message).with_help("remove one of them");
+            for (place, label) in &duplicate.related {
+                finding = finding.with_related(place.clone(), label);
+            }
+            self.reader.report(finding);
+        }
+        Some(document.root)
+    }
+
+    /// Reports a value. An absent one is reported at the mapping that lacks it.
+    pub fn report(
+        &mut self,
+        rule: &'static Rule,
+        site: &Site,
+        message: impl Display,
+        help: impl Into<String>,
+    ) {
+        self.report_at(rule, site.at(), &site.path, message, help);
+    }
+
+    /// Reports a value's key.
+    pub(crate) fn report_key(
+        &mut self,
+        rule: &'static Rule,
+        site: &Site,
+        message: impl Display,
+        help: impl Into<String>,
+    ) {
+        self.report_at(rule, site.at_key(), &site.path, message, help);
+    }
+
+    pub(crate) fn report_at(
+        &mut self,
+        rule: &'static Rule,
+        place: Place,
+        path: &str,
+        message: impl Display,
+        help: impl Into<String>,
+    ) {
+        let colon = if path.is_empty() { "" } else { ": " };
+        self.reader.report(rule.at(place, format!("{path}{colon}{message}")).with_help(help));
+    }
+
+    /// Says so when a config of dialect 4 uses what only Tensile 5 has.
+    pub fn newer(&mut self, place: Place, path: &str, what: &str) {
+        if self.dialect == Dialect::V4 {
+            let message = format!("{what} came with Tensile 5, and this config is of dialect 4");
+            let help = "remove it, or set `MinimumRequiredVersion: 5.0.0`";
+            self.report_at(&NEWER_NAME, place, path, message, help);
+        }
+    }
+}

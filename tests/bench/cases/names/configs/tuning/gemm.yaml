@@ -1,0 +1,11 @@
+GlobalParameters: {ISA: [[9, 4, 2]], NumWarmup: 1}
+BenchmarkProblems:
+- - {DataType: s, Batched: true, TransposeB: 0}
+  - ForkParameters:
+    - MatrixInstruction: [[16, 16, 4, 1, 1, 2, 2, 2, 2]]
+    - DepthV: [16, 32]
+    BenchmarkFinalParameters:
+    - ProblemSizes:
+      - Exakt: [5, 6, 1, 7]
+      - Range: [[16, 16, 16, 128], 0, [1], [32, 64]]
+LibraryLogik: &unused {}
