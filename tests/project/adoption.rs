@@ -240,6 +240,8 @@ fn a_cargo_workspace_can_name_its_project() {
     let manifest = |entry: &str| format!("[workspace]\n[workspace.metadata.rocsmith]\n{entry}\n");
     folder.write("Cargo.toml", manifest("project = 'rocm'"));
     folder.run("check").exits(0).says("5 hipDNN ops");
+    folder.write("Cargo.toml", "[workspace]\nmetadata = { rocsmith = { project = 'nope' } }");
+    folder.run("check").exits(1).says("correct `project`");
     folder.write("Cargo.toml", manifest("projekt = 'rocm'"));
     folder.run("check").exits(1).says("needs `project = ");
     shell(&folder, "cd rocm; rocsmith check").exits(0);

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context as _, Result};
+use anyhow::{Context as _, Result, ensure};
 use serde::Deserialize;
 
 #[derive(Deserialize)]
@@ -17,7 +17,10 @@ struct Table {
 pub fn named_project(folder: &Path, limit: Option<&Path>) -> Result<Option<PathBuf>> {
     // Starting cargo takes longer than most commands, and few manifests name a project.
     let mentions_us = |manifest: &PathBuf| {
-        std::fs::read_to_string(manifest).is_ok_and(|text| text.contains("metadata.rocsmith"))
+        let text = std::fs::read_to_string(manifest).unwrap_or_default();
+        let has =
+            |word| text.split(|c: char| !c.is_alphanumeric() && c != '_').any(|own| own == word);
+        has("workspace") && has("metadata") && has("rocsmith")
     };
     let within =
         folder.ancestors().take_while(|above| limit.is_none_or(|limit| above.starts_with(limit)));
@@ -38,5 +41,12 @@ pub fn named_project(folder: &Path, limit: Option<&Path>) -> Result<Option<PathB
             manifest.display()
         )
     })?;
-    Ok(Some(workspace.workspace_root.as_std_path().join(table.project)))
+    let project = workspace.workspace_root.as_std_path().join(table.project);
+    ensure!(
+        project.is_dir(),
+        "{} names the project {}, which is not a folder; correct `project` there",
+        manifest.display(),
+        project.display()
+    );
+    Ok(Some(project))
 }

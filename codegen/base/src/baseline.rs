@@ -11,6 +11,7 @@ use crate::version::NEWER_FORMAT;
 
 const VERSION: u32 = 1;
 
+/// The findings that a project knows of, and that no longer fail it.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Baseline {
     version: u32,

@@ -2,6 +2,7 @@
 
 use sha2::Digest as _;
 
+/// The SHA-256 of some bytes.
 pub fn sha256(bytes: impl AsRef<[u8]>) -> String {
     hex(&sha2::Sha256::digest(bytes))
 }

@@ -39,6 +39,7 @@ impl Family {
     }
 }
 
+/// A GPU processor, such as gfx942.
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Processor {
     pub name: &'static str,

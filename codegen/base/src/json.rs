@@ -15,6 +15,7 @@ crate::rules! {
     DAMAGED = Error "R030";
 }
 
+/// Reads a JSON file into a struct.
 pub fn parse<T: DeserializeOwned>(source: &Source) -> Result<T, Diagnostic> {
     serde_json::from_str(source.body()).map_err(|error| {
         let lines_above = source.body().split_inclusive('\n').take(error.line().saturating_sub(1));

@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::source::{Place, Span};
 
+/// The class of a token.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Word,
@@ -18,6 +19,7 @@ pub enum Kind {
     Unclosed,
 }
 
+/// One token of a text.
 #[derive(Clone, Copy, Debug)]
 pub struct Token<'a> {
     pub kind: Kind,
@@ -86,6 +88,7 @@ fn is_word(character: char) -> bool {
     character.is_ascii_alphanumeric() || character == '_'
 }
 
+/// Whether the text is spelt as a C identifier.
 pub fn is_identifier(text: &str) -> bool {
     text.starts_with(|first: char| !first.is_ascii_digit()) && text.chars().all(is_word)
 }

@@ -18,6 +18,7 @@ const BUILT_IN_ATTRIBUTES: &str = "bit_flags cpp_ptr_type cpp_ptr_type_get cpp_s
     nested_flatbuffer offset64 original_order private required shared streaming vector64";
 const BUILT_IN_TYPES: &str = "bool byte ubyte short ushort int uint long ulong float double string";
 
+/// Reports each mistake in a set of schemas.
 pub fn check(schemas: &Schemas, found: &mut Diagnostics) {
     repeats(schemas.definitions().map(|item| (item.full_name(), &item.name)), "type", found);
     let mut declarers: HashMap<&str, Vec<usize>> = HashMap::new();

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use rocsmith_base::lex::Name;
 use rocsmith_base::source::Source;
 
+/// One .fbs file.
 #[derive(Clone, Debug)]
 pub struct File {
     pub source: Source,
@@ -17,6 +18,7 @@ pub struct File {
     pub root: Option<(Name, String)>,
 }
 
+/// A table, struct, enum or union.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Definition {
     pub name: Name,
@@ -29,6 +31,7 @@ pub struct Definition {
     pub members: Vec<Member>,
 }
 
+/// The keyword of a definition.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
     Table,
@@ -38,6 +41,7 @@ pub enum Kind {
     Union,
 }
 
+/// A field of a table or struct.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Field {
     pub name: Name,
@@ -49,6 +53,7 @@ pub struct Field {
     pub doc: String,
 }
 
+/// How many elements a field holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Count {
     One,
@@ -66,6 +71,7 @@ pub struct Member {
     pub doc: String,
 }
 
+/// The attributes in brackets after a name.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Attributes(pub Vec<(Name, Option<String>)>);
 
@@ -75,6 +81,7 @@ impl Attributes {
     }
 }
 
+/// A built-in type that is not a string.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scalar {
     Bool,

@@ -13,6 +13,7 @@ const END: &str = "the end of the file";
 
 type Parsed<T> = Result<T, Diagnostic>;
 
+/// Parses one file, up to its first mistake.
 pub fn parse(source: &Source) -> Parsed<File> {
     let (comments, tokens) =
         lex::tokens(source.text()).into_iter().partition(|token| token.kind == lex::Kind::Comment);

@@ -112,6 +112,7 @@ fn access_names(access: &Access) -> impl Iterator<Item = &Name> {
     access.methods.iter().flat_map(|(getter, setter)| [getter, setter]).chain([&access.member])
 }
 
+/// Reports each name that an op uses twice, or that C++ or hipDNN has taken.
 pub fn names(op: &Op, found: &mut Diagnostics) {
     let mut claims = public_claims(op);
     let others = op.fields.iter().map(|it| (&it.name, &it.constant, &it.access));

@@ -15,6 +15,7 @@ use crate::rules::NOT_OURS;
 pub const MANIFEST: &str = ".rocsmith-hipdnn.json";
 const VERSION: u32 = 1;
 
+/// Whose text a command may replace.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Overwrite {
     OnlyOurs,
@@ -39,6 +40,7 @@ struct Written {
     sha256: String,
 }
 
+/// The record of one folder, open for writing to that folder.
 pub struct Manifest {
     folder: PathBuf,
     overwrite: Overwrite,

@@ -7,6 +7,7 @@ use rocsmith_fbs::Definition;
 use crate::expr::Formula;
 use crate::names::{self, camel, pascal};
 
+/// A hipDNN operation.
 #[derive(Clone, Debug)]
 pub struct Op {
     pub name: Name,
@@ -53,6 +54,7 @@ pub struct Labels {
     pub finalize: String,
 }
 
+/// An op's names in the frontend, and its Graph method.
 #[derive(Clone, Debug)]
 pub struct Frontend {
     pub packer: Name,
@@ -84,6 +86,7 @@ rocsmith_base::words! {
     }
 }
 
+/// A parameter of the Graph method.
 #[derive(Clone, Debug)]
 pub struct Parameter {
     pub name: Name,
@@ -91,6 +94,7 @@ pub struct Parameter {
     pub optional: bool,
 }
 
+/// A tensor that an op reads or writes.
 #[derive(Clone, Debug)]
 pub struct Tensor {
     pub name: Name,
@@ -115,6 +119,7 @@ pub struct Port {
     pub setter: Name,
 }
 
+/// A tensor as the generated tests make it.
 #[derive(Clone, Debug)]
 pub struct TestTensor {
     pub uid: Uid,
@@ -125,12 +130,14 @@ pub struct TestTensor {
     pub is_configured: bool,
 }
 
+/// A test tensor's UID, and where it is given.
 #[derive(Clone, Debug)]
 pub struct Uid {
     pub value: i64,
     pub place: rocsmith_base::source::Place,
 }
 
+/// A field that holds any number of tensors.
 #[derive(Clone, Debug)]
 pub struct TensorArray {
     pub name: Name,
@@ -151,6 +158,7 @@ pub struct Access {
     pub methods: Option<(Name, Name)>,
 }
 
+/// A scalar, vector or enum of an op.
 #[derive(Clone, Debug)]
 pub struct Field {
     pub name: Name,
@@ -171,6 +179,7 @@ pub struct Field {
     pub test_constant: Option<Name>,
 }
 
+/// The type of a data field.
 #[derive(Clone, Debug)]
 pub enum Type {
     Vector,
@@ -182,6 +191,7 @@ pub enum Type {
     Enum(Box<Enum>),
 }
 
+/// A value of a data field.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
     Int(i64),
@@ -217,6 +227,7 @@ pub struct Enum {
     pub c: Option<CEnum>,
 }
 
+/// An enum as the backend's C API has it.
 #[derive(Clone, Debug)]
 pub struct CEnum {
     pub name: Name,
@@ -229,6 +240,7 @@ pub struct CEnum {
     pub converts_to_optional: bool,
 }
 
+/// A member of an enum, in each of its spellings.
 #[derive(Clone, Debug)]
 pub struct Member {
     /// The C constant, or for a legacy enum the schema's number.
@@ -241,6 +253,7 @@ pub struct Member {
     pub description: String,
 }
 
+/// Hand-written functions that pack and unpack an op's data fields.
 #[derive(Clone, Debug)]
 pub struct Helper {
     pub pack: Name,
@@ -258,6 +271,7 @@ pub struct ModeRule {
     pub constraints: Vec<Constraint>,
 }
 
+/// The limits that a mode puts on one scalar.
 #[derive(Clone, Debug)]
 pub struct Constraint {
     pub field: usize,
@@ -267,6 +281,7 @@ pub struct Constraint {
     pub maximum: Option<(usize, usize)>,
 }
 
+/// A test of lowering and lifting in one mode.
 #[derive(Clone, Debug)]
 pub struct Scenario {
     pub name: Name,
@@ -275,6 +290,7 @@ pub struct Scenario {
     pub scalars: Vec<(usize, Value)>,
 }
 
+/// How an op's node infers and checks dims.
 #[derive(Clone, Debug, Default)]
 pub struct Shapes {
     /// The input whose layout the outputs follow.
@@ -286,6 +302,7 @@ pub struct Shapes {
     pub remarks: Vec<String>,
 }
 
+/// How one output gets its dims.
 #[derive(Clone, Debug)]
 pub struct OutputRule {
     pub tensor: usize,
@@ -295,6 +312,7 @@ pub struct OutputRule {
     pub is_binding: bool,
 }
 
+/// How an op's work is counted, or why it is not.
 #[derive(Clone, Debug)]
 pub enum Work {
     Flops(Formula),

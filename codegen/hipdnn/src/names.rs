@@ -75,6 +75,7 @@ pub(crate) fn snake(name: &str) -> String {
     heck::AsSnakeCase(name).to_string()
 }
 
+/// A name in upper snake case.
 pub fn shout(name: &str) -> String {
     snake(name).to_uppercase()
 }

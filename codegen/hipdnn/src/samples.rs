@@ -185,6 +185,7 @@ pub(crate) fn graph_samples(op: &Op) -> Vec<(String, Sample)> {
     varied.into_iter().map(|(name, sample)| (name, sample.demanded(op))).chain(scenarios).collect()
 }
 
+/// Whether a value is within a constraint.
 pub fn allows(op: &Op, limits: &Constraint, value: Option<&Value>) -> bool {
     let Some(value) = value.and_then(Value::as_number) else { return false };
     let bound = |limit: &Option<Value>| limit.as_ref().and_then(Value::as_number);

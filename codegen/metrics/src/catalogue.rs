@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use rocsmith_base::diagnostic::Diagnostics;
 use rocsmith_base::source::Source;
 use rocsmith_base::yaml::Shape::{List, Text};
-use rocsmith_base::yaml::{Lenient, Others, Reader};
+use rocsmith_base::yaml::{Conventions, Lenient, Others, Reader};
 
 use crate::model::Arch;
 
@@ -30,7 +30,7 @@ rocsmith_base::record! {
 
     struct Definition as "a counter's definition", others Others::Ignored => {
         /// The chips that count it this way.
-        architectures: Vec<String> = List(&Text);
+        architectures: Vec<Lenient<String>> = List(&Text);
     }
 }
 
@@ -50,13 +50,14 @@ struct Counter {
 
 impl Catalogue {
     pub fn read(source: &Source, found: &mut Diagnostics) -> Option<Self> {
-        let reader = &mut Reader::new(source, found);
+        let reader = &mut Reader::with(&Conventions::ONE_RULE, source, found);
         let root = reader.document()?;
         let file: CatalogueFile = reader.read(&root, CatalogueFile::SHAPE)?;
         let mut catalogue = Self::default();
         for entry in file.sdk.counters.into_iter().filter_map(|entry| entry.0) {
             let names = entry.definitions.iter().flat_map(|definition| &definition.architectures);
-            let chips: Vec<_> = names.map(|chip| catalogue.intern(chip)).collect();
+            let chips: Vec<_> =
+                names.filter_map(|chip| Some(catalogue.intern(chip.0.as_ref()?))).collect();
             let counter = catalogue.counters.entry(entry.name).or_default();
             counter.chips.extend(chips);
             counter.description = entry.description.unwrap_or_default();

@@ -14,6 +14,7 @@ use crate::rules::BAD_EDIT;
 use crate::tree::Metrics;
 use crate::{descriptions, formula, sets};
 
+/// The edit that a user asks for.
 #[derive(Debug, Default)]
 pub struct Request {
     pub metric: String,
@@ -31,6 +32,7 @@ pub struct Request {
     pub after: Option<String>,
 }
 
+/// What came of an edit on one architecture.
 pub enum Outcome {
     Edited,
     Skipped(String),
@@ -39,6 +41,7 @@ pub enum Outcome {
 const AGGREGATES: [(&str, &str); 5] =
     [("value", "AVG"), ("avg", "AVG"), ("min", "MIN"), ("max", "MAX"), ("std dev", "STD")];
 
+/// Makes the edit on one architecture, in memory.
 pub fn apply(
     files: &mut Files,
     metrics: &Metrics,

@@ -42,6 +42,7 @@ pub struct Line<'a> {
     pub cells: Vec<(&'a str, Value)>,
 }
 
+/// Computes the lines of one metric.
 pub fn evaluate<'a>(
     row: Row<'a>,
     readings: &dyn Readings,

@@ -14,11 +14,13 @@ use crate::Layout;
 use crate::model::Arch;
 use crate::tree::folders;
 
+/// The hashes of every architecture's files.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Database {
     pub archs: BTreeMap<String, Record>,
 }
 
+/// The hashes of one architecture.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Record {
     /// Null without a delta, and absent in trees that have done away with deltas.

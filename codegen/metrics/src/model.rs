@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::formula::Expr;
 
-/// Of a table with a row per channel.
+/// The most channels of a table with a row per channel.
 pub(crate) const MAX_CHANNELS: u32 = 4096;
 
 /// An architecture folder's name. Later generations sort later: gfx90a, gfx950, gfx115x.
@@ -64,7 +64,7 @@ impl MetricId {
     pub fn is_in(self, block: &str) -> bool {
         block
             .parse()
-            .is_ok_and(|id: u32| id >= 100 && [self.table, self.table / 100 * 100].contains(&id))
+            .is_ok_and(|id: u32| id >= 100 && [self.table, panel_of(self.table)].contains(&id))
             || self
                 .to_string()
                 .strip_prefix(block)
@@ -84,6 +84,7 @@ impl Serialize for MetricId {
     }
 }
 
+/// The panels in one architecture's folder.
 #[derive(Debug)]
 pub struct Architecture {
     pub name: Arch,
@@ -120,11 +121,12 @@ impl Architecture {
     }
 
     pub fn table(&self, id: u32) -> Option<(&Panel, &Table)> {
-        let panel = self.panels.iter().find(|panel| panel.id == id / 100 * 100)?;
+        let panel = self.panels.iter().find(|panel| panel.id == panel_of(id))?;
         Some((panel, panel.tables.iter().find(|table| table.id == id)?))
     }
 }
 
+/// One analysis config.
 #[derive(Debug)]
 pub struct Panel {
     pub source: Source,
@@ -156,6 +158,7 @@ impl Panel {
     }
 }
 
+/// What a metric means.
 #[derive(Debug)]
 pub struct Description {
     pub metric: String,
@@ -165,6 +168,7 @@ pub struct Description {
     pub unit: Option<String>,
 }
 
+/// One data source of a panel.
 #[derive(Debug)]
 pub struct Table {
     /// The key that introduces it, such as `metric_table`.
@@ -193,6 +197,7 @@ impl Table {
     }
 }
 
+/// An entry of a table's header.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Column {
     pub key: String,
@@ -219,6 +224,7 @@ pub struct Channels {
     pub count: Option<u32>,
 }
 
+/// One row of a table.
 #[derive(Debug)]
 pub struct Metric {
     pub id: MetricId,
@@ -230,6 +236,7 @@ pub struct Metric {
     pub level: Option<(String, Span)>,
 }
 
+/// A metric's entry in one column.
 #[derive(Debug)]
 pub struct Cell {
     /// An index into the table's columns.
@@ -238,6 +245,7 @@ pub struct Cell {
     pub content: Content,
 }
 
+/// What a cell holds.
 #[derive(Debug, PartialEq)]
 pub enum Content {
     Blank,
@@ -350,4 +358,9 @@ impl fmt::Display for Content {
             Self::Invalid => f.write_str("(invalid)"),
         }
     }
+}
+
+/// The id of the panel that holds a table.
+fn panel_of(table: u32) -> u32 {
+    table / 100 * 100
 }

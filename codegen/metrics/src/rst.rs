@@ -4,6 +4,7 @@ use rocsmith_base::yaml::{Node, Reader};
 
 use crate::rules::INVALID_RST;
 
+/// A run of text with one kind of markup.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Piece<'a> {
     Text(&'a str),
@@ -13,6 +14,7 @@ pub enum Piece<'a> {
     Link { text: &'a str, url: &'a str },
 }
 
+/// Which unclosed markup is reported.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Strictness {
     AllMarkup,
@@ -20,6 +22,7 @@ pub enum Strictness {
     Backticks,
 }
 
+/// Reports markup in a description that is never closed.
 pub fn check(reader: &mut Reader, metric: &str, node: &Node, strictness: Strictness) {
     let text = node.text().unwrap_or_default();
     let is_wrong = |at: &usize| strictness == Strictness::AllMarkup || text[*at..].starts_with('`');

@@ -5,7 +5,7 @@ use rocsmith_base::files::Files;
 use rocsmith_base::lex::Name;
 use rocsmith_base::text::listed;
 use rocsmith_base::yaml::Shape::{List, Named, Text};
-use rocsmith_base::yaml::{self, Entries, Node, Others, Reader};
+use rocsmith_base::yaml::{self, Conventions, Entries, Node, Others, Reader};
 
 use crate::layout::Layout;
 use crate::model::{Arch, Architecture, Row};
@@ -29,7 +29,7 @@ pub fn check(files: &Files, layout: &Layout, architecture: &Architecture, found:
     else {
         return;
     };
-    let reader = &mut Reader::new(&source, found);
+    let reader = &mut Reader::with(&Conventions::ONE_RULE, &source, found);
     let Some(root) = reader.document() else { return };
     let Some(file) = reader.read::<SetsFile>(&root, SetsFile::SHAPE) else { return };
     for (id, name) in

@@ -12,6 +12,7 @@ use crate::layout::Layout;
 use crate::model::{Arch, Architecture, Panel, Table};
 use crate::rules::TEMPLATE_MISMATCH;
 
+/// One template file.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Template {
     #[serde(skip)]
@@ -22,6 +23,7 @@ pub struct Template {
     pub panels: Vec<PanelOutline>,
 }
 
+/// A panel as a template lists it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct PanelOutline {
     #[serde(default)]
@@ -33,6 +35,7 @@ pub struct PanelOutline {
     pub data_sources: Vec<TableOutline>,
 }
 
+/// A table as a template lists it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TableOutline {
     #[serde(rename = "type")]

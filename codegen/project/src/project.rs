@@ -43,6 +43,7 @@ pub struct Settings {
     pub tuning: rocsmith_tuning::Settings,
 }
 
+/// A project's settings and files.
 #[derive(Clone, Debug)]
 pub struct Project {
     pub settings: Settings,

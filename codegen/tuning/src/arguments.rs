@@ -6,6 +6,7 @@ use crate::config::sizes::Size;
 use crate::kernel::{Kernel, SplitAlgorithm};
 use crate::problem::{BiasSource, ProblemType};
 
+/// How an argument is passed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Pointer,
@@ -19,6 +20,7 @@ impl Kind {
     }
 }
 
+/// One argument of the kernels.
 pub struct Argument {
     pub name: &'static str,
     pub c_type: &'static str,
@@ -95,7 +97,7 @@ impl Launch {
         }
     }
 
-    /// Over all batches.
+    /// The number of macro tiles, over all batches.
     pub fn tiles(&self, size: &Size) -> u64 {
         let across = [size.m.div_ceil(self.macro_tile[0]), size.n.div_ceil(self.macro_tile[1])];
         (u64::from(across[0]) * u64::from(across[1])).saturating_mul(size.batch.into())

@@ -12,6 +12,7 @@ pub struct Shape {
     pub blocks: u32,
 }
 
+/// A matrix instruction.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Instruction {
     /// clang's builtin, less `__builtin_amdgcn_`. `*` stands for two 8-bit formats: `fp8_bf8`.
@@ -105,6 +106,7 @@ pub(crate) fn is_generated_for(family: Family) -> bool {
     instructions_of(family).next().is_some()
 }
 
+/// The matrix instructions that a family has.
 pub fn instructions_of(family: Family) -> impl Iterator<Item = &'static Instruction> {
     INSTRUCTIONS.iter().filter(move |instruction| instruction.families.contains(&family))
 }

@@ -51,10 +51,11 @@ pub struct Operand {
     pub pad: u32,
     /// Elements between pads. 0 pads each line.
     pub pad_every: u32,
-    /// Of one buffer, padding included.
+    /// The elements of one LDS buffer, padding included.
     pub lds_elements: u32,
 }
 
+/// How K is split among work-groups, as GlobalSplitU asks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Split {
     pub count: u32,
@@ -71,6 +72,7 @@ pub enum SplitAlgorithm {
     LastArrival,
 }
 
+/// How work-groups start at different points of K, as StaggerU asks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Stagger {
     pub starts: u32,

@@ -64,6 +64,7 @@ pub struct Logic<S> {
     pub winners: Vec<Winner>,
 }
 
+/// The solution that a logic file gives for one size.
 #[derive(Debug)]
 pub struct Winner {
     pub size: Vec<u32>,
@@ -101,6 +102,7 @@ fn acted_on() -> impl Iterator<Item = Parameter> {
     Parameter::all().filter(|it| it.setting().effect != Effect::None)
 }
 
+/// Reads a logic file with every value of each solution.
 pub fn read_records(source: &Source) -> Result<Logic<Record>, Diagnostics> {
     read_file(
         source,
@@ -155,6 +157,7 @@ fn stored_problem_type(reading: &mut Reading<'_>, node: &Node) -> Option<Problem
         .stored(reading, None)
 }
 
+/// Fails for a file that a newer rocsmith wrote.
 pub fn require_known_format(source: &Source, root: &yaml::Node) -> Result<(), Diagnostic> {
     let version = root.get(MARK).and_then(|mark| mark.get("Format")?.as_int()?.try_into().ok());
     require_version(source.path(), version.unwrap_or(FORMAT), FORMAT)

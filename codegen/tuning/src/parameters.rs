@@ -24,7 +24,9 @@ const MULTIPLE: Shape = OneOf(&[1, 2, 4, 8, 16, 32]);
 
 /// In Tensile's order, which is the order of a group's axes: the first varies fastest.
 /// The defaults are dialect 5's.
-pub const PARAMETERS: &[Setting] = &[
+///
+/// Many shapes point into this table. As a `const`, rustc would walk all of it for each of them.
+pub static PARAMETERS: &[Setting] = &[
     inert("InnerUnroll", OneOf(&[1, 2, 4, 8, 16, 32, 64]), "1"),
     inert("KernelLanguage", Word(&["Assembly"]), "Assembly"),
     honoured("LdsPadA", PAD, "-1"),

@@ -38,6 +38,7 @@ pub enum BiasSource {
     D,
 }
 
+/// How A and B are scaled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Scaling {
     #[serde(rename = "")]

@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::types::DataType;
 
+/// The first rule that a permutation breaks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Rejection {
     /// A feature that the generator cannot build.

@@ -16,6 +16,7 @@ pub const CONVENTIONS: Conventions = Conventions {
     missing_key: &MISSING,
     unknown_key: &UNKNOWN_NAME,
     is_loose: true,
+    null_is_missing: true,
     ..Conventions::PLAIN
 };
 
@@ -41,14 +42,17 @@ pub enum Effect {
     Refused,
 }
 
+/// A setting that rocsmith acts on.
 pub const fn honoured(name: &'static str, shape: Shape, default: &'static str) -> Setting {
     Setting { name, shape, default, effect: Effect::Honoured, is_newer: false }
 }
 
+/// A setting that is checked, and has no effect.
 pub const fn inert(name: &'static str, shape: Shape, default: &'static str) -> Setting {
     Setting { effect: Effect::None, ..honoured(name, shape, default) }
 }
 
+/// A setting of which only the default can be built.
 pub const fn refused(name: &'static str, shape: Shape, default: &'static str) -> Setting {
     Setting { effect: Effect::Refused, ..honoured(name, shape, default) }
 }

@@ -89,6 +89,7 @@ struct TypeChoice {
     others: Vec<(u8, &'static str)>,
 }
 
+/// The source of one kernel.
 pub fn render(generator: &Generator, kernel: &Kernel, launch: &Launch) -> String {
     let problem = &generator.problem;
     let [tile_m, tile_n] = kernel.geometry.macro_tile;

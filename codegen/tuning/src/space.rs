@@ -80,6 +80,7 @@ impl<'a> Choice<'a> {
     }
 }
 
+/// The permutations of one group.
 pub struct Space<'a> {
     pub forks: &'a Forks,
     base: Values<'a>,
@@ -214,6 +215,7 @@ impl<'a> Space<'a> {
     }
 }
 
+/// The greatest common divisor.
 pub fn gcd<T: Copy + Default + PartialEq + std::ops::Rem<Output = T>>(a: T, b: T) -> T {
     if b == T::default() { a } else { gcd(b, a % b) }
 }

@@ -21,6 +21,7 @@ const CHUNK: u128 = 1 << 14;
 /// Chunks whose results are held at once.
 const ROUND: u128 = 64;
 
+/// What a group's permutations come to.
 #[derive(Debug, Default)]
 pub struct Survey {
     pub valid: u128,
@@ -29,6 +30,7 @@ pub struct Survey {
     pub rejected: BTreeMap<(&'static str, &'static str), Rejected>,
 }
 
+/// The permutations that were rejected for one reason.
 #[derive(Clone, Copy, Debug)]
 pub struct Rejected {
     pub count: u128,

@@ -147,12 +147,12 @@ TEST_F({{ suite }}, FinalizeNeedsEachRequiredAttribute)
     }
 }
 {%- for tensor in op.tensors %}
-{%- if let Some(expected) = tensor.expected_type %}
+{%- if let Some(unexpected) = tensor.unexpected_type() %}
 {%- let fixture = op.fixture(tensor) %}
 
 TEST_F({{ suite }}, FinalizeChecksTheTypeOf{{ tensor.pascal() }})
 {
-    _tensors[{{ fixture.uid }}] = createFinalizedTensor({{ fixture.uid }}, {{ fixture.dims }}, {{ fixture.strides }}, HIPDNN_DATA_{% if expected.text == "FLOAT" %}HALF{% else %}FLOAT{% endif %});
+    _tensors[{{ fixture.uid }}] = createFinalizedTensor({{ fixture.uid }}, {{ fixture.dims }}, {{ fixture.strides }}, HIPDNN_DATA_{{ unexpected }});
     for(const auto& variant : variants())
     {
         if(variant.second.{{ tensor.native() }} == {{ fixture.uid }})

@@ -15,6 +15,7 @@ use crate::occupancy::{Demand, Occupancy, occupancy};
 pub const MAX_BYTES: usize = 256 << 20;
 const OS_ABI_HSA: u8 = 64;
 
+/// A parsed code object.
 #[derive(Debug)]
 pub struct CodeObject<'a> {
     /// The target id, such as `gfx90a:xnack-`.
@@ -28,6 +29,7 @@ pub struct CodeObject<'a> {
     pub relocations: Vec<Relocation<'a>>,
 }
 
+/// One kernel of a code object.
 #[derive(Debug)]
 pub struct Kernel<'a> {
     /// Only the name is known of a kernel that no note lists.
@@ -53,6 +55,7 @@ pub struct Allocation {
     pub preloads_arguments: bool,
 }
 
+/// A kernel's machine code.
 #[derive(Clone, Copy, Debug)]
 pub struct Code<'a> {
     /// In a relocatable, the offset within the kernel's section.

@@ -59,6 +59,7 @@ impl FromStr for Gate {
     }
 }
 
+/// The differences between two builds.
 #[derive(Default, Serialize)]
 pub struct Comparison {
     /// Those that differ, or that fail a gate.
@@ -66,6 +67,7 @@ pub struct Comparison {
     pub unchanged: usize,
 }
 
+/// One kernel that differs, or fails a gate.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Entry {
@@ -106,6 +108,7 @@ pub struct Change {
 /// A build: the path that was named, and what it holds.
 pub type Build<'a> = (&'a Path, &'a [ObjectFacts]);
 
+/// Compares an old build with a new one.
 pub fn compare(builds: [Build; 2], gates: &[Gate]) -> Comparison {
     // With one target on each side, the two are compared even if they differ.
     let by_target = builds.iter().any(|(_, objects)| {

@@ -16,6 +16,7 @@ use crate::machine::{Body, Machine};
 use crate::metadata::Argument;
 use crate::occupancy::Limiter;
 
+/// The facts of one code object.
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct ObjectFacts {
@@ -32,6 +33,7 @@ pub struct ObjectFacts {
     pub relocations: Vec<RelocationFacts>,
 }
 
+/// The facts of one kernel.
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct KernelFacts {
@@ -57,6 +59,7 @@ pub struct KernelFacts {
     pub arguments: Vec<Argument>,
 }
 
+/// The facts of one symbol.
 #[derive(Clone, Debug, Serialize)]
 pub struct SymbolFacts {
     pub name: String,
@@ -66,6 +69,7 @@ pub struct SymbolFacts {
     pub size: u64,
 }
 
+/// The facts of one relocation.
 #[derive(Clone, Debug, Serialize)]
 pub struct RelocationFacts {
     pub offset: u64,
@@ -181,7 +185,7 @@ impl KernelFacts {
         }
     }
 
-    /// Of both kinds of register.
+    /// The spills of both kinds of register.
     pub fn spills(&self) -> Option<u32> {
         [self.vgpr_spills, self.sgpr_spills].into_iter().flatten().reduce(u32::saturating_add)
     }

@@ -11,12 +11,14 @@ use serde::Serialize;
 use crate::decode::{Counts, Instruction, Kind};
 use crate::machine::Body;
 
+/// A kernel's flow graph.
 #[derive(Serialize)]
 pub struct Graph {
     pub blocks: Vec<Block>,
     pub loops: Vec<Loop>,
 }
 
+/// A basic block.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Block {
@@ -30,6 +32,7 @@ pub struct Block {
     span: Range<usize>,
 }
 
+/// A natural loop.
 #[derive(Serialize)]
 pub struct Loop {
     /// The block through which it is entered.

@@ -11,10 +11,12 @@ use object::read::elf::{
 };
 use object::read::{ReadRef as _, StringTable, SymbolIndex};
 
+/// The header of a 64-bit little-endian ELF file.
 pub type Header = FileHeader64<LE>;
 
 const METADATA_NOTE: elf::NoteType = elf::NoteType(32);
 
+/// An ELF symbol with its bytes.
 #[derive(Clone, Debug)]
 pub struct Symbol<'a> {
     pub name: &'a str,
@@ -28,6 +30,7 @@ pub struct Symbol<'a> {
     pub bytes: &'a [u8],
 }
 
+/// An ELF relocation.
 #[derive(Clone, Debug)]
 pub struct Relocation<'a> {
     pub offset: u64,
@@ -37,6 +40,7 @@ pub struct Relocation<'a> {
     pub addend: i64,
 }
 
+/// What is read from an ELF file.
 pub struct Image<'a> {
     /// The contents of each AMDGPU metadata note.
     pub notes: Vec<&'a [u8]>,

@@ -86,6 +86,7 @@ pub struct Chosen {
     member: Option<String>,
 }
 
+/// The one kernel of a file that is wanted, or an error that lists the candidates.
 pub fn choose(
     path: &Path,
     max_bytes: u64,

@@ -11,11 +11,13 @@ use crate::objdump::{Line, disassemble};
 
 pub const MAX_PAGE: usize = 200;
 
+/// A kernel's disassembly.
 pub struct Listing {
     kernel: Chosen,
     lines: Vec<Line>,
 }
 
+/// The instructions that are asked for.
 pub struct Query<'a> {
     /// Globs, of which an opcode must match one.
     pub opcodes: &'a [String],
@@ -25,6 +27,7 @@ pub struct Query<'a> {
     pub limit: usize,
 }
 
+/// The answer to a query.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Page<'a> {
@@ -37,6 +40,7 @@ pub struct Page<'a> {
     pub next_cursor: Option<usize>,
 }
 
+/// One instruction of a page.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Record<'a> {

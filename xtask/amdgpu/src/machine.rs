@@ -17,6 +17,7 @@ pub struct Machine {
     pub header: [u8; 64],
 }
 
+/// One kernel's code, ready to decode.
 #[derive(Clone, Debug)]
 pub struct Body<'a> {
     pub address: u64,

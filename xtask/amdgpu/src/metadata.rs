@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 /// Real notes nest five deep.
 const MAX_DEPTH: usize = 32;
 
+/// What the note says of one kernel.
 #[derive(Clone, Debug, Default, Deserialize)]
 pub struct Claims {
     #[serde(rename = ".name")]
@@ -43,6 +44,7 @@ pub struct Claims {
     pub required_work_group_size: Option<[u32; 3]>,
 }
 
+/// What the note says of one argument.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize, Serialize)]
 #[serde(rename_all(serialize = "camelCase"))]
 pub struct Argument {

@@ -16,6 +16,7 @@ use crate::machine::{Body, Machine};
 /// An ELF file has fewer than 65,280 ordinary sections.
 const KERNELS_PER_RUN: usize = 4096;
 
+/// An instruction with its text.
 #[derive(Clone, Debug)]
 pub struct Line {
     pub instruction: Instruction,

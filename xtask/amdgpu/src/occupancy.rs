@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 /// Each compute unit has this many barriers, and a work-group of several waves needs one.
 const GROUPS_PER_COMPUTE_UNIT: u32 = 16;
 
+/// The waves per SIMD, and the resource that limits them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Occupancy {
     /// Waves per SIMD.

@@ -110,6 +110,7 @@ impl<T> Last<T> {
     }
 }
 
+/// The state that a server's tools share.
 pub struct Tools {
     allowed: Vec<PathBuf>,
     max_bytes: u64,

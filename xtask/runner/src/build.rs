@@ -86,6 +86,7 @@ impl Candidate {
     }
 }
 
+/// What is needed to compile one group for one target.
 pub struct Builder<'a> {
     pub generator: &'a Generator,
     pub compiler: &'a Compiler,
@@ -99,6 +100,7 @@ pub struct Builder<'a> {
     pub build_tmp: Option<PathBuf>,
 }
 
+/// A library, and how much of it came from the cache.
 pub struct Built {
     pub library: Library,
     /// Of the kernels that compiled: those that the compiler ran for, and the others.

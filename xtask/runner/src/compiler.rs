@@ -23,12 +23,14 @@ const FORMAT: u32 = 1;
 const TRANSIENT_ERRORS: &[&str] =
     &["unable to execute", "No space left", "invalid linker name", "Permission denied", "Killed"];
 
+/// A compiler with its cache.
 pub struct Compiler {
     program: PathBuf,
     pub version: String,
     cache: PathBuf,
 }
 
+/// One thing to compile.
 pub struct Job<'a> {
     pub source: &'a str,
     pub flags: &'a [String],
@@ -36,12 +38,14 @@ pub struct Job<'a> {
     pub linked: Option<&'a Product>,
 }
 
+/// What came of a job.
 pub struct Outcome {
     /// The error is the compiler's complaint.
     pub result: Result<Product, String>,
     pub was_cached: bool,
 }
 
+/// A compiled file in the cache.
 pub struct Product {
     pub path: PathBuf,
     pub bytes: Vec<u8>,

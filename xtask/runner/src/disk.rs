@@ -15,17 +15,20 @@ use serde::{Deserialize, Serialize};
 
 pub use rocsmith_system::atomic::{folder_of, write};
 
-/// Of any text file that `bench` reads back.
+/// The most bytes of any text file that `bench` reads back.
 pub const MAX_BYTES: u64 = rocsmith_tuning::logic::MAX_BYTES;
 
+/// Writes a value as YAML.
 pub fn write_yaml(path: &Path, value: &impl Serialize) -> Result<()> {
     write(path, yaml::serialize(value)?)
 }
 
+/// Reads a file's bytes.
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     fs::read(path).with_context(|| format!("cannot read {}", path.display()))
 }
 
+/// Reads a file as text.
 pub fn read_text(path: &Path) -> Result<Source, Diagnostic> {
     read_source(path, MAX_BYTES)
 }
@@ -71,6 +74,7 @@ pub fn list(folder: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
+/// A file's name without its extension.
 pub fn stem(path: &Path) -> String {
     path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
 }

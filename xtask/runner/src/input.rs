@@ -30,8 +30,8 @@ pub struct Request<'a> {
     pub custom_kernels: Option<&'a Path>,
 }
 
+/// A config with all that it refers to.
 pub struct Input {
-    pub warnings: Diagnostics,
     pub config: Config,
     /// At least one. Only the first is benchmarked.
     pub targets: Vec<Target>,
@@ -41,7 +41,8 @@ pub struct Input {
 }
 
 impl Input {
-    pub fn load(request: &Request) -> Result<Self> {
+    /// Reads all that a request names. The config's warnings are shown before anything else can fail.
+    pub fn load(request: &Request, show: impl FnOnce(&Diagnostics)) -> Result<Self> {
         let mut found = Diagnostics::default();
         let Some(config) = config::load(
             &read_source(request.config, MAX_FILE_BYTES)?,
@@ -50,6 +51,7 @@ impl Input {
         ) else {
             return Err(found.into());
         };
+        show(&found);
         if let Ok(threads) = usize::try_from(config.globals.cpu_threads) {
             rayon::ThreadPoolBuilder::new().num_threads(threads.max(1)).build_global()?;
         }
@@ -60,7 +62,6 @@ impl Input {
         let beside = || disk::folder_of(request.config).join(custom::FOLDER);
         let mut input = Self {
             targets: targets(request, &config)?,
-            warnings: found,
             config,
             pools: Vec::new(),
             custom_folder: custom_folder.unwrap_or_else(beside),

@@ -1,6 +1,6 @@
 //! Builds, validates and times GEMM kernels, and picks their winners.
 //!
-//! It knows nothing of flags or terminals. Remarks go to `log`, and progress to a callback.
+//! It parses no flags and prints nothing. Remarks go to `log`, and progress to a callback.
 
 mod attempt;
 mod build;

@@ -34,6 +34,7 @@ pub struct Library {
     pub solutions: Vec<Solution>,
 }
 
+/// A compiled kernel, and how to launch it.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "PascalCase")]
 pub struct Solution {
@@ -50,6 +51,7 @@ pub struct Solution {
     pub parameters: Record,
 }
 
+/// A file of a library, with its hash.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "PascalCase")]
 pub struct Artifact {

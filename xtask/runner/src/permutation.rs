@@ -9,6 +9,7 @@ use rocsmith_tuning::setting::Effect;
 use rocsmith_tuning::space::Space;
 use serde::Serialize;
 
+/// One permutation, with its kernel or its rejection.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Permutation {
@@ -19,7 +20,7 @@ pub struct Permutation {
     pub geometry: Geometry,
     rejection: Option<String>,
     pub name: Option<String>,
-    /// Of a valid one, with the automatic values filled in.
+    /// The parameters of a valid one, with the automatic values filled in.
     pub resolved: Option<Record>,
 }
 

@@ -87,7 +87,7 @@ impl Run {
 pub struct Summary {
     pub problem: usize,
     pub group: usize,
-    /// Of its folder and its results.
+    /// The name of its folder and its results.
     pub name: String,
     pub solutions: usize,
     /// The kernels that the compiler ran for; `cached` are the others that compile.

@@ -23,7 +23,7 @@ const RESTART: &str = "remove the file to start the search again; compiled kerne
 #[derive(Serialize, Deserialize)]
 struct Checkpoint {
     version: u32,
-    /// Of the space, the problems, the client and the search_config.
+    /// A hash of the space, the problems, the client and the search's settings.
     fingerprint: String,
     state: State,
 }

@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use rocsmith_system::Usage;
 
+/// One process's share of a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shard {
     /// From 0.

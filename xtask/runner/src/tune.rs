@@ -17,6 +17,7 @@ const STOP_AT_FAILURE: u8 = 2;
 /// Under this one, a wrong result is no failure.
 const IGNORE_FAILURES: u8 = 0;
 
+/// What a run came to.
 #[derive(Serialize)]
 pub struct Outcome {
     pub client: Option<Origin>,

@@ -10,6 +10,7 @@ use anyhow::{Result, bail};
 pub const OVERRIDE: &str = "ROCSMITH_LLVM";
 const ROCM: &str = "/opt/rocm/llvm/bin";
 
+/// One of LLVM's programs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tool {
     Clang,
@@ -33,6 +34,7 @@ impl Tool {
     }
 }
 
+/// Where a program is, and its version.
 #[derive(Clone, Debug)]
 pub struct Found {
     pub path: PathBuf,

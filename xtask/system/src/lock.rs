@@ -7,6 +7,7 @@ use anyhow::{Context as _, Result};
 
 use crate::atomic;
 
+/// A lock that is held until it is dropped.
 pub struct Lock {
     _handle: File,
 }

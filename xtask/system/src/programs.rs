@@ -6,6 +6,7 @@ use std::process::Command;
 
 use crate::llvm::{self, Tool};
 
+/// An outside program or library.
 pub struct Program {
     pub name: &'static str,
     pub probe: Probe,
@@ -14,6 +15,7 @@ pub struct Program {
     pub needed_for: &'static str,
 }
 
+/// How to look for a program.
 pub enum Probe {
     /// Wherever the jobs look for it.
     Llvm(Tool),
@@ -194,6 +196,7 @@ impl Program {
     }
 }
 
+/// The Debian packages that give these programs, each once.
 pub fn packages_for<'a>(missing: impl Iterator<Item = &'a Program>) -> Vec<&'static str> {
     Vec::from_iter(missing.map(|program| program.debian_package).collect::<BTreeSet<_>>())
 }

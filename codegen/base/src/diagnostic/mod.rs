@@ -9,6 +9,7 @@ use serde::Serialize;
 
 use crate::source::Place;
 
+/// How much a finding matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
@@ -96,6 +97,7 @@ impl Rule {
 #[derive(Clone, Debug)]
 pub struct Diagnostic(Box<Finding>);
 
+/// One thing that is wrong, with its place and its cure.
 #[derive(Clone, Debug)]
 pub struct Finding {
     pub rule: &'static Rule,

@@ -23,6 +23,7 @@ pub struct Context<'a> {
     pub refusal: Cell<Option<(String, Span)>>,
 }
 
+/// Why a value could not be read.
 #[derive(Debug)]
 pub enum Error {
     /// The value does not have its shape, which the checker reports, or its refusal is recorded.
@@ -59,6 +60,7 @@ enum Presence {
     Missing,
 }
 
+/// A node with its shape, as a serde deserializer.
 #[derive(Clone, Copy)]
 pub struct Input<'a> {
     context: &'a Context<'a>,

@@ -8,6 +8,7 @@ use super::Entry;
 /// Below this, scanning is quicker than hashing.
 const INDEXED_FROM: usize = 32;
 
+/// The entries of a mapping.
 #[derive(Clone, Debug, Default)]
 pub struct Map {
     entries: Vec<Entry>,

@@ -14,6 +14,7 @@ pub struct Node {
     pub is_anchored: bool,
 }
 
+/// What a node holds.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
     Scalar(String),
@@ -21,6 +22,7 @@ pub enum Value {
     Map(Map),
 }
 
+/// How a node is written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Style {
     /// An unquoted scalar, which may stand for a number, a boolean or null.
@@ -32,6 +34,7 @@ pub enum Style {
     Flow,
 }
 
+/// A key and its value.
 #[derive(Clone, Debug)]
 pub struct Entry {
     pub key: Node,

@@ -17,8 +17,10 @@ const MAX_DEPTH: usize = 64;
 /// What anchors and aliases may add to a file, counted as the memory of the copies.
 const MAX_ALIAS_BYTES: usize = 16 << 20;
 
+/// Drops from a mapping the entries that a reader will not need.
 pub type Prune = fn(&mut Vec<Entry>);
 
+/// A parsed file.
 #[derive(Debug)]
 pub struct Document {
     pub root: Node,

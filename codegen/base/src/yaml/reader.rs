@@ -125,7 +125,7 @@ pub fn deserialize<T: DeserializeOwned>(source: &Source) -> Result<T, Diagnostic
 pub fn deserialize_as<T: DeserializeOwned>(source: &Source, shape: Shape) -> Result<T, Diagnostic> {
     let Document { root, duplicates } = parse(source)?;
     let mut found = Diagnostics::from_iter(duplicates);
-    let value = Reader::new(source, &mut found).read(&root, shape);
+    let value = Reader::with(&Conventions::ONE_RULE, source, &mut found).read(&root, shape);
     match found.into_iter().next() {
         Some(mistake) => Err(mistake),
         None => Ok(value.expect("a reader reports why it gives nothing")),

@@ -1,5 +1,6 @@
 //! What unquoted text means to PyYAML, which upstream's tools read these files with.
 
+/// A scalar as the type that it stands for.
 #[derive(Clone, Copy, Debug)]
 pub enum Scalar<'a> {
     Null,

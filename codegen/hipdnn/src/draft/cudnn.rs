@@ -63,6 +63,7 @@ impl Cudnn {
     }
 }
 
+/// The name chosen for one constant, and the evidence for it.
 #[derive(Debug, Serialize)]
 pub struct Decision {
     /// What `--counterpart` calls it.

@@ -17,6 +17,7 @@ use crate::tree::scan::Code;
 const UID_BLOCK: i64 = 100;
 const FIRST_UID: i64 = 1000;
 
+/// The ops and the tree that a draft must fit in with.
 pub struct Known {
     pub ops: Vec<Op>,
     pub tree: Option<Files>,

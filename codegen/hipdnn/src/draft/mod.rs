@@ -32,6 +32,7 @@ use crate::names::{SDK, camel, in_comment, is_base_member, is_keyword, shout, sn
 use crate::rules::CANNOT_DERIVE;
 use crate::samples::Sample;
 
+/// A drafted config, and what was decided in drafting it.
 pub struct Draft {
     pub text: String,
     pub decisions: Vec<Decision>,
@@ -100,6 +101,7 @@ pub fn file_name(table: &Definition) -> String {
     format!("{}.yaml", snake(&op_name(table)))
 }
 
+/// The name of the op that a table describes.
 pub fn op_name(table: &Definition) -> String {
     Some(table.name.replacen("Attributes", "", 1))
         .filter(|it| !it.is_empty())

@@ -7,6 +7,7 @@ use super::known::Known;
 use crate::config::Strategy;
 use crate::model::Op;
 
+/// The table to draft a config for, and the user's choices.
 pub struct Request<'a> {
     pub schemas: &'a Schemas,
     pub table: &'a Definition,

@@ -11,6 +11,7 @@ pub const SHAPE_RULES: &str = "frontend/include/hipdnn_frontend/detail/ShapeRule
 
 pub(super) const FRONTEND: &str = "frontend/include/hipdnn_frontend";
 
+/// Which side of an op to generate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
     Backend,
@@ -24,6 +25,7 @@ impl Mode {
     }
 }
 
+/// A generated file.
 pub struct Output {
     /// Relative to the root of a hipDNN tree.
     pub path: String,
@@ -142,10 +144,12 @@ pub(super) fn plan(op: &Op, mode: Mode) -> Planned<'_> {
     planned
 }
 
+/// The paths of an op's whole files.
 pub fn paths(op: &Op, mode: Mode) -> Vec<String> {
     plan(op, mode).into_iter().map(|(path, _)| path).collect()
 }
 
+/// An op's whole files, rendered.
 pub fn files(op: &Op, mode: Mode) -> Vec<Output> {
     plan(op, mode).into_iter().map(|(path, render)| Output { path, text: render() }).collect()
 }

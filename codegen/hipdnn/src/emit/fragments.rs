@@ -20,6 +20,7 @@ struct Retrofits<'a> {
     op: &'a Op,
 }
 
+/// The fragment files of an op.
 pub fn fragments(op: &Op, mode: Mode) -> Vec<Output> {
     let mut texts = BTreeMap::<String, String>::new();
     for insertion in insertions(op).into_iter().filter(|it| mode.includes(it.part)) {

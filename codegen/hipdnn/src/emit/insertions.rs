@@ -11,6 +11,7 @@ use crate::model::{Enum, Op, Returns, Work};
 use crate::names::{SDK, camel};
 use crate::tree::{self, Entry, GRAPH, Numbering, Scope, Site};
 
+/// Entries to add at one site of a shared file.
 pub struct Insertion {
     /// The fragment file that shows it.
     pub fragment: String,

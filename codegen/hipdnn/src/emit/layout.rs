@@ -7,6 +7,7 @@ const WIDTH: usize = 100;
 const BREAKS: [&[&str]; 8] =
     [&[","], &["="], &["?", ":"], &["||"], &["&&"], &["==", "!=", "<=", ">="], &["+"], &["*"]];
 
+/// Lays out rendered C++.
 pub fn tidy(text: &str) -> String {
     let mut lines: Vec<String> = Vec::new();
     let mut wants_blank = false;

@@ -21,6 +21,7 @@ pub enum Carrier<'a> {
     Legacy(&'a Enum),
 }
 
+/// A field as an op's JSON has it.
 pub struct JsonField<'a> {
     pub group: &'static str,
     pub key: &'a str,
@@ -28,6 +29,7 @@ pub struct JsonField<'a> {
     pub kind: JsonKind<'a>,
 }
 
+/// How a field is read from JSON.
 pub enum JsonKind<'a> {
     /// A tensor that the JSON must name.
     Required,
@@ -42,6 +44,7 @@ pub struct Refusal {
     pub message: String,
 }
 
+/// An integer as a C++ literal.
 pub fn int(value: i64) -> String {
     if value == i64::MIN { "INT64_MIN".to_owned() } else { value.to_string() }
 }
@@ -196,6 +199,11 @@ impl Enum {
 }
 
 impl Tensor {
+    /// A data type that `finalize()` refuses for it, if it demands one.
+    pub(crate) fn unexpected_type(&self) -> Option<&'static str> {
+        Some(if self.expected_type.as_ref()?.text == "FLOAT" { "HALF" } else { "FLOAT" })
+    }
+
     pub fn read(&self) -> String {
         format!("attributes.{}()", self.port.getter)
     }

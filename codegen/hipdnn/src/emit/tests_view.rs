@@ -15,6 +15,7 @@ pub struct Variants {
     pub all: Vec<Variant>,
 }
 
+/// One variation on an op's test graph.
 pub struct Variant {
     pub name: String,
     pub changes: Vec<Assignment>,

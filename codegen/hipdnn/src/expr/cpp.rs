@@ -2,7 +2,7 @@
 
 use rocsmith_base::text::listed;
 
-use super::syntax::{Expr, Formula, Kind};
+use super::syntax::{Expr, Formula, Kind, Operator};
 use super::types::{Operand, Ty};
 use crate::model::{Op, Type};
 use crate::names::{camel, in_string};
@@ -65,10 +65,10 @@ impl Expr {
                 items[0].operand(op).map(|it| is_present(op, it)).unwrap_or_default()
             }
             Kind::Call(name, items) => format!("shape.{}({})", camel(name), all(items)),
-            Kind::Unary(symbol, operand) => {
-                format!("{symbol}{}", operand.part(op, self.binding() + 1, false))
+            Kind::Unary(operator, operand) => {
+                format!("{operator}{}", operand.part(op, self.binding() + 1, false))
             }
-            Kind::Binary(symbol, sides) => self.binary_cpp(op, symbol, sides),
+            Kind::Binary(operator, sides) => self.binary_cpp(op, *operator, sides),
             Kind::Choice(parts) => {
                 let as_float = self.ty(op) == Ok(Ty::Float);
                 let [then, otherwise] = [1, 2].map(|index| parts[index].part(op, 1, as_float));
@@ -93,25 +93,25 @@ impl Expr {
         }
     }
 
-    fn binary_cpp(&self, op: &Op, symbol: &str, sides: &[Expr; 2]) -> String {
+    fn binary_cpp(&self, op: &Op, operator: Operator, sides: &[Expr; 2]) -> String {
         if let Some((field, Some(member))) = Expr::enum_test(op, sides) {
             let member = op.fields[field].frontend_literal(&crate::model::Value::Member(member));
-            return format!("{} {symbol} {member}", read(op, Operand::Field(field)));
+            return format!("{} {operator} {member}", read(op, Operand::Field(field)));
         }
         let has = |ty| sides.iter().any(|side| side.ty(op) == Ok(ty));
-        let method = match symbol {
-            "+" if has(Ty::List) => "join",
-            "/" if !has(Ty::Float) => "divide",
-            "%" => "remainder",
+        let method = match operator {
+            Operator::Plus if has(Ty::List) => "join",
+            Operator::Divide if !has(Ty::Float) => "divide",
+            Operator::Remainder => "remainder",
             _ => {
                 // Compilers warn of `a || b && c` and of `a == b == c`.
-                let least = match symbol {
-                    "||" => [3, 3],
-                    "==" | "!=" if has(Ty::Bool) => [usize::MAX; 2],
+                let least = match operator {
+                    Operator::Or => [3, 3],
+                    Operator::Equal | Operator::NotEqual if has(Ty::Bool) => [usize::MAX; 2],
                     _ => [self.binding(), self.binding() + 1],
                 };
                 let [left, right] = [0, 1].map(|at| sides[at].part(op, least[at], has(Ty::Float)));
-                return format!("{left} {symbol} {right}");
+                return format!("{left} {operator} {right}");
             }
         };
         format!("shape.{method}({}, {})", sides[0].cpp(op), sides[1].cpp(op))
@@ -125,8 +125,12 @@ impl Expr {
             }
             // `has` becomes a comparison, and these two become calls.
             Kind::Call(name, _) if name == "has" && least > 3 => format!("({})", self.cpp(op)),
-            Kind::Binary("%" | "/", _) if self.ty(op) == Ok(Ty::Int) => self.cpp(op),
-            Kind::Binary("+", _) if self.ty(op) == Ok(Ty::List) => self.cpp(op),
+            Kind::Binary(Operator::Remainder | Operator::Divide, _)
+                if self.ty(op) == Ok(Ty::Int) =>
+            {
+                self.cpp(op)
+            }
+            Kind::Binary(Operator::Plus, _) if self.ty(op) == Ok(Ty::List) => self.cpp(op),
             _ => self.enclosed(least, self.cpp(op)),
         }
     }

@@ -2,11 +2,12 @@
 //!
 //! The generated tests compare the C++ with these results, so each implementation checks the other.
 
-use super::syntax::{Expr, Formula, Kind};
+use super::syntax::{Expr, Formula, Kind, Operator};
 use super::types::{Operand, Ty};
 use crate::model::{Op, Value};
 use crate::samples::Sample;
 
+/// The values that a formula's names have in one sample.
 pub struct Scope<'a> {
     pub op: &'a Op,
     pub sample: &'a Sample,
@@ -72,15 +73,22 @@ impl Scope<'_> {
                 Value::Bool(items[0].operand(self.op).is_some_and(|operand| self.has(operand)))
             }
             Kind::Call(name, items) => call(name, &self.lists(items)?).ok_or_else(failed)?,
-            Kind::Unary("!", operand) => Value::Bool(!self.is_true(operand)?),
-            Kind::Unary(_, it) => binary("-", Value::Int(0), self.value(it)?).ok_or_else(failed)?,
-            Kind::Binary("&&", it) => Value::Bool(self.is_true(&it[0])? && self.is_true(&it[1])?),
-            Kind::Binary("||", it) => Value::Bool(self.is_true(&it[0])? || self.is_true(&it[1])?),
-            Kind::Binary(symbol, sides) => match Expr::enum_test(self.op, sides) {
+            Kind::Unary(Operator::Not, operand) => Value::Bool(!self.is_true(operand)?),
+            Kind::Unary(_, it) => {
+                binary(Operator::Minus, Value::Int(0), self.value(it)?).ok_or_else(failed)?
+            }
+            Kind::Binary(Operator::And, it) => {
+                Value::Bool(self.is_true(&it[0])? && self.is_true(&it[1])?)
+            }
+            Kind::Binary(Operator::Or, it) => {
+                Value::Bool(self.is_true(&it[0])? || self.is_true(&it[1])?)
+            }
+            Kind::Binary(operator, sides) => match Expr::enum_test(self.op, sides) {
                 Some((field, member)) => Value::Bool(
-                    (self.sample.values[field] == member.map(Value::Member)) == (*symbol == "=="),
+                    (self.sample.values[field] == member.map(Value::Member))
+                        == (*operator == Operator::Equal),
                 ),
-                None => binary(symbol, self.value(&sides[0])?, self.value(&sides[1])?)
+                None => binary(*operator, self.value(&sides[0])?, self.value(&sides[1])?)
                     .ok_or_else(failed)?,
             },
             Kind::Choice(parts) => {
@@ -125,41 +133,41 @@ pub(super) fn position(index: i64, size: usize) -> Option<usize> {
     usize::try_from(index).ok().filter(|&index| index < size)
 }
 
-fn binary(symbol: &str, left: Value, right: Value) -> Option<Value> {
+fn binary(operator: Operator, left: Value, right: Value) -> Option<Value> {
     let order = match (&left, &right) {
-        (Value::List(a), Value::List(b)) if symbol == "+" => {
+        (Value::List(a), Value::List(b)) if operator == Operator::Plus => {
             return Some(Value::List([&a[..], b].concat()));
         }
         (Value::List(a), Value::List(b)) => a.cmp(b),
         (Value::Int(a), Value::Int(b)) => a.cmp(b),
         _ => (left.as_number()? as f32).partial_cmp(&(right.as_number()? as f32))?,
     };
-    Some(match (symbol, &left, &right) {
-        ("==", ..) => Value::Bool(order.is_eq()),
-        ("!=", ..) => Value::Bool(order.is_ne()),
-        ("<", ..) => Value::Bool(order.is_lt()),
-        ("<=", ..) => Value::Bool(order.is_le()),
-        (">", ..) => Value::Bool(order.is_gt()),
-        (">=", ..) => Value::Bool(order.is_ge()),
-        (_, &Value::Int(a), &Value::Int(b)) => Value::Int(match symbol {
-            "+" => a.checked_add(b),
-            "-" => a.checked_sub(b),
-            "*" => a.checked_mul(b),
-            "/" => a.checked_div(b).filter(|_| b > 0),
+    Some(match (operator, &left, &right) {
+        (Operator::Equal, ..) => Value::Bool(order.is_eq()),
+        (Operator::NotEqual, ..) => Value::Bool(order.is_ne()),
+        (Operator::Less, ..) => Value::Bool(order.is_lt()),
+        (Operator::LessOrEqual, ..) => Value::Bool(order.is_le()),
+        (Operator::Greater, ..) => Value::Bool(order.is_gt()),
+        (Operator::GreaterOrEqual, ..) => Value::Bool(order.is_ge()),
+        (_, &Value::Int(a), &Value::Int(b)) => Value::Int(match operator {
+            Operator::Plus => a.checked_add(b),
+            Operator::Minus => a.checked_sub(b),
+            Operator::Times => a.checked_mul(b),
+            Operator::Divide => a.checked_div(b).filter(|_| b > 0),
             _ => a.checked_rem(b).filter(|_| b > 0),
         }?),
         _ => {
             let (a, b) = (left.as_number()? as f32, right.as_number()? as f32);
-            Value::Float(arithmetic(symbol, a.into(), b.into()) as f32 as f64)
+            Value::Float(arithmetic(operator, a.into(), b.into()) as f32 as f64)
         }
     })
 }
 
-pub(super) fn arithmetic(symbol: &str, a: f64, b: f64) -> f64 {
-    match symbol {
-        "+" => a + b,
-        "-" => a - b,
-        "*" => a * b,
+pub(super) fn arithmetic(operator: Operator, a: f64, b: f64) -> f64 {
+    match operator {
+        Operator::Plus => a + b,
+        Operator::Minus => a - b,
+        Operator::Times => a * b,
         _ => a / b,
     }
 }

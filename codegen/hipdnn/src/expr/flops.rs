@@ -5,12 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use rocsmith_base::diagnostic::Diagnostic;
 
 use super::eval::{arithmetic, position};
-use super::syntax::{Expr, Formula, Kind, Mistake};
+use super::syntax::{Expr, Formula, Kind, Mistake, Operator};
 use super::types::{Operand, located};
 use crate::model::{Op, Type, Value};
 use crate::names::camel;
 use crate::samples::Sample;
 
+/// A FLOP formula in C++, with its value on the test data.
 #[derive(Debug, Default)]
 pub struct Flops {
     pub cpp: String,
@@ -22,6 +23,7 @@ pub struct Flops {
     pub products: BTreeSet<usize>,
 }
 
+/// Translates a FLOP formula, or says why hipDNN cannot count it.
 pub fn flops(op: &Op, formula: &Formula) -> Result<Flops, Diagnostic> {
     let mut flops = Flops::default();
     let term = flops.term(op, &Sample::for_graph(op), &formula.expr).and_then(|(cpp, value)| {
@@ -36,14 +38,18 @@ pub fn flops(op: &Op, formula: &Formula) -> Result<Flops, Diagnostic> {
 
 impl Flops {
     fn term(&mut self, op: &Op, sample: &Sample, expr: &Expr) -> Result<(String, f64), Mistake> {
-        if let Kind::Binary(symbol @ ("+" | "-" | "*" | "/"), sides) = &expr.kind {
+        if let Kind::Binary(
+            operator @ (Operator::Plus | Operator::Minus | Operator::Times | Operator::Divide),
+            sides,
+        ) = &expr.kind
+        {
             let (left, a) = self.term(op, sample, &sides[0])?;
             let (right, b) = self.term(op, sample, &sides[1])?;
             let (left, right) = (
                 sides[0].enclosed(expr.binding(), left),
                 sides[1].enclosed(expr.binding() + 1, right),
             );
-            return Ok((format!("{left} {symbol} {right}"), arithmetic(symbol, a, b)));
+            return Ok((format!("{left} {operator} {right}"), arithmetic(*operator, a, b)));
         }
         let help = "use + - * / on numbers, `x.numel`, `x.dims[i]`, scalars and `product(vector)`; \
                     each must be required, and in the test data";

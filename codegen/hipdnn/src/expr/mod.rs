@@ -10,6 +10,7 @@ mod syntax;
 mod types;
 
 pub use self::flops::{Flops, flops};
+use self::syntax::Operator;
 pub use self::syntax::{Expr, Formula};
 use self::types::located;
 pub use self::types::{Operand, Ty};
@@ -121,9 +122,9 @@ impl Expr {
             Kind::Index(list, _) => list.expect(op, Ty::List).and(Ok(Ty::Int)),
             Kind::Slice(list, ..) => list.expect(op, Ty::List),
             Kind::Call(name, arguments) => self.call_ty(op, name, arguments),
-            Kind::Unary("!", operand) => operand.expect(op, Ty::Bool),
+            Kind::Unary(Operator::Not, operand) => operand.expect(op, Ty::Bool),
             Kind::Unary(_, operand) => operand.expect(op, Ty::Float),
-            Kind::Binary(symbol, sides) => Self::binary_ty(op, symbol, sides),
+            Kind::Binary(operator, sides) => Self::binary_ty(op, *operator, sides),
             Kind::Choice(parts) => {
                 parts[0].expect(op, Ty::Bool)?;
                 let ty = parts[1].ty(op)?;
@@ -187,9 +188,9 @@ impl Expr {
         pairs.try_fold(*result, |result, (it, ty)| it.expect(op, *ty).and(Ok(result)))
     }
 
-    fn binary_ty(op: &Op, symbol: &str, sides: &[Expr; 2]) -> Result<Ty, Mistake> {
+    fn binary_ty(op: &Op, operator: Operator, sides: &[Expr; 2]) -> Result<Ty, Mistake> {
         let [left, right] = sides;
-        let is_equality = matches!(symbol, "==" | "!=");
+        let is_equality = matches!(operator, Operator::Equal | Operator::NotEqual);
         match Self::enum_test(op, sides).filter(|_| is_equality) {
             Some((_, Some(_))) => return Ok(Ty::Bool),
             Some((field, None)) => {
@@ -200,10 +201,10 @@ impl Expr {
             None => {}
         }
         let (left, right) = (left.ty(op)?, right.ty(op)?);
-        let operands = match (symbol, left) {
-            ("&&" | "||", _) => Ty::Bool,
-            ("%", _) => Ty::Int,
-            ("+", Ty::List) => Ty::List,
+        let operands = match (operator, left) {
+            (Operator::And | Operator::Or, _) => Ty::Bool,
+            (Operator::Remainder, _) => Ty::Int,
+            (Operator::Plus, Ty::List) => Ty::List,
             (_, ty @ (Ty::List | Ty::Bool)) if is_equality => ty,
             _ => Ty::Float,
         };
@@ -212,9 +213,17 @@ impl Expr {
                 side.expect(op, operands)?;
             }
         }
-        Ok(match symbol {
-            "+" | "-" | "*" | "/" | "%" if left == right => left,
-            "+" | "-" | "*" | "/" => Ty::Float,
+        Ok(match operator {
+            Operator::Plus
+            | Operator::Minus
+            | Operator::Times
+            | Operator::Divide
+            | Operator::Remainder
+                if left == right =>
+            {
+                left
+            }
+            Operator::Plus | Operator::Minus | Operator::Times | Operator::Divide => Ty::Float,
             _ => Ty::Bool,
         })
     }

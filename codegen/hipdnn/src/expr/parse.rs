@@ -7,14 +7,21 @@ use rocsmith_base::lex::{self};
 use rocsmith_base::source::Span;
 use rocsmith_base::text::listed;
 
-use super::syntax::{Expr, Kind, Mistake};
+use super::syntax::{Expr, Kind, Mistake, Operator};
 
 /// Bounds the depth of every later walk over the tree.
 const MAX_TOKENS: usize = 512;
 const MAX_DEPTH: usize = 32;
-const LEVELS: [&[&str]; 6] =
-    [&["||"], &["&&"], &["==", "!="], &["<", "<=", ">", ">="], &["+", "-"], &["*", "/", "%"]];
+const LEVELS: [&[Operator]; 6] = [
+    &[Operator::Or],
+    &[Operator::And],
+    &[Operator::Equal, Operator::NotEqual],
+    &[Operator::Less, Operator::LessOrEqual, Operator::Greater, Operator::GreaterOrEqual],
+    &[Operator::Plus, Operator::Minus],
+    &[Operator::Times, Operator::Divide, Operator::Remainder],
+];
 
+/// Parses an expression, up to its first mistake.
 pub fn parse(text: &str) -> Result<Expr, Mistake> {
     let mut parser = Parser { cursor: Cursor::new(lex::tokens(text)), depth: 0 };
     if parser.cursor.rest().len() > MAX_TOKENS {
@@ -44,20 +51,25 @@ impl Parser<'_> {
     }
 
     fn binary(&mut self, level: usize) -> Result<Expr, Mistake> {
-        let Some(symbols) = LEVELS.get(level) else { return self.unary() };
+        let Some(operators) = LEVELS.get(level) else { return self.unary() };
         let (first, mut left) = (self.cursor.position(), self.binary(level + 1)?);
-        while let Some(symbol) = symbols.iter().find(|symbol| self.cursor.eat(symbol)) {
+        while let Some(operator) =
+            operators.iter().find(|operator| self.cursor.eat(&operator.to_string()))
+        {
             let sides = Box::new([left, self.binary(level + 1)?]);
-            left = self.since(first, Kind::Binary(symbol, sides));
+            left = self.since(first, Kind::Binary(*operator, sides));
         }
         Ok(left)
     }
 
     fn unary(&mut self) -> Result<Expr, Mistake> {
         let first = self.cursor.position();
-        if let Some(symbol) = ["!", "-"].into_iter().find(|symbol| self.cursor.eat(symbol)) {
+        if let Some(operator) = [Operator::Not, Operator::Minus]
+            .into_iter()
+            .find(|operator| self.cursor.eat(&operator.to_string()))
+        {
             let operand = Box::new(self.nested(Self::unary)?);
-            return Ok(self.since(first, Kind::Unary(symbol, operand)));
+            return Ok(self.since(first, Kind::Unary(operator, operand)));
         }
         let mut expr = self.atom()?;
         while self.cursor.eat("[") {
@@ -156,8 +168,8 @@ impl Expr {
     pub(super) fn binding(&self) -> usize {
         match &self.kind {
             Kind::Choice(_) => 0,
-            Kind::Binary(symbol, _) => {
-                1 + LEVELS.iter().take_while(|it| !it.contains(symbol)).count()
+            Kind::Binary(operator, _) => {
+                1 + LEVELS.iter().take_while(|it| !it.contains(operator)).count()
             }
             Kind::Unary(..) => LEVELS.len() + 1,
             _ => LEVELS.len() + 2,
@@ -185,9 +197,9 @@ impl fmt::Display for Expr {
                 write!(f, "{}[{}:{}]", part(list, own), listed(from), listed(to))
             }
             Kind::Call(name, arguments) => write!(f, "{name}({})", listed(arguments)),
-            Kind::Unary(symbol, operand) => write!(f, "{symbol}{}", part(operand, own)),
-            Kind::Binary(symbol, it) => {
-                write!(f, "{} {symbol} {}", part(&it[0], own), part(&it[1], own + 1))
+            Kind::Unary(operator, operand) => write!(f, "{operator}{}", part(operand, own)),
+            Kind::Binary(operator, it) => {
+                write!(f, "{} {operator} {}", part(&it[0], own), part(&it[1], own + 1))
             }
             Kind::Choice(it) => write!(f, "{} ? {} : {}", part(&it[0], 1), it[1], it[2]),
         }

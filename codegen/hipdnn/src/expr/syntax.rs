@@ -27,8 +27,8 @@ pub(super) enum Kind {
     Index(Box<Expr>, i64),
     Slice(Box<Expr>, Option<i64>, Option<i64>),
     Call(String, Vec<Expr>),
-    Unary(&'static str, Box<Expr>),
-    Binary(&'static str, Box<[Expr; 2]>),
+    Unary(Operator, Box<Expr>),
+    Binary(Operator, Box<[Expr; 2]>),
     Choice(Box<[Expr; 3]>),
 }
 
@@ -49,5 +49,25 @@ impl Expr {
         help: impl Into<String>,
     ) -> Result<T, Mistake> {
         Err((self.span, message.into(), help.into()))
+    }
+}
+
+rocsmith_base::words! {
+    /// An operator, as C writes it.
+    pub(super) enum Operator {
+        Or = "||",
+        And = "&&",
+        Equal = "==",
+        NotEqual = "!=",
+        Less = "<",
+        LessOrEqual = "<=",
+        Greater = ">",
+        GreaterOrEqual = ">=",
+        Plus = "+",
+        Minus = "-",
+        Times = "*",
+        Divide = "/",
+        Remainder = "%",
+        Not = "!",
     }
 }

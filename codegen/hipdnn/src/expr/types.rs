@@ -6,6 +6,7 @@ use rocsmith_base::lex::Name;
 use super::syntax::Mistake;
 use crate::rules::BAD_EXPRESSION;
 
+/// The type of an expression.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ty {
     Int,

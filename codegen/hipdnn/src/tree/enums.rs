@@ -14,6 +14,7 @@ use crate::rules::DIFFERING_ENTRY;
 const EXTENSIONS: i128 = 60_000;
 const BLOCK: i128 = 100;
 
+/// An enumerator that a tree has.
 pub struct Enumerator<'a> {
     pub name: &'a str,
     pub value: i128,

@@ -29,6 +29,7 @@ use crate::rules::{DIFFERING_ENTRY, MISSING_ANCHOR, NEEDED_KEY};
 /// The tree's own scripts, which derive committed headers from the schemas.
 const SCRIPTS: [&str; 3] = ["run_flatc.py", "gen_cache_key.py", "gen_node_operands.py"];
 
+/// Whether a folder is the root of hipDNN's source.
 pub fn is_tree(folder: &Path) -> bool {
     folder.join(SCHEMAS).is_dir() && folder.join("backend/include").is_dir()
 }

@@ -8,6 +8,7 @@ use rocsmith_base::source::Span;
 /// New text for a span, which is empty for an addition.
 pub type Splice = (Span, String);
 
+/// What an insertion comes to in a file as it is.
 pub enum Outcome {
     /// With no splices, the entry is there already.
     Add(Vec<Splice>),
@@ -16,6 +17,7 @@ pub enum Outcome {
     Refuse(Diagnostic),
 }
 
+/// A splice that adds text at an offset.
 pub fn at(offset: usize, text: impl Into<String>) -> Splice {
     (Span::new(offset, offset), text.into())
 }

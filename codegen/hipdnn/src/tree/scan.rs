@@ -7,6 +7,7 @@ use std::ops::Range;
 use rocsmith_base::lex::{self, Kind, Token};
 use rocsmith_base::source::{Source, Span};
 
+/// A C++ file as tokens, with its brackets matched.
 pub struct Code<'a> {
     pub source: &'a Source,
     /// Without comments and directives.

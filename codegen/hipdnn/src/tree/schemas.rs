@@ -12,6 +12,7 @@ use crate::manifest::Manifest;
 use crate::model::Op;
 use crate::rules::DIFFERING_ENTRY;
 
+/// Writes into the tree the schemas that an op needs.
 pub fn place(files: &mut Files, op: &Op, manifest: &mut Manifest, found: &mut Diagnostics) {
     for (index, source) in op.schema_files.iter().enumerate() {
         let path = format!("{SCHEMAS}/{}", file_name(source.path()));

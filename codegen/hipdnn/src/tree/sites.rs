@@ -53,6 +53,7 @@ pub enum Site {
     After(Scope, &'static str),
 }
 
+/// The part of a file that an entry goes in.
 #[derive(Clone, Copy, Debug)]
 pub enum Scope {
     File,
@@ -73,6 +74,7 @@ pub enum Numbering {
     Block(String),
 }
 
+/// Text to insert, and the key by which it is found again.
 pub struct Entry {
     /// The code by which an existing entry is recognised.
     pub key: String,

@@ -14,6 +14,7 @@ use crate::emit::insertions::Insertion;
 use crate::manifest::Manifest;
 use crate::rules::{DIFFERING_ENTRY, MISSING_ANCHOR};
 
+/// Adds the entries that an insertion's file lacks.
 pub fn apply(
     files: &mut Files,
     insertion: &Insertion,
@@ -82,6 +83,7 @@ pub fn spliced(source: &Source, mut splices: Vec<Splice>) -> String {
     text
 }
 
+/// Whether a site has the entry with this key.
 pub fn holds(code: &Code<'_>, site: &Site, key: &str) -> bool {
     let entry = Entry { key: key.to_owned(), text: String::new() };
     matches!(locate(code, site, &entry, &[]), Some(Outcome::Compare(_)))

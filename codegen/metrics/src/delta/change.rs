@@ -16,6 +16,7 @@ pub(super) const SECTIONS: [&str; 3] = ["Addition", "Deletion", "Modification"];
 /// The key of a panel's file name in the tree.
 pub(super) const FILE: &str = "file";
 
+/// One action at one path of an architecture's panels.
 #[derive(Clone, Debug)]
 pub struct Change {
     /// From the panel's id down to the key that changes.

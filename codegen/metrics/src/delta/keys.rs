@@ -20,7 +20,7 @@ record! {
         /// The panel that the entry is about.
         "Panel Config" => panel: PanelName = PanelName::SHAPE, required;
         /// The tables that the entry is about. The `metric_table` level may be left out.
-        metric_tables: Vec<Part> = List(&Either(&WrappedTable::SHAPE, &TableEntry::SHAPE));
+        metric_tables: Vec<Part> = List(&Either(&TableEntry::SHAPE, &WrappedTable::SHAPE));
         /// The one table that the entry is about.
         metric_table: Option<Part> = TableEntry::SHAPE;
         /// Each metric's description, by its name.

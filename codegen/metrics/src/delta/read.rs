@@ -3,7 +3,7 @@
 use rocsmith_base::diagnostic::Diagnostics;
 use rocsmith_base::source::{Place, Source};
 use rocsmith_base::version::require_version;
-use rocsmith_base::yaml::{Node, Part, Reader, Shape};
+use rocsmith_base::yaml::{Node, Part, Reader, Shape, WRONG_TYPE};
 
 use super::change::{Action, Change, VERSION, at_version_mark, keyed};
 use super::keys::{Delta, PanelEntry, PathEntry, TableEntry, WholePanel, WrappedTable};
@@ -56,7 +56,7 @@ impl SectionReader<'_, '_> {
             self.idle(part.site.at(), "name tables or descriptions below it, or use `whole_panel`");
         }
         for item in &entry.metric_tables {
-            if item.node.get(METRIC_TABLE).is_none() {
+            if item.node.get(METRIC_TABLE).is_none() || item.node.get("id").is_some() {
                 self.table(&id, item);
             } else if let Some(WrappedTable { metric_table }) = self.reader.part(item) {
                 self.table(&id, &metric_table);
@@ -134,7 +134,7 @@ impl SectionReader<'_, '_> {
                 Section::Deletion => {
                     self.push(&[rows, &[name]].concat(), item.site.at(), Action::Delete)
                 }
-                _ => self.idle(item.site.at(), "give the metric's cells, indented below its name"),
+                _ => self.lacks_cells(item.site.at(), &item.node),
             }
         }
         for metric in item.node.entries() {
@@ -144,7 +144,7 @@ impl SectionReader<'_, '_> {
                 continue;
             }
             let Some(cells) = metric.value.as_map() else {
-                self.idle(place, "give the cells to change, indented below the name");
+                self.lacks_cells(place, &metric.value);
                 continue;
             };
             for cell in cells {
@@ -198,6 +198,13 @@ impl SectionReader<'_, '_> {
     fn push(&mut self, path: &[&str], place: Place, action: Action) {
         let path = path.iter().map(|&key| key.to_owned()).collect();
         self.changes.push(Change { path, action, place: Some(place) });
+    }
+
+    fn lacks_cells(&mut self, place: Place, found: &Node) {
+        let message = format!("expected a metric's cells, found {}", found.describe());
+        self.reader.report(
+            WRONG_TYPE.at(place, message).with_help("indent the cells below the metric's name"),
+        );
     }
 
     /// Upstream passes over such entries, and the edit that someone meant is never made.

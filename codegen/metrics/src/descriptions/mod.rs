@@ -14,7 +14,7 @@ use rocsmith_base::yaml::Shape::{Named, Text};
 use rocsmith_base::yaml::{Entries, Node, Others, Part, Reader};
 
 use self::sections::Sections;
-use crate::model::{Arch, Architecture, Description};
+use crate::model::{Arch, Architecture};
 use crate::rules::RST_KEPT;
 use crate::tree::Metrics;
 use crate::{Layout, rst, unit};
@@ -112,99 +112,138 @@ impl Update {
     }
 }
 
-/// For an architecture's description file, and the manual's if that is built from it.
+/// The changes to an architecture's description file, and to the manual's if that is built from it.
 pub fn update(metrics: &Metrics, architecture: &Architecture) -> Update {
+    let stored = &metrics.descriptions;
+    let targets = Targets::of(metrics, architecture);
+    let mut trees: Vec<Node> = targets.paths.iter().map(|path| stored.tree(path)).collect();
     let mut update = Update { trees: Vec::new(), notes: Diagnostics::default() };
-    let (stored, layout) = (&metrics.descriptions, &metrics.layout);
-    let own = layout.descriptions_of(&architecture.name);
-    let manuals = manuals(metrics, &architecture.name);
-    let targets: Vec<&PathBuf> = [&own].into_iter().chain(&manuals).collect();
-    let mut trees: Vec<Node> = targets.iter().map(|path| stored.tree(path)).collect();
-    let records: Vec<PathBuf> =
-        metrics.architectures.iter().map(|other| layout.descriptions_of(&other.name)).collect();
-    // A new architecture starts with what was written for the one before it.
-    let predecessor = metrics
-        .relatives(&architecture.name)
-        .map(|other| layout.descriptions_of(&other.name))
-        .filter(|path| stored.0.contains_key(path))
-        .last();
-    let predecessor = predecessor.filter(|_| !stored.0.contains_key(&own));
     let sections = Sections::of(metrics, &architecture.name);
 
     let mut live = std::collections::HashSet::new();
     for row in architecture.rows() {
-        let Some(description @ Description { plain, .. }) = row.description() else { continue };
+        let Some(description) = row.description() else { continue };
         let key = (sections.name(row), &*row.metric.name);
         if !live.insert(key) {
             continue;
         }
         let panel_unit = row.metric.unit.as_deref().map(unit::documented);
-        let old_plain = stored.field(&own, key, "plain");
-        // A manual that follows another architecture only seeds an entry, and is not followed.
-        let sources = || {
-            predecessor
-                .iter()
-                .chain(targets.iter().copied())
-                .chain(old_plain.is_none().then_some(&layout.docs))
-        };
-        let fields = [
-            ("rst", description.rst.as_ref(), Some(rst::from_plain(plain))),
-            ("unit", description.unit.as_ref(), panel_unit.clone()),
-        ];
-        set(&mut trees[0], key, "plain", Some(plain));
-        for (field, explicit, default) in fields {
-            let hand_written = |path: &PathBuf| {
-                let origins = match records.iter().find(|record| *record == path) {
-                    None if *path == layout.docs => &records[..],
-                    record => std::slice::from_ref(record.unwrap_or(&own)),
-                };
-                let text = stored.hand_written(path, origins, key, field)?;
-                default.as_ref().is_none_or(|default| !same_words(default, text)).then_some(text)
-            };
-            for (path, tree) in targets.iter().zip(&mut trees) {
-                let kept = || [*path].into_iter().chain(sources()).find_map(hand_written);
-                set(
-                    tree,
-                    key,
-                    field,
-                    explicit.map(String::as_str).or_else(kept).or(default.as_deref()),
+        set(&mut trees[0], key, "plain", Some(&description.plain));
+        for (name, explicit, default) in [
+            (RST, description.rst.as_deref(), Some(rst::from_plain(&description.plain))),
+            ("unit", description.unit.as_deref(), panel_unit.clone()),
+        ] {
+            let field = Field { key, name, default };
+            for (path, tree) in targets.paths.iter().zip(&mut trees) {
+                let text =
+                    explicit.or_else(|| targets.kept(path, &field)).or(field.default.as_deref());
+                set(tree, key, name, text);
+            }
+            if explicit.is_none()
+                && let Some(message) = targets.remark(&field, &description.plain)
+            {
+                let help = format!(
+                    "edit it there, or give the panel's description `plain:` and `{name}:` keys, \
+                     which override every file"
+                );
+                update.notes.push(
+                    RST_KEPT.at(row.panel.source.at(description.span), message).with_help(help),
                 );
             }
-
-            let name = key.1;
-            let mut kept = targets
-                .iter()
-                .filter(|_| explicit.is_none())
-                .filter_map(|path| Some((path.display(), hand_written(path)?)));
-            let Some((first, text)) = kept.next() else { continue };
-            let message = match kept.find(|(_, other)| !same_words(text, other)) {
-                Some((second, _)) => format!(
-                    "`{name}` has one hand-written `{field}` in {first}, and another in {second}"
-                ),
-                None if field == "rst" && old_plain.is_some_and(|old| !same_words(old, plain)) => {
-                    format!("`{name}` keeps its hand-written RST in {first}")
-                }
-                None => continue,
-            };
-            let help = format!(
-                "edit it there, or give the panel's description `plain:` and `{field}:` keys, which override every file"
-            );
-            update
-                .notes
-                .push(RST_KEPT.at(row.panel.source.at(description.span), message).with_help(help));
         }
         set(&mut trees[0], key, "panel_unit", panel_unit.as_deref());
     }
 
-    for (path, mut tree) in targets.into_iter().zip(trees) {
+    for (path, mut tree) in targets.paths.iter().zip(trees) {
         drop_dead_defaults(&mut tree, |key| {
-            !live.contains(&key) && is_all_default(stored, &own, path, key)
+            !live.contains(&key) && is_all_default(stored, targets.own(), path, key)
         });
         if stored.0.get(path) != Some(&tree) {
             update.trees.push((path.clone(), tree));
         }
     }
     update
+}
+
+const RST: &str = "rst";
+
+/// One field of one metric's entry, and the text that follows from the panel alone.
+struct Field<'a> {
+    key: Key<'a>,
+    name: &'static str,
+    default: Option<String>,
+}
+
+/// The files that an architecture's descriptions go to, and those that hand-written text comes from.
+struct Targets<'a> {
+    metrics: &'a Metrics,
+    /// Its own description file, and then the manuals that are built from it.
+    paths: Vec<PathBuf>,
+    /// Every architecture's own file.
+    records: Vec<PathBuf>,
+    /// A new architecture starts with what was written for the one before it.
+    predecessor: Option<PathBuf>,
+}
+
+impl<'a> Targets<'a> {
+    fn of(metrics: &'a Metrics, architecture: &Architecture) -> Self {
+        let file_of =
+            |architecture: &Architecture| metrics.layout.descriptions_of(&architecture.name);
+        let exists = |path: &PathBuf| metrics.descriptions.0.contains_key(path);
+        let own = file_of(architecture);
+        let predecessor = metrics.relatives(&architecture.name).map(file_of).filter(exists).last();
+        Self {
+            metrics,
+            predecessor: predecessor.filter(|_| !exists(&own)),
+            paths: [own].into_iter().chain(manuals(metrics, &architecture.name)).collect(),
+            records: metrics.architectures.iter().map(file_of).collect(),
+        }
+    }
+
+    fn own(&self) -> &PathBuf {
+        &self.paths[0]
+    }
+
+    fn old_plain(&self, key: Key) -> Option<&'a str> {
+        self.metrics.descriptions.field(self.own(), key, "plain")
+    }
+
+    /// The field's text in one file, if a person wrote it and it is not the default.
+    fn hand_written(&self, path: &PathBuf, field: &Field) -> Option<&'a str> {
+        let origins = match self.records.iter().find(|record| *record == path) {
+            None if *path == self.metrics.layout.docs => &self.records[..],
+            record => std::slice::from_ref(record.unwrap_or(self.own())),
+        };
+        let text = self.metrics.descriptions.hand_written(path, origins, field.key, field.name)?;
+        field.default.as_ref().is_none_or(|default| !same_words(default, text)).then_some(text)
+    }
+
+    /// The hand-written text that the file at `path` keeps, or takes from another.
+    fn kept(&self, path: &PathBuf, field: &Field) -> Option<&'a str> {
+        // A manual that follows another architecture only seeds an entry, and is not followed.
+        let seed = self.old_plain(field.key).is_none().then_some(&self.metrics.layout.docs);
+        let mut sources =
+            [path].into_iter().chain(&self.predecessor).chain(&self.paths).chain(seed);
+        sources.find_map(|source| self.hand_written(source, field))
+    }
+
+    /// What to tell of hand-written text that disagrees, or that outlives a new `plain` text.
+    fn remark(&self, field: &Field, plain: &str) -> Option<String> {
+        let Field { key: key @ (_, metric), name, .. } = *field;
+        let mut kept = self
+            .paths
+            .iter()
+            .filter_map(|path| Some((path.display(), self.hand_written(path, field)?)));
+        let (first, text) = kept.next()?;
+        if let Some((second, _)) = kept.find(|(_, other)| !same_words(text, other)) {
+            return Some(format!(
+                "`{metric}` has one hand-written `{name}` in {first}, and another in {second}"
+            ));
+        }
+        let is_outlived =
+            name == RST && self.old_plain(key).is_some_and(|old| !same_words(old, plain));
+        is_outlived.then(|| format!("`{metric}` keeps its hand-written RST in {first}"))
+    }
 }
 
 /// Carries a renamed metric's entries, and so what was written by hand in them, to its new name.

@@ -41,6 +41,7 @@ const UPSTREAM: [(u32, &str); 34] = [
     (1706, "L2 - Fabric interface detailed metrics"),
 ];
 
+/// The naming of a project's description sections.
 pub struct Sections {
     has_upstream_names: bool,
 }

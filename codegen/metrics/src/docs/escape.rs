@@ -53,6 +53,7 @@ impl Markup {
     }
 }
 
+/// Text for Markdown.
 pub fn markdown(text: &str) -> String {
     backslashed(text, "\\`*_[]<>|#$&~")
 }

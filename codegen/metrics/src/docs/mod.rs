@@ -14,6 +14,7 @@ use self::escape::Markup;
 use crate::model::{Architecture, Row};
 use crate::tree::Metrics;
 
+/// A markup language for the reference.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Markdown,

@@ -9,6 +9,7 @@ use super::escape::HTML;
 use crate::model::Architecture;
 use crate::tree::Metrics;
 
+/// The view of the HTML page.
 #[derive(Template)]
 #[template(path = "docs/reference.html", escape = "none")]
 pub struct Site {

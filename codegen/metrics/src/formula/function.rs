@@ -2,6 +2,7 @@
 
 use std::ops::RangeInclusive;
 
+/// A function that the profiler defines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Function {
     Avg,

@@ -14,6 +14,7 @@ const MAX_NESTING: usize = 100;
 /// Bounds the tree's height, and so the recursion of everything that walks it.
 const MAX_OPERATORS: usize = 1024;
 
+/// A mistake in a formula, at a span of its text.
 #[derive(Debug)]
 pub struct SyntaxError {
     pub rule: &'static Rule,

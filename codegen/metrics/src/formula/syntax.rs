@@ -17,6 +17,7 @@ impl PartialEq for Expr {
     }
 }
 
+/// What a node of a formula is.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Kind {
     Number(f64),
@@ -32,6 +33,7 @@ pub enum Kind {
     Conditional(Comparison, Box<[Expr; 4]>),
 }
 
+/// The index in brackets after a counter.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Channel {
     Number(u32),
@@ -39,6 +41,7 @@ pub enum Channel {
     Each,
 }
 
+/// An arithmetic operator.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operator {
     Add,
@@ -47,6 +50,7 @@ pub enum Operator {
     Divide,
 }
 
+/// The operator in the test of an `if`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Comparison {
     NotEqual,

@@ -88,6 +88,7 @@ static DERIVED: LazyLock<[(&str, Expr); 6]> = LazyLock::new(|| {
     .map(|(name, text)| (name, built_in(text)))
 });
 
+/// Where a `$variable` gets its value.
 #[derive(Clone, Copy)]
 pub enum Variable {
     /// One number, from sysinfo.csv or the roofline benchmark.
@@ -114,6 +115,7 @@ impl Variable {
     }
 }
 
+/// The name of every variable that the profiler provides.
 pub fn variable_names() -> impl Iterator<Item = &'static str> {
     SYSTEM.into_iter().chain(["denom"]).chain(DERIVED.iter().map(|(name, _)| *name))
 }

@@ -16,6 +16,7 @@ const HARDWARE_COLUMNS: [&str; 2] = ["peak", "pop"];
 
 type Namesake<'a> = (&'a Arch, Row<'a>);
 
+/// Reports each metric that all architectures but one agree on.
 pub fn drift(
     architectures: &[Architecture],
     catalogue: Option<&Catalogue>,

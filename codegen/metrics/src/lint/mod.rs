@@ -16,6 +16,7 @@ use rocsmith_base::text::{counted, quoted};
 use crate::model::{Panel, Row};
 use crate::rules::{NO_DESCRIPTION, UNUSED_DESCRIPTION};
 
+/// Runs every lint on one panel.
 pub fn panel(panel: &Panel, setting: &Setting) -> Diagnostics {
     let mut found = Diagnostics::default();
     for row in panel.rows() {

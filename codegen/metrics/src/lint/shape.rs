@@ -21,6 +21,7 @@ struct Mismatch<'a> {
 
 const AGGREGATE_IT: &str = "reduce it with `AVG`, `MIN`, `MAX` or `SUM`";
 
+/// Reports each formula of a metric that mixes the two up.
 pub fn check(row: Row, found: &mut Diagnostics) {
     for (column, cell, formula) in row.formulas() {
         let key = &column.key;

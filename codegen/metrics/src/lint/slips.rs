@@ -20,6 +20,7 @@ const STATISTICS: [(&str, &[Function]); 4] = [
     ("std dev", &[Function::Std]),
 ];
 
+/// Reports the slips in one metric.
 pub fn check(row: Row, found: &mut Diagnostics) {
     for rule in [
         wrong_aggregate,

@@ -26,6 +26,7 @@ use crate::rules::{NO_PLAIN_TEXT, UNCHECKED, WRONG_ID};
 /// The panel that holds what has no place in the template.
 const UNLISTED_PANEL: u32 = 3000;
 
+/// Reads every panel in a folder.
 pub fn architecture(files: &Files, folder: &Path, found: &mut Diagnostics) -> Architecture {
     let read = |path: &PathBuf| {
         let mut found = Diagnostics::default();

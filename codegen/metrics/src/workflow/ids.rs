@@ -27,6 +27,7 @@ fn read(files: &Files, metrics: &Metrics) -> Result<Option<Record>, Diagnostic> 
     source.map(|source| json::parse_versioned(&source, VERSION)).transpose()
 }
 
+/// Writes the record for the metrics as they are now.
 pub fn record(files: &mut Files, metrics: &Metrics) -> Result<(), Diagnostic> {
     // A record that cannot be read is not merely out of date.
     read(files, metrics)?;

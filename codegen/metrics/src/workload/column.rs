@@ -12,6 +12,7 @@ const MAX_INTEGER: f64 = (1u64 << 53) as f64;
 /// The dispatches that are unpacked, and computed on, at a time.
 pub const BLOCK: usize = 4096;
 
+/// One counter's readings, packed in blocks.
 #[derive(Default, PartialEq)]
 pub struct Column {
     blocks: Vec<Vec<u8>>,

@@ -27,6 +27,7 @@ const SYSTEM_LANDMARKS: [&str; 5] =
     ["gpu_arch", "workload_name", "cu_per_gpu", "max_sclk", "gpu_soc"];
 const ROOFLINE_LANDMARKS: [&str; 4] = ["device", "HBMBw", "L2Bw", "FP32Flops"];
 
+/// A profile: the machine's description, and the counters that were loaded.
 #[derive(Default)]
 pub struct Workload {
     folder: PathBuf,

@@ -72,6 +72,7 @@ fn is_timestamp(name: &str) -> bool {
     [START, END].iter().any(|timestamp| name.eq_ignore_ascii_case(timestamp))
 }
 
+/// The columns that were read from one file, or from a set of passes.
 #[derive(Default)]
 pub struct Table {
     /// By their names in lower case.

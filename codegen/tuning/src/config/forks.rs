@@ -16,6 +16,7 @@ const MAX_COMBINATIONS: usize = 1 << 20;
 /// Values for some of the parameters.
 pub type Overrides = Vec<(Parameter, Value)>;
 
+/// The values that a group gives its solution parameters.
 #[derive(Clone, Debug, Default)]
 pub struct Forks {
     pub constants: Overrides,
@@ -43,7 +44,7 @@ impl Forks {
 const COUNT: usize = PARAMETERS.len();
 
 /// Each parameter with a list of values, and last `Groups`.
-const LISTS: [Key; COUNT + 1] = {
+static LISTS: [Key; COUNT + 1] = {
     let doc = "Each is one more axis, whose entries set several parameters together.";
     let mut keys = [Key::new("Groups", List(&List(&GROUP_ENTRY)), doc); COUNT + 1];
     let mut index = 0;
@@ -57,7 +58,7 @@ const LISTS: [Key; COUNT + 1] = {
 
 /// In a group, a parameter has one value or a list of them.
 const GROUP_ENTRY: Shape = {
-    const SEVERAL: &[Shape; COUNT] = &{
+    static SEVERAL: [Shape; COUNT] = {
         let mut shapes = [Shape::Any; COUNT];
         let mut index = 0;
         while index < COUNT {
@@ -66,7 +67,7 @@ const GROUP_ENTRY: Shape = {
         }
         shapes
     };
-    const KEYS: [Key; COUNT] = {
+    static KEYS: [Key; COUNT] = {
         let mut keys = [Key::new("", Shape::Any, ""); COUNT];
         let mut index = 0;
         while index < COUNT {

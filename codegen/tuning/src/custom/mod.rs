@@ -30,7 +30,7 @@ use crate::space::Choice;
 /// A description that a person wrote has only solution parameters besides its two sections.
 const BY_HAND: Shape = {
     const COUNT: usize = PARAMETERS.len();
-    const KEYS: [Key; COUNT] = keys(PARAMETERS);
+    static KEYS: [Key; COUNT] = keys(PARAMETERS);
     Shape::Record(&yaml::Record {
         what: "a kernel's description",
         keys: &KEYS,
@@ -103,7 +103,7 @@ impl Request<'_> {
         }
 
         let own_support = &description.support;
-        if own_support.node.get("KernArgsVersion").is_none() {
+        if own_support.node.get("KernArgsVersion").is_none_or(|version| version.is_null()) {
             let help = "add it; it says how the kernel takes its arguments";
             reading.reader.missing(
                 own_support.site.at(),
@@ -113,8 +113,10 @@ impl Request<'_> {
             );
         }
         let mut support = self.group.support.clone();
-        let given: Entries<Value> = reading.reader.part(own_support)?;
-        support.extend(given.0.into_iter().map(|(name, value)| (name.text, value)));
+        let given: Entries<Located<Value>> = reading.reader.part(own_support)?;
+        for (name, given) in given.0.into_iter().filter(|(_, given)| !given.site.is_empty) {
+            support.insert(name.text, given.value);
+        }
         let overrides = parameters(reading, &part)?;
         let mut kernel = self.kernel(&Choice::new(&overrides, *dialect));
         kernel.record.insert("InternalSupportParams".to_owned(), json!(support));
@@ -160,6 +162,15 @@ fn parameters(reading: &mut Reading<'_>, description: &Part) -> Option<Overrides
     let mut overrides = Overrides::new();
     for (name, value) in given.0 {
         let parameter = Parameter::named(&name)?;
+        if value.site.is_empty {
+            reading.report_key(
+                &BAD_VALUE,
+                &value.site,
+                "has no value",
+                "give it one, or remove it",
+            );
+            return None;
+        }
         overrides.push((parameter, forks::checked(reading, parameter, value)?));
     }
     Some(overrides)
@@ -228,7 +239,7 @@ custom.config:
         let message = read(&KERNEL.replace("B: false", "B: true")).unwrap_err();
         assert!(message.contains("TransposeB is false in the config and true in the kernel"));
         let message = read(&KERNEL.replace("KernArgsVersion", "UseSFC")).unwrap_err();
-        assert!(message.contains("k.hip:6") && message.contains("`KernArgsVersion` is missing"));
+        assert!(message.contains("k.hip:6") && message.contains("needs the key `KernArgsVersion`"));
     }
 
     proptest::proptest! {

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+/// How parents are chosen.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Selection {
@@ -16,6 +17,7 @@ pub enum Selection {
     RankedRoundRobin,
 }
 
+/// How two parents' genes are mixed.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Crossover {
@@ -29,6 +31,7 @@ pub enum Crossover {
     Tpx,
 }
 
+/// How a parent's mate is chosen.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Pairing {

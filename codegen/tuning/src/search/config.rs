@@ -39,6 +39,7 @@ pub struct SearchConfig {
     pub survival_name: Survival,
 }
 
+/// Who makes up the next generation.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Survival {

@@ -15,6 +15,7 @@ pub use self::choices::{Crossover, Pairing, Selection};
 use self::operators::weighted;
 use crate::space::Gene;
 
+/// A permutation that has been timed.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Trial {
     pub genome: Genome,
@@ -22,6 +23,7 @@ pub struct Trial {
     pub speeds: Vec<f64>,
 }
 
+/// All that a checkpoint keeps of a search.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct State {
     pub trials: Vec<Trial>,
@@ -31,6 +33,7 @@ pub struct State {
     pub history: Vec<[f64; 2]>,
 }
 
+/// A search in progress.
 pub struct Search<'a> {
     config: &'a SearchConfig,
     genes: Vec<Gene>,

@@ -13,6 +13,7 @@ const MAX_ENTRIES: u64 = 1024;
 const MAX_ID_BYTES: u64 = 1024;
 const DAMAGED: &str = "the offload bundle is truncated or damaged";
 
+/// Whether the bytes start with a bundle.
 pub fn starts(bytes: &[u8]) -> bool {
     bytes.starts_with(MAGIC) || bytes.starts_with(compressed::MAGIC)
 }
@@ -50,6 +51,7 @@ fn first(bytes: &[u8]) -> Result<(Vec<Content<'_>>, usize)> {
     Ok((table.devices.iter().map(slice).collect::<Result<_>>()?, table.end as usize))
 }
 
+/// A bundle's table of entries.
 pub struct Table {
     /// The AMDGPU entries, in the order of their bytes.
     pub devices: Vec<Range<u64>>,

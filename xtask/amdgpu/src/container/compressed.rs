@@ -17,6 +17,7 @@ const ALWAYS_ALLOWED_BYTES: u64 = 16 << 20;
 /// How a linker aligns the bundles of one section.
 const ALIGNMENT: usize = 4096;
 
+/// A compressed bundle that is yet to be unpacked.
 pub struct Bundle<'a> {
     is_zstd: bool,
     unpacked_bytes: u64,

@@ -8,6 +8,7 @@ use crate::image::Header;
 /// 64 bits, little-endian, for the HSA runtime.
 const IDENT: &[u8] = b"\x7fELF\x02\x01\x01\x40";
 
+/// Each code object that lies in some data.
 pub fn objects(data: &[u8]) -> impl Iterator<Item = &[u8]> {
     let mut free_from = 0;
     memchr::memmem::find_iter(data, IDENT).filter_map(move |start| {

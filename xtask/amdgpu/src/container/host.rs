@@ -37,6 +37,7 @@ pub(crate) fn elf(file: &[u8]) -> Result<Vec<Piece<'_>>> {
     Ok(found)
 }
 
+/// The pieces of device code in an archive's members.
 pub fn archive(file: &[u8]) -> Result<Vec<Piece<'_>>> {
     let damaged = "the archive is truncated or damaged";
     let mut found = Vec::new();

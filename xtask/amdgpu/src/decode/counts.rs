@@ -7,6 +7,7 @@ use serde::{Serialize, Serializer};
 use super::category::Category;
 use super::instruction::{Instruction, Kind};
 
+/// A count of instructions, in all and by category.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Counts {
     pub total: u32,

@@ -7,6 +7,7 @@ use super::category::Category;
 /// `s_nop 0`, `s_code_end` and zero, which fill the space between functions.
 pub(super) const FILLERS: [u32; 3] = [0xbf80_0000, 0xbf9f_0000, 0];
 
+/// One instruction's place, length and kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Instruction {
     /// In bytes from the start of the kernel.
@@ -15,6 +16,7 @@ pub struct Instruction {
     pub kind: Kind,
 }
 
+/// What an instruction does to the flow of control.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
     Plain(Category),

@@ -14,7 +14,7 @@ pub struct Cost {
 }
 
 impl Cost {
-    /// Of this run followed by `next`.
+    /// The verdicts of this run followed by `next`.
     pub fn then(self, next: Self) -> Self {
         Self {
             wall: self.wall + next.wall,

@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use crate::library::Solution;
 
+/// Something that runs kernels.
 pub trait Device {
     /// `copy` tells apart allocations that hold the same tensor.
     fn allocate(&self, bytes: usize, copy: usize) -> Result<Box<dyn Memory>>;
@@ -13,7 +14,7 @@ pub trait Device {
     /// Makes a solution's kernels the ones to launch, in place of the last one's.
     fn load(&mut self, solution: &Solution, module: &Path) -> Result<()>;
 
-    /// It may return before the kernel has run.
+    /// Starts a kernel, and may return before it has run.
     fn launch(&self, entry: &str, work_groups: u32, threads: u32, arguments: &[u8]) -> Result<()>;
 
     fn flush_instruction_cache(&self) -> Result<()>;
@@ -22,7 +23,7 @@ pub trait Device {
     fn time(&self, work: &mut dyn FnMut() -> Result<()>) -> Result<f64>;
 }
 
-/// It is freed when dropped.
+/// A buffer on a device, freed when dropped.
 pub trait Memory {
     fn address(&self) -> u64;
     fn write(&self, bytes: &[u8]) -> Result<()>;

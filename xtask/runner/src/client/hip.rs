@@ -135,6 +135,7 @@ impl Runtime {
     }
 }
 
+/// What the runtime says of a GPU.
 pub struct Identity {
     pub name: String,
     /// Such as `gfx942:sramecc+:xnack-`.
@@ -142,6 +143,7 @@ pub struct Identity {
     pub compute_units: u32,
 }
 
+/// A GPU as a device.
 pub struct Hip {
     pub identity: Identity,
     runtime: Rc<Runtime>,

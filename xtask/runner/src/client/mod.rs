@@ -70,6 +70,7 @@ impl Origin {
     }
 }
 
+/// The device that was chosen for a run.
 pub struct Client {
     pub origin: Origin,
     /// Such as `AMD Instinct MI300X, gfx942, 304 CUs`.

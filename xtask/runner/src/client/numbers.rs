@@ -31,6 +31,7 @@ fn power_of_two(exponent: i32) -> f64 {
     f64::from_bits(((exponent + 1023) as u64) << 52)
 }
 
+/// The value that some bits of a type stand for.
 pub fn decode(data_type: DataType, bits: u64) -> f64 {
     let Some(format) = narrow(data_type) else {
         return match data_type {
@@ -80,10 +81,12 @@ pub fn encode(data_type: DataType, value: f64) -> u64 {
     }
 }
 
+/// A value rounded to a type.
 pub fn round(data_type: DataType, value: f64) -> f64 {
     decode(data_type, encode(data_type, value))
 }
 
+/// The largest finite value of a type.
 pub fn largest(data_type: DataType) -> f64 {
     match (narrow(data_type), data_type) {
         (Some(format), _) => decode(data_type, format.largest),

@@ -15,6 +15,7 @@ use super::protocol::{Answer, MARK, Request};
 use super::results::Cell;
 use crate::attempt::Attempt;
 
+/// A running worker process.
 pub struct Worker {
     process: Child,
     answers: Receiver<Answer>,

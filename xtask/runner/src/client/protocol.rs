@@ -9,6 +9,7 @@ use super::results::Cell;
 /// Starts each line of an answer, which sets it apart from what a kernel or a runtime prints.
 pub const MARK: &str = "rocsmith-worker ";
 
+/// A solution for a worker to run.
 #[derive(Serialize, Deserialize)]
 pub struct Request {
     pub solution: usize,
@@ -16,6 +17,7 @@ pub struct Request {
     pub module: PathBuf,
 }
 
+/// A line of a worker's reply.
 #[derive(Serialize, Deserialize)]
 pub enum Answer {
     /// What is about to run, to name if the process then dies. It also shows that it is alive.

@@ -18,6 +18,7 @@ use crate::library::{Dropped, Resources};
 
 pub const FORMAT: u32 = 1;
 
+/// Every solution's result on every problem.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Results {
@@ -34,6 +35,7 @@ pub struct Results {
     pub rejected: BTreeMap<String, u64>,
 }
 
+/// One problem that the solutions are run on.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Row {
@@ -56,6 +58,7 @@ pub struct Variant {
     pub cache_flush: bool,
 }
 
+/// One solution's results.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Measured {
@@ -68,6 +71,7 @@ pub struct Measured {
     pub cells: Vec<Cell>,
 }
 
+/// One solution's result on one problem.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Cell {

@@ -1,5 +1,6 @@
 //! How often a kernel is run to be timed.
 
+/// The config's settings for timing.
 #[derive(Debug)]
 pub struct Timing {
     pub warmups: u32,

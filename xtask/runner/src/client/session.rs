@@ -24,6 +24,7 @@ use crate::key::Key as _;
 use crate::library::{Library, Solution};
 use crate::{disk, key};
 
+/// A parameter file with its library, ready to run.
 pub struct Session {
     file: PathBuf,
     pub parameters: Parameters,

@@ -14,6 +14,7 @@ pub(crate) const SYNTHETIC_GFLOPS: f64 = 1000.0;
 const WINNER_COLUMNS: [&str; 6] =
     ["TilesPerCu", "TotalGranularity", "WinnerGFlops", "WinnerTimeUS", "WinnerIdx", "WinnerName"];
 
+/// The text of the CSV.
 pub fn render(results: &Results, library: &Library, parameters: &Parameters) -> String {
     if results.client == Origin::Synthetic {
         return synthetic(results, library);

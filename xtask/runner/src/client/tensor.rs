@@ -9,6 +9,7 @@ use rocsmith_tuning::types::DataType;
 
 use super::numbers;
 
+/// What a tensor is to its GEMM.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Role {
     D,
@@ -158,7 +159,7 @@ pub struct Spec {
 }
 
 impl Spec {
-    /// It ends with its last element, so that a guard page can catch a read past that.
+    /// Its size, up to its last element, so that a guard page can catch a read past that.
     pub fn bytes(&self) -> usize {
         if self.rows == 0 || self.columns == 0 {
             return 0;
@@ -179,6 +180,7 @@ impl Spec {
     }
 }
 
+/// A tensor's bytes, and how they are laid out.
 #[derive(Clone)]
 pub struct Tensor {
     pub spec: Spec,

@@ -10,6 +10,7 @@ use super::device::Device;
 use super::schedule::Timing;
 use super::workload::Binding;
 
+/// How long one launch takes.
 pub struct Time {
     /// The mean over all timed launches.
     pub microseconds: f64,

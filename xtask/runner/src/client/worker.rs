@@ -40,6 +40,7 @@ struct Prepared {
     _scratch: Scratch,
 }
 
+/// Answers requests until its input ends.
 pub fn serve(session: &Session, origin: Origin) -> Result<()> {
     let on_gpu = origin == Origin::Hip;
     let device: Box<dyn Device> = if on_gpu {

@@ -13,6 +13,7 @@ const UNITS: [&str; 2] = ["GFlops", "GFlopsPerCU"];
 const LANDMARKS: [&str; 2] = ["SizeJ", "Size1"];
 const LEADING: [&str; 4] = ["ldd", "ldc", "lda", "ldb"];
 
+/// The speeds in a results CSV.
 #[derive(Debug, PartialEq)]
 pub struct Table {
     /// GFlops, or GFlopsPerCU.
@@ -23,6 +24,7 @@ pub struct Table {
     pub rows: Vec<Row>,
 }
 
+/// One problem's speeds.
 #[derive(Debug, PartialEq)]
 pub struct Row {
     /// From the first column, which a synthetic table fills with its target.

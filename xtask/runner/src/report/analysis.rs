@@ -14,6 +14,7 @@ use crate::data::{Data, Provenance};
 use crate::disk;
 use crate::library::Resources;
 
+/// The solutions and problems of one section of a report.
 pub struct Analysis {
     pub title: String,
     pub target: String,
@@ -28,6 +29,7 @@ pub struct Analysis {
     pub rejections: Vec<(&'static str, String, u64)>,
 }
 
+/// One problem, with its solutions ranked.
 pub struct Problem {
     pub extents: Vec<u32>,
     pub flops: f64,
@@ -103,7 +105,7 @@ impl Analysis {
         })
     }
 
-    /// Of Tensile's kernels, only the LDS is on record.
+    /// A solution's resources. Of Tensile's kernels, only the LDS is on record.
     pub fn resources(&self, solution: usize) -> Resources {
         let record = &self.solutions[solution];
         record.get(MARK).and_then(|it| Resources::deserialize(it).ok()).unwrap_or_else(|| {

@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use super::analysis::Problem;
 
-/// Of the plot within the image.
+/// The edges of the plot within the image.
 const LEFT: f64 = 70.0;
 const RIGHT: f64 = 740.0;
 const TOP: f64 = 15.0;
 const BOTTOM: f64 = 255.0;
 
+/// The points and ticks of a chart.
 pub struct Chart {
     pub points: Vec<Point>,
     /// A position and a label.

@@ -1,4 +1,4 @@
-//! A analysis as the rows of the page's tables.
+//! An analysis as the rows of the page's tables.
 
 use rocsmith_base::text::counted;
 use rocsmith_tuning::parameters::Parameter;
@@ -14,6 +14,7 @@ const ROWS: usize = 2000;
 const DERIVED: [&str; 4] = ["MacroTile0", "MacroTile1", "MIWaveTile", "MIWaveGroup"];
 const UNKNOWN: &str = "–";
 
+/// One section of the page.
 pub struct Section {
     pub title: String,
     pub summary: String,
@@ -29,6 +30,7 @@ pub struct Section {
     pub rejections: Vec<(&'static str, String, u64)>,
 }
 
+/// A row of the table of winners.
 pub struct Winner {
     pub size: String,
     pub remark: String,
@@ -39,6 +41,7 @@ pub struct Winner {
     pub lead: String,
 }
 
+/// How one parameter's values compare.
 pub struct Effect {
     pub parameter: String,
     pub levels: Vec<Level>,
@@ -46,14 +49,16 @@ pub struct Effect {
     reach: f64,
 }
 
+/// One value of a parameter.
 pub struct Level {
     pub value: String,
     pub solutions: usize,
     pub wins: usize,
-    /// Of the best speed, or without losers, of the wins.
+    /// A share of the best speed or, without losers, of the wins.
     pub percent: f64,
 }
 
+/// A row of the table of solutions.
 pub struct Solution {
     pub index: usize,
     pub label: String,

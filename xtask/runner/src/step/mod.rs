@@ -30,6 +30,7 @@ use crate::{disk, search};
 /// PrintSolutionRejectionReason prints the rejections among this many permutations.
 const REJECTIONS_SHOWN: u128 = 10_000;
 
+/// The benchmark step of one group.
 pub struct Step<'a> {
     pub run: &'a Run,
     pub group: &'a Group,

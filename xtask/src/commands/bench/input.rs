@@ -56,9 +56,7 @@ impl InputArgs {
             solution_pool: self.solution_pool.as_deref(),
             custom_kernels: self.custom_kernels.as_deref(),
         };
-        let input = Input::load(&request)?;
-        output::diagnostics(&input.warnings);
-        Ok(input)
+        Input::load(&request, |warnings| output::diagnostics(warnings))
     }
 }
 

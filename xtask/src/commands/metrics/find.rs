@@ -6,6 +6,7 @@ use std::process::ExitCode;
 use anyhow::{Result, bail};
 use rocsmith_base::suggest::nearest;
 use rocsmith_base::text::listed;
+use rocsmith_metrics::Metrics;
 use rocsmith_metrics::formula::{Expr, Kind};
 use rocsmith_metrics::model::{Arch, Architecture, MetricId, Row};
 use serde::Serialize;
@@ -80,46 +81,9 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
         counters.iter().find(|name| name.contains('_') && name.eq_ignore_ascii_case(query))
     });
     let answer = match as_counter.filter(|_| args.metric.is_none()) {
-        Some(&name) => {
-            let catalogue = metrics.catalogue.as_ref();
-            let has = |arch: &&Arch| {
-                catalogue.is_some_and(|all| all.chips_with(name).any(|chip| arch.serves(chip)))
-            };
-            let architectures = catalogue.map(|_| {
-                chosen.iter().map(|architecture| &architecture.name).filter(has).collect()
-            });
-            let counter = Counter {
-                name,
-                description: catalogue.and_then(|all| all.description(name)),
-                architectures,
-            };
-            Answer {
-                counter: Some(counter),
-                metrics: hits(&chosen, |row| row.counters().contains(&name)),
-            }
-        }
-        None => {
-            let uses = |formula: &Expr| {
-                formula.any(&|node| {
-                    matches!(node.kind, Kind::Variable(_)) && node.to_string() == query
-                })
-            };
-            let is_exact = |row: Row| {
-                row.metric.name.eq_ignore_ascii_case(query)
-                    || row.metric.id.is_in(query)
-                    || row.formulas().any(|(.., formula)| uses(formula))
-            };
-            let (has_exact, part) = (rows().any(is_exact), query.to_lowercase());
-            let is_hit = |row: Row| {
-                args.counter.is_none()
-                    && if has_exact {
-                        is_exact(row)
-                    } else {
-                        row.metric.name.to_lowercase().contains(&part)
-                    }
-            };
-            Answer { counter: None, metrics: hits(&chosen, is_hit) }
-        }
+        Some(&name) => by_counter(&metrics, &chosen, name),
+        None if args.counter.is_some() => Answer { counter: None, metrics: Vec::new() },
+        None => by_metric(&chosen, query),
     };
     if answer.counter.is_none() && answer.metrics.is_empty() {
         let near =
@@ -135,6 +99,36 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
         output::print(human(&answer).trim_end())
     }?;
     Ok(ExitCode::SUCCESS)
+}
+
+/// A counter, and the metrics that read it.
+fn by_counter<'a>(metrics: &'a Metrics, chosen: &[&'a Architecture], name: &'a str) -> Answer<'a> {
+    let catalogue = metrics.catalogue.as_ref();
+    let architectures = catalogue.map(|catalogue| {
+        let has_it = |arch: &&Arch| catalogue.chips_with(name).any(|chip| arch.serves(chip));
+        chosen.iter().map(|architecture| &architecture.name).filter(has_it).collect()
+    });
+    let description = catalogue.and_then(|catalogue| catalogue.description(name));
+    Answer {
+        counter: Some(Counter { name, description, architectures }),
+        metrics: hits(chosen, |row| row.counters().contains(&name)),
+    }
+}
+
+/// The metrics that have this name, id or variable or, if none has, this text in their name.
+fn by_metric<'a>(chosen: &[&'a Architecture], query: &str) -> Answer<'a> {
+    let is_the_variable =
+        |node: &Expr| matches!(node.kind, Kind::Variable(_)) && node.to_string() == query;
+    let mut metrics = hits(chosen, |row| {
+        row.metric.name.eq_ignore_ascii_case(query)
+            || row.metric.id.is_in(query)
+            || row.formulas().any(|(.., formula)| formula.any(&is_the_variable))
+    });
+    if metrics.is_empty() {
+        let part = query.to_lowercase();
+        metrics = hits(chosen, |row| row.metric.name.to_lowercase().contains(&part));
+    }
+    Answer { counter: None, metrics }
 }
 
 fn hits<'a>(architectures: &[&'a Architecture], is_hit: impl Fn(Row) -> bool) -> Vec<Hit<'a>> {
@@ -181,10 +175,13 @@ fn human(answer: &Answer) -> String {
         Some(none) if none.is_empty() => "It exists on none of these architectures.".to_owned(),
         Some(archs) => format!("It exists on {}.", listed(archs)),
     };
-    let rows = answer
-        .metrics
-        .iter()
-        .map(|hit| vec![hit.id.to_string(), hit.name.to_owned(), listed(&hit.architectures)]);
+    let rows = answer.metrics.iter().map(|hit| {
+        vec![
+            hit.id.to_string(),
+            rocsmith_base::text::one_line(hit.name),
+            listed(&hit.architectures),
+        ]
+    });
     let users = if answer.metrics.is_empty() {
         "No metric uses it.".to_owned()
     } else {

@@ -8,6 +8,7 @@ use crate::suggest::{did_you_mean, nearest};
 use crate::yaml::node::{Entry, Node};
 use crate::yaml::path::KeyPath;
 
+/// Walks a tree beside its shape, and reports each difference.
 pub struct Checker<'a> {
     pub source: &'a Source,
     pub conventions: &'a Conventions,
@@ -57,6 +58,7 @@ impl Checker<'_> {
                     let finding = self.finding(rule, &entry.key, &below, message);
                     self.found.push(finding.with_help(doc.trim()));
                 }
+                (Some(key), _) if self.lacks(node, key) => {}
                 (Some(key), _) => self.value(&entry.value, key, &below),
                 (None, Others::Each(shape)) if !entry.value.is_null() => {
                     self.check(&entry.value, *shape, &below)
@@ -67,12 +69,23 @@ impl Checker<'_> {
                 }
             }
         }
-        for key in record.keys.iter().filter(|key| key.is_required && node.get(key.name).is_none())
-        {
+        for key in record.keys {
+            if !self.lacks(node, key) {
+                continue;
+            }
             let message = format!("{} needs the key `{}`", record.what, key.name);
             let finding = self.finding(self.conventions.missing_key, node, path, message);
             self.found.push(finding.with_help(format!("add `{}`. {}", key.name, key.doc.trim())));
         }
+    }
+
+    /// Whether a mapping lacks a key that it needs.
+    fn lacks(&self, node: &Node, key: &Key) -> bool {
+        let conventions = self.conventions;
+        let is_missing = |value: &Node| {
+            conventions.null_is_missing && value.is_null() && !key.shape.admits(value, conventions)
+        };
+        key.is_required && node.get(key.name).is_none_or(is_missing)
     }
 
     fn value(&mut self, node: &Node, key: &Key, path: &KeyPath<'_>) {

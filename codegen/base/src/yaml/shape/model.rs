@@ -95,6 +95,8 @@ pub struct Conventions {
     pub is_loose: bool,
     /// An empty string stands for an absent key, as null always does.
     pub empty_is_absent: bool,
+    /// A required key with no value is missing, and not of the wrong type.
+    pub null_is_missing: bool,
     pub max_items: usize,
 }
 
@@ -105,8 +107,13 @@ impl Conventions {
         unknown_key: &UNKNOWN_KEY,
         is_loose: false,
         empty_is_absent: false,
+        null_is_missing: false,
         max_items: usize::MAX,
     };
+
+    /// For the files whose every mistake has one rule code.
+    pub const ONE_RULE: Self =
+        Self { missing_key: &WRONG_TYPE, unknown_key: &WRONG_TYPE, ..Self::PLAIN };
 
     pub(crate) fn is_absent(&self, node: &Node) -> bool {
         node.is_null() || self.empty_is_absent && node.text() == Some("")

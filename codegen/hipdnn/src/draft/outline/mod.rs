@@ -9,6 +9,7 @@ use rocsmith_base::text::listed;
 
 use crate::names::{SDK, snake};
 
+/// The parts of a schema that is yet to be written.
 #[derive(Default, Template)]
 #[template(path = "hipdnn/schema.fbs", escape = "none")]
 pub struct Outline {

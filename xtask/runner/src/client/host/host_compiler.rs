@@ -48,6 +48,7 @@ struct Builtin {
     sum_bytes: u32,
 }
 
+/// Compiles kernels to libraries that the host can load.
 pub struct HostCompiler<'a> {
     compiler: &'a Compiler,
     shim: String,

@@ -23,6 +23,7 @@ const GUARD: usize = 1 << 24;
 
 type Launcher = unsafe extern "C" fn(*const c_void, *const u64, u32, u32, u32) -> *const c_char;
 
+/// The CPU as a device.
 #[derive(Default)]
 pub struct Host {
     module: Option<Library>,

@@ -60,6 +60,7 @@ pub struct Paths {
     pub progress: PathBuf,
 }
 
+/// What a parameter file asks of the client.
 pub struct Parameters {
     pub paths: Paths,
     pub device: u32,
@@ -83,6 +84,7 @@ pub struct Trial {
     pub timing: Timing,
 }
 
+/// How the tensors are filled.
 #[derive(Clone, Debug)]
 pub struct Data {
     pub inits: Vec<(Role, Init)>,

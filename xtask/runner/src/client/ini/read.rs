@@ -23,6 +23,7 @@ use super::{
 use crate::client::schedule::Timing;
 use crate::client::tensor::{Init, Role};
 
+/// The lines of a parameter file.
 pub struct Ini<'a> {
     source: &'a Source,
     lines: Vec<Line<'a>>,

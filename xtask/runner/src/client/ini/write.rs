@@ -29,6 +29,7 @@ const COPIED: &[(&str, &str)] = &[
     ("rotating-buffer-size", "RotatingBufferSize"),
 ];
 
+/// The text of a parameter file.
 pub fn render(
     library: &Library,
     sizes: &[Size],
