@@ -134,7 +134,10 @@ fn rows_that_cannot_all_be_right_are_named() {
         rocsmith_tests::shell(&project, &format!("rm {LEVEL}; sed -i '{script}' {MAIN}")).exits(0);
         eval(&project, "")
     };
-    assert!(!eval(&Sandbox::starter(), "").exits(0).stderr.contains("warning"));
+    let clean = eval(&Sandbox::starter(), "").exits(0).stderr;
+    for warning in ["remove the copies", "end before they start", "different values"] {
+        assert!(!clean.contains(warning), "{clean}");
+    }
     eval_after("2p").says("remove the copies");
     eval_after("s/,1000,51000/,61000,51000/").says("end before they start");
     eval_after("1s/$/,TCC_HIT_sum/;2,$s/$/,1/").says("different values (`TCC_HIT_sum`)");

@@ -176,11 +176,7 @@ fn human(answer: &Answer) -> String {
         Some(archs) => format!("It exists on {}.", listed(archs)),
     };
     let rows = answer.metrics.iter().map(|hit| {
-        vec![
-            hit.id.to_string(),
-            rocsmith_base::text::one_line(hit.name),
-            listed(&hit.architectures),
-        ]
+        vec![hit.id.to_string(), hit.name.replace('\n', "\\u000a"), listed(&hit.architectures)]
     });
     let users = if answer.metrics.is_empty() {
         "No metric uses it.".to_owned()
