@@ -135,9 +135,10 @@ fn rows_that_cannot_all_be_right_are_named() {
         eval(&project, "")
     };
     let clean = eval(&Sandbox::starter(), "").exits(0).stderr;
-    for warning in ["remove the copies", "end before they start", "different values"] {
-        assert!(!clean.contains(warning), "{clean}");
-    }
+    assert_eq!(
+        clean,
+        "warning: some cells are blank because the workload lacks SQ_INSTS_VALU_MFMA_MOPS_F8\n"
+    );
     eval_after("2p").says("remove the copies");
     eval_after("s/,1000,51000/,61000,51000/").says("end before they start");
     eval_after("1s/$/,TCC_HIT_sum/;2,$s/$/,1/").says("different values (`TCC_HIT_sum`)");
