@@ -21,8 +21,8 @@ pub fn rust_module(schemas: &Schemas, scratch: &Path) -> Result<TokenStream, Dia
     let mut namespaces = BTreeMap::<&str, String>::new();
     for definition in schemas.definitions() {
         let text = namespaces.entry(&definition.namespace).or_default();
-        for it in simplified(schemas, definition).iter() {
-            text.push_str(&it.to_string());
+        for part in simplified(schemas, definition) {
+            text.push_str(&part.to_string());
         }
     }
     let name = |index: usize| format!("namespace{index}.fbs");
@@ -62,7 +62,7 @@ fn simplified(schemas: &Schemas, original: &Definition) -> Vec<Definition> {
     let flatten = |doc: &mut String| *doc = doc.replace('\n', " ").replace("```", "");
     flatten(&mut definition.doc);
     definition.attributes.0.retain(|(name, _)| KNOWN_TO_PLANUS.contains(&&**name));
-    for member in definition.members.iter_mut() {
+    for member in &mut definition.members {
         flatten(&mut member.doc);
     }
     for field in &mut definition.fields {

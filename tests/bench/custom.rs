@@ -59,8 +59,8 @@ fn the_wildcard_runs_those_that_fit_and_never_launches_a_foreign_one() {
     assert!(support["UseSFC"] == true && support["KernArgsVersion"] == 0);
 
     // The host does not replace a GPU's results.
-    for it in files(&folder, "out", ".csv").iter() {
-        std::fs::remove_file(it).unwrap();
+    for results in files(&folder, "out", ".csv") {
+        std::fs::remove_file(results).unwrap();
     }
     run(&folder, "--custom-kernels mine --use-cache").exits(0).says("assembly runs only on a GPU");
     assert_eq!(verdicts(), ["assembled NOT_RUN", "foreign NOT_RUN", "plain PASSED"]);

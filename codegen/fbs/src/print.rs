@@ -8,10 +8,10 @@ use crate::model::{Attributes, Definition, File, Kind};
 
 impl Display for File {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        for path in self.includes.iter() {
+        for path in &self.includes {
             writeln!(f, "include \"{path}\";")?;
         }
-        for name in self.attributes.iter() {
+        for name in &self.attributes {
             writeln!(f, "attribute \"{name}\";")?;
         }
         let mut namespace = "";
@@ -22,7 +22,10 @@ impl Display for File {
             }
             write!(f, "\n{definition}")?;
         }
-        self.root.iter().try_for_each(|(root, _)| writeln!(f, "\nroot_type {root};"))
+        if let Some((root, _)) = &self.root {
+            writeln!(f, "\nroot_type {root};")?;
+        }
+        Ok(())
     }
 }
 
@@ -39,7 +42,7 @@ impl Display for Definition {
         for field in &self.fields {
             doc(f, "    ", &field.doc)?;
             write!(f, "    {}: {}", field.name, field.type_text())?;
-            for value in field.default.iter() {
+            if let Some(value) = &field.default {
                 write!(f, " = {value}")?;
             }
             writeln!(f, "{};", field.attributes)?;
@@ -47,7 +50,7 @@ impl Display for Definition {
         for (member, position) in self.members.iter().zip(1..) {
             doc(f, "    ", &member.doc)?;
             write!(f, "    {}", member.name)?;
-            for target in member.target.iter() {
+            if let Some(target) = &member.target {
                 write!(f, ": {target}")?;
             }
             if self.kind != Kind::Union || member.value != position {

@@ -97,8 +97,8 @@ fn blocks(body: &Body, instructions: &[Instruction]) -> Vec<Block> {
 fn natural_loops(blocks: &[Block]) -> BTreeMap<usize, BTreeSet<usize>> {
     let node = |id: usize| NodeIndex::new(id);
     let mut graph = DiGraph::<(), ()>::new();
-    for _ in blocks.iter() {
-        _ = graph.add_node(());
+    for _ in blocks {
+        graph.add_node(());
     }
 
     // Code that the entry does not lead to, such as a long jump's target, is entered at its top.

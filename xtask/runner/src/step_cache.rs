@@ -67,11 +67,11 @@ impl StepCache {
             "its library has other kernels"
         );
         for artifact in library.code_objects() {
-            artifact.read(home).map(drop)?;
+            artifact.read(home)?;
         }
         let sources = library.solutions.iter().filter_map(|solution| solution.source.as_ref());
         for file in sources {
-            disk::read(&home.join(file)).map(drop)?;
+            disk::read(&home.join(file))?;
         }
         Ok((source, library))
     }

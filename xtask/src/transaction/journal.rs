@@ -57,7 +57,7 @@ pub struct Versions {
 impl Versions {
     pub fn of(target: PathBuf) -> Self {
         let name = target.file_name().unwrap_or_default().display();
-        let staged = target.with_file_name(format!(".{name}.rocsmith-new"));
+        let staged = atomic::staged_path(&target);
         let saved = target.with_file_name(format!(".{name}.rocsmith-old"));
         Self { target, staged, saved }
     }

@@ -14,6 +14,11 @@ use tempfile::TempPath;
 const MAX_LINKS: usize = 40;
 const ROOT: u32 = 0;
 
+/// The hidden neighbour that holds the next version of `file`.
+pub fn staged_path(file: &Path) -> PathBuf {
+    file.with_file_name(format!(".{}.rocsmith-new", file.file_name().unwrap_or_default().display()))
+}
+
 /// New content in a hidden file, which is removed unless it is put in place.
 pub struct Staged(TempPath);
 
@@ -34,8 +39,7 @@ impl Staged {
         model: Option<&Metadata>,
     ) -> io::Result<Self> {
         create_folders(folder_of(file))?;
-        let name = format!(".{}.rocsmith-new", file.file_name().unwrap_or_default().display());
-        let path = file.with_file_name(name);
+        let path = staged_path(file);
         let _ = fs::remove_file(&path);
         create(&path, content, model)?;
         Ok(Self(TempPath::try_from_path(path)?))

@@ -42,10 +42,16 @@ impl<'a> Sheet<'a> {
             |message, cure| Fault { message, cure, offset: 0, place: path.display().to_string() };
         let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(bytes);
         let mut text = BufReader::with_capacity(1 << 16, text);
+        let mut next_line = || {
+            read_line(&mut text)
+                .map_err(|error| in_file(format!("cannot read it: {error}"), RESTORE))
+        };
+        let separator_of = |line: &[u8]| {
+            SEPARATORS.into_iter().find(|&separator| is_header(line, separator, landmarks))
+        };
         let (mut row, mut skipped) = (0, 0);
         let (mut line, mut separator) = loop {
-            let line = read_line(&mut text)
-                .map_err(|error| in_file(format!("cannot read it: {error}"), RESTORE))?;
+            let line = next_line()?;
             if line.is_empty() && skipped == 0 {
                 return Err(in_file("the file is empty".to_owned(), RESTORE));
             }
@@ -57,20 +63,19 @@ impl<'a> Sheet<'a> {
                     "restore the header, and save the file as CSV in UTF-8",
                 ));
             }
-            match SEPARATORS.into_iter().find(|&it| is_header(&line, it, landmarks)) {
+            match separator_of(&line) {
                 Some(separator) => break (line, separator),
                 None => (row, skipped) = (row + 1, skipped + line.len()),
             }
         };
         // A title may name a column too, but the header below it names more.
-        let mut next = read_line(&mut text)
-            .map_err(|error| in_file(format!("cannot read it: {error}"), RESTORE))?;
+        let mut next = next_line()?;
         let cells = |line: &[u8], separator| {
             line.split(|&byte| byte == separator)
                 .filter(|cell| !cell.trim_ascii().is_empty())
                 .count()
         };
-        if let Some(own) = SEPARATORS.into_iter().find(|&own| is_header(&next, own, landmarks))
+        if let Some(own) = separator_of(&next)
             && cells(&next, own) > cells(&line, separator)
         {
             (row, skipped) = (row + 1, skipped + line.len());

@@ -37,8 +37,8 @@ fn sort_includes(lines: &mut [String]) {
     let is_include = |line: &String| line.starts_with("#include ");
     let Some(first) = lines.iter().position(is_include) else { return };
     let start = first + usize::from(lines[first].ends_with('"'));
-    for item in lines[start..].chunk_by_mut(|a, b| is_include(a) && is_include(b)) {
-        <[_]>::sort(item);
+    for run in lines[start..].chunk_by_mut(|a, b| is_include(a) && is_include(b)) {
+        run.sort();
     }
 }
 

@@ -54,7 +54,7 @@ impl Parser<'_> {
         let Some(operators) = LEVELS.get(level) else { return self.unary() };
         let (first, mut left) = (self.cursor.position(), self.binary(level + 1)?);
         while let Some(operator) =
-            operators.iter().find(|operator| self.cursor.eat(&operator.to_string()))
+            operators.iter().find(|operator| self.cursor.eat(operator.word()))
         {
             let sides = Box::new([left, self.binary(level + 1)?]);
             left = self.since(first, Kind::Binary(*operator, sides));
@@ -66,7 +66,7 @@ impl Parser<'_> {
         let first = self.cursor.position();
         if let Some(operator) = [Operator::Not, Operator::Minus]
             .into_iter()
-            .find(|operator| self.cursor.eat(&operator.to_string()))
+            .find(|operator| self.cursor.eat(operator.word()))
         {
             let operand = Box::new(self.nested(Self::unary)?);
             return Ok(self.since(first, Kind::Unary(operator, operand)));

@@ -205,8 +205,8 @@ impl<'a> Step<'a> {
         let source = folder.join("source");
         if config.globals.generate_sources_and_exit {
             let home = source.join("library").join(self.generator.processor.name);
-            for it in candidates.iter() {
-                it.write_source(&self.generator, &home).map(drop)?;
+            for candidate in &candidates {
+                candidate.write_source(&self.generator, &home)?;
             }
             log::info!("{}: the sources are in {}", self.name, home.display());
             summary.solutions = candidates.len();

@@ -204,7 +204,7 @@ impl GroupPlan {
         if !self.no_effect.is_empty() {
             line(format_args!("no effect: {}", listed(&self.no_effect)));
         }
-        for note in self.notes.iter() {
+        for note in &self.notes {
             line(format_args!("note: {note}"));
         }
         if let Some(explained) = &self.explained {
@@ -214,7 +214,7 @@ impl GroupPlan {
             line(format_args!(
                 "    tile {m}x{n}, wave tile {wave_tile:?}, waves {waves:?}, work-group {work_group:?} of {threads} threads"
             ));
-            for name in explained.name.iter() {
+            if let Some(name) = &explained.name {
                 line(format_args!("    {name}"));
             }
             for (name, value) in explained.resolved.iter().flatten() {

@@ -46,8 +46,8 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
                 .as_ref()
                 .is_none_or(|wanted| is_named(wanted, &kernel.name, &kernel.demangled_name))
         });
-        for item in object.warning.iter() {
-            output::warning(item);
+        if let Some(warning) = &object.warning {
+            output::warning(warning);
         }
         Ok(object)
     };

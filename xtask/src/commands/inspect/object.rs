@@ -81,8 +81,8 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     objects.retain(|object| !is_filtered || !object.kernels.is_empty());
     let warnings: std::collections::BTreeSet<_> =
         objects.iter().filter_map(|object| object.warning.as_ref()).collect();
-    for item in warnings {
-        output::warning(item);
+    for warning in warnings {
+        output::warning(warning);
     }
     match format {
         Format::Json => output::json(&Report {

@@ -60,8 +60,8 @@ impl OneKernel {
 
 /// Prints each failure, and gives the exit status for them.
 pub(super) fn conclude(failures: &[anyhow::Error]) -> ExitCode {
-    for item in failures.iter() {
-        output::error(item);
+    for failure in failures {
+        output::error(failure);
     }
     output::exit_code(failures.is_empty())
 }

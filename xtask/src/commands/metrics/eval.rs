@@ -93,7 +93,6 @@ type Evaluated<'a> = (Row<'a>, Line<'a>);
 pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     let format = context.format(&[Format::Csv])?;
     let (project, _lock) = context.read_project()?;
-    // Never freed: the process ends with this command, and freeing would take a fifth of its time.
     let metrics = project.metrics()?;
     let mut workload = Workload::open(&args.workload)?;
     let recorded = workload.arch().map(str::to_owned);

@@ -100,8 +100,8 @@ impl Checker<'_> {
         let name = entry.name();
         let live = record.keys.iter().filter(|key| !matches!(key.shape, Shape::Removed(_)));
         let known = live.map(|key| key.name);
-        let is_near_miss = nearest(name, known.clone()).is_some();
-        if path.is_root() && entry.value.holds_only_anchors() && !is_near_miss {
+        let is_anchor_store = path.is_root() && entry.value.holds_only_anchors();
+        if is_anchor_store && nearest(name, known.clone()).is_none() {
             return;
         }
         let message = format!("unknown key `{name}` in {}", record.what);

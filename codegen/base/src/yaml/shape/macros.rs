@@ -67,11 +67,16 @@ macro_rules! words {
             $($(#[$variant_attribute])* #[serde(rename = $word $(, alias = $alias)*)] $variant,)+
         }
 
-        #[allow(dead_code, reason = "few enums need both")]
+        #[allow(dead_code, reason = "few enums need all of these")]
         impl $name {
             /// The usual spelling of each value.
             pub const WORDS: &[&str] = &[$($word),+];
             pub const SHAPE: $crate::yaml::Shape = $crate::yaml::Shape::Word(&[$($word $(, $alias)*),+]);
+
+            /// The usual spelling.
+            pub const fn word(self) -> &'static str {
+                Self::WORDS[self as usize]
+            }
         }
 
         impl ::std::str::FromStr for $name {
@@ -88,7 +93,7 @@ macro_rules! words {
 
         impl ::std::fmt::Display for $name {
             fn fmt(&self, f: &mut ::std::fmt::Formatter<'_>) -> ::std::fmt::Result {
-                f.write_str(Self::WORDS[*self as usize])
+                f.write_str(self.word())
             }
         }
     )+};

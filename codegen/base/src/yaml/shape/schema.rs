@@ -95,7 +95,7 @@ fn key_schema(key: &Key, conventions: &Conventions) -> Value {
         schema = or_absent(schema, conventions);
     }
     let default = match key.default {
-        "null" | "{}" => String::new(),
+        "null" => String::new(),
         default => format!(" The default is {default}."),
     };
     schema["description"] = format!("{}{default}", key.doc.trim()).into();

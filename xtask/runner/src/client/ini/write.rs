@@ -44,24 +44,24 @@ pub fn render(
         file += &format!("{key}={quote}{value}{quote}\n");
     };
     put("library-file", &paths.library.display());
-    for it in library.code_objects() {
-        put("code-object", &paths.library.with_file_name(&it.file).display());
+    for object in library.code_objects() {
+        put("code-object", &paths.library.with_file_name(&object.file).display());
     }
     put("results-file", &paths.results.display());
     for (key, value) in problem_lines(problem).iter() {
         put(key, &text(value));
     }
-    for it in variants.bias_types.iter() {
-        put("bias-type-args", &it.name());
+    for ty in &variants.bias_types {
+        put("bias-type-args", &ty.name());
     }
-    for it in variants.factor_dims.iter() {
-        put("factor-dim-args", it);
+    for dimension in &variants.factor_dims {
+        put("factor-dim-args", dimension);
     }
-    for it in variants.gate_types.iter() {
-        put("gate-type-args", &it.name());
+    for ty in &variants.gate_types {
+        put("gate-type-args", &ty.name());
     }
-    for &it in variants.cache_flushes.iter() {
-        put("icache-flush-args", &text(&it.into()));
+    for &flushes in &variants.cache_flushes {
+        put("icache-flush-args", &text(&flushes.into()));
     }
     for size in sizes {
         put("problem-size", &listed(size.extents(problem)).replace(' ', ""));
@@ -73,8 +73,8 @@ pub fn render(
             put(STRIDE_KEYS[matrix], &strides);
         }
     }
-    for it in variants.activations.iter() {
-        put("activation-enum-args", it);
+    for activation in &variants.activations {
+        put("activation-enum-args", activation);
     }
     let arguments = global("DataInitValueActivationArgs").as_array().into_iter().flatten();
     put("activation-additional-args", &listed(arguments).replace(' ', ""));
@@ -90,7 +90,7 @@ pub fn render(
     for (key, name) in COPIED.iter().chain(RECORDED) {
         put(key, &text(global(name)));
     }
-    for path in paths.results_copy.iter() {
+    if let Some(path) = &paths.results_copy {
         put("results-copy", &path.display());
     }
     put("kernel-cache", &paths.kernel_cache.display());
