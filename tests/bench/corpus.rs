@@ -216,4 +216,6 @@ fn the_schema_takes_every_config_and_refuses_a_wrong_one() {
     validate(folders.iter().flat_map(|it| files(&folder, it.to_str().unwrap(), ".yaml")).collect())
         .exits(0);
     validate(vec![folder.path("c.yaml")]).exits(1).says("5000");
+    folder.write("lone.yaml", "GlobalParameters: {}\nBenchmarkProblems: [[{DataType: S}]]\n");
+    validate(vec![folder.path("lone.yaml")]).exits(1).says("minItems");
 }

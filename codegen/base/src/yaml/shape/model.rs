@@ -25,7 +25,7 @@ pub enum Shape {
     List(&'static Shape),
     /// A list that is one value, and its allowed lengths. With none given, any is allowed.
     Array(&'static Shape, &'static [usize]),
-    /// A list whose first item has one shape, and the rest another.
+    /// A list whose first item has one shape, and the one or more after it another.
     Headed(&'static Shape, &'static Shape),
     /// A mapping from names of the user's choosing.
     Named(&'static Shape),

@@ -55,7 +55,7 @@ fn schema(shape: Shape, conventions: &Conventions) -> Value {
             json!({ "type": "array", "items": of(item), "anyOf": lengths.iter().map(exactly).collect::<Value>() })
         }
         Shape::Headed(head, rest) => {
-            json!({ "type": "array", "items": [of(head)], "additionalItems": of(rest) })
+            json!({ "type": "array", "minItems": 2, "items": [of(head)], "additionalItems": of(rest) })
         }
         Shape::Named(value) => {
             json!({ "type": ["object", "null"], "additionalProperties": of(value) })
