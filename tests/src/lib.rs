@@ -51,6 +51,12 @@ pub fn hipblaslt() -> PathBuf {
     folder.expect("declare `needs hipBLASLt`, and set ROCSMITH_HIPBLASLT").into()
 }
 
+/// A real tensilelite folder.
+pub fn tensile() -> PathBuf {
+    let folder = std::env::var_os("ROCSMITH_TENSILE");
+    folder.expect("declare `needs TensileLite`, and set ROCSMITH_TENSILE").into()
+}
+
 /// A finished process.
 #[derive(Debug)]
 pub struct Run {

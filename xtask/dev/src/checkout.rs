@@ -7,6 +7,9 @@ use anyhow::{Context as _, Result, ensure};
 /// The variable that names the corpus.
 pub const CORPUS: &str = "ROCSMITH_CORPUS";
 
+/// The variable that names a tensilelite folder.
+pub const TENSILE: &str = "ROCSMITH_TENSILE";
+
 /// The rocsmith workspace around the current folder.
 pub fn checkout() -> Result<cargo_metadata::Metadata> {
     let metadata = cargo_metadata::MetadataCommand::new().no_deps().exec().ok();
@@ -19,10 +22,19 @@ pub fn checkout() -> Result<cargo_metadata::Metadata> {
 
 /// The folder of upstream's real files that `ROCSMITH_CORPUS` names.
 pub fn corpus() -> Result<Option<PathBuf>> {
-    let Some(path) = std::env::var_os(CORPUS).filter(|path| !path.is_empty()) else {
+    folder_in(CORPUS)
+}
+
+/// The tensilelite folder that `ROCSMITH_TENSILE` names.
+pub fn tensile() -> Result<Option<PathBuf>> {
+    folder_in(TENSILE)
+}
+
+fn folder_in(variable: &str) -> Result<Option<PathBuf>> {
+    let Some(path) = std::env::var_os(variable).filter(|path| !path.is_empty()) else {
         return Ok(None);
     };
     let path = std::path::absolute(path)?;
-    ensure!(path.is_dir(), "ROCSMITH_CORPUS names {}, which is not a folder", path.display());
+    ensure!(path.is_dir(), "{variable} names {}, which is not a folder", path.display());
     Ok(Some(path))
 }

@@ -13,7 +13,7 @@ use xshell::{Shell, cmd};
 
 use self::needs::Need;
 use self::suite::Conditions;
-use crate::checkout::{CORPUS, checkout, corpus};
+use crate::checkout::{CORPUS, TENSILE, checkout, corpus, tensile};
 use crate::hipblaslt;
 
 /// Run all of rocsmith's tests (in its checkout only)
@@ -32,7 +32,7 @@ pub struct Args {
 
 /// Runs the tests that can run here, and tells whether they all pass.
 pub fn run(args: &Args) -> Result<bool> {
-    let (checkout, corpus) = (checkout()?, corpus()?);
+    let (checkout, corpus, tensile) = (checkout()?, corpus()?, tensile()?);
     let mut missing = missing_programs();
     if args.install && !missing.is_empty() {
         install(&Shell::new()?, &packages_for(missing.into_iter()))?;
@@ -49,6 +49,7 @@ pub fn run(args: &Args) -> Result<bool> {
     let conditions = Conditions {
         corpus: corpus.as_deref(),
         hipblaslt: hipblaslt.as_deref(),
+        tensile: tensile.as_deref(),
         is_full: args.full,
     };
 
@@ -95,6 +96,7 @@ fn lack(word: &str, need: Need, conditions: &Conditions, missing: &[&Program]) -
                 "as hipBLASLt's kernels are missing (`--install` downloads them, or set {variable})"
             )
         }),
+        Need::Tensile => conditions.tensile.is_none().then(|| format!("as {TENSILE} is not set")),
         Need::Full => (!conditions.is_full).then(|| "as only `--full` has time for it".to_owned()),
         Need::NoGpu => Path::new("/dev/kfd").exists().then(|| "as there is a GPU".to_owned()),
         Need::Programs(names) => {

@@ -9,6 +9,8 @@ pub enum Need {
     Corpus,
     /// hipBLASLt's kernels for gfx90a.
     Hipblaslt,
+    /// A real TensileLite.
+    Tensile,
     /// The time that only `--full` allows.
     Full,
     /// A machine on which the HIP runtime finds no GPU.
@@ -21,6 +23,7 @@ pub enum Need {
 const NEEDS: &[(&str, Need)] = &[
     ("the corpus", Need::Corpus),
     ("hipBLASLt", Need::Hipblaslt),
+    ("TensileLite", Need::Tensile),
     ("--full", Need::Full),
     ("no GPU", Need::NoGpu),
     ("clang", Need::Programs(&["clang", "lld"])),

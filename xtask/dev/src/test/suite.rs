@@ -11,7 +11,7 @@ use anyhow::{Context as _, Result, ensure};
 use cargo_metadata::Message;
 
 use super::needs::{Need, declared_by};
-use crate::checkout::CORPUS;
+use crate::checkout::{CORPUS, TENSILE};
 use crate::hipblaslt;
 
 pub struct Test {
@@ -81,6 +81,7 @@ fn list(binary: &Path) -> Result<Vec<(String, Option<String>)>> {
 pub struct Conditions<'a> {
     pub corpus: Option<&'a Path>,
     pub hipblaslt: Option<&'a Path>,
+    pub tensile: Option<&'a Path>,
     pub is_full: bool,
 }
 
@@ -129,6 +130,7 @@ impl Test {
         for (need, variable, folder) in [
             (Need::Corpus, CORPUS, conditions.corpus),
             (Need::Hipblaslt, hipblaslt::VARIABLE, conditions.hipblaslt),
+            (Need::Tensile, TENSILE, conditions.tensile),
         ] {
             match folder.filter(|_| self.needs.iter().any(|(_, declared)| *declared == need)) {
                 Some(folder) => command.env(variable, folder),
