@@ -400,9 +400,11 @@ fn read_width(
     let bytes = operands[0].lds_type.bytes().max(operands[1].lds_type.bytes());
     let usual = (VECTOR_BYTES / bytes).max(needed);
     let width = choice.positive(parameter!("LocalReadVectorWidth")).unwrap_or(usual);
-    require(width >= needed, Rejection::NarrowRead { width, needed })?;
+    // gfx950's widest instructions take more than one read can bring, and so take several.
+    let least = needed.min(VECTOR_BYTES / bytes);
+    require(width >= least, Rejection::NarrowRead { width, needed: least })?;
     let gains = operands.iter().any(|operand| operand.lds_k_contiguous);
-    Ok(needed * if gains { gcd(width / needed, slice_depth / k) } else { 1 })
+    Ok(needed * if gains { gcd(width.max(needed) / needed, slice_depth / k) } else { 1 })
 }
 
 fn split(choice: &Choice<'_>) -> Split {
