@@ -83,7 +83,7 @@ fn permutations_have_upstreams_order_geometry_and_verdicts() {
         for rows in lines(file).chunk_by(|_, next| next.get("fork_keys").is_none()) {
             let (heading, mut found) = (&rows[0], Diagnostics::default());
             let path = corpus("tensile/configs").join(heading["config"].as_str().unwrap());
-            let options = Options { dialect: Some(Dialect::V4), globals: None };
+            let options = Options { dialect: Some(Dialect::V4), ..Options::default() };
             let config =
                 config::load(&read_source(&path, u64::MAX).unwrap(), &options, &mut found).unwrap();
             let group = config.groups.iter().find(|group| {

@@ -30,7 +30,7 @@ pub fn with_gpu(folder: &Sandbox, arguments: &str) -> Command {
 
 const RUN: &str = "bench run c.yaml out --format json";
 
-fn launches(folder: &Sandbox) -> Vec<Vec<String>> {
+pub fn launches(folder: &Sandbox) -> Vec<Vec<String>> {
     let log = folder.read("calls.log");
     let lines = log.lines().filter_map(|line| line.strip_prefix("launch "));
     lines.map(|line| line.split(' ').map(str::to_owned).collect()).collect()

@@ -3,7 +3,8 @@
 // clock of its own. A broken rule ends the process with status 70.
 //
 // STAND_IN_LOG names a file for the calls. STAND_IN_WRONG, STAND_IN_FAULT and STAND_IN_KILL each
-// give part of a name, whose kernel then errs, aborts, or has the whole run killed.
+// give part of a name, whose kernel then errs, aborts, or has the whole run killed. An allocation of
+// STAND_IN_MEMORY bytes or more fails, and the GPU that STAND_IN_ODD names has more compute units.
 
 #include <elf.h>
 #include <signal.h>
@@ -62,7 +63,7 @@ Value unpack(const unsigned char *&at) {
 }
 
 std::map<char *, size_t> allocations;
-bool has_device;
+int device_in_use = -1;
 double clock_us;
 
 bool is_allocated(const void *address, size_t bytes) {
@@ -105,21 +106,22 @@ void sgemm(const std::vector<Value> &arguments, const char *bytes, float error) 
 
 extern "C" {
 
-const char *hipGetErrorName(int) { return "hipErrorNotFound"; }
+const char *hipGetErrorName(int status) { return status == 2 ? "hipErrorOutOfMemory" : "hipErrorNotFound"; }
 int hipGetDeviceCount(int *count) { return *count = 2, 0; }
-int hipSetDevice(int device) { return note("device " + std::to_string(device)), has_device = true, 0; }
+int hipSetDevice(int device) { return note("device " + std::to_string(device)), device_in_use = device, 0; }
 int hipDeviceSynchronize() { return 0; }
 
-int hipGetDevicePropertiesR0600(char *properties, int) {
+int hipGetDevicePropertiesR0600(char *properties, int device) {
   memset(properties, 0, 1472);
   strcpy(properties, "Stand-in");
   strcpy(properties + 1160, "gfx942:sramecc+:xnack-");
-  *(int *)(properties + 388) = 4;
+  *(int *)(properties + 388) = is_named("STAND_IN_ODD", std::to_string(device)) ? 304 : 4;
   return 0;
 }
 
 int hipMalloc(char **address, size_t bytes) {
-  REQUIRE(has_device && bytes > 0);
+  REQUIRE(device_in_use >= 0 && bytes > 0);
+  if (getenv("STAND_IN_MEMORY") && bytes >= strtoul(getenv("STAND_IN_MEMORY"), nullptr, 10)) return 2;
   allocations[*address = (char *)memset(malloc(bytes), 0x5a, bytes)] = bytes;
   return 0;
 }
@@ -133,6 +135,7 @@ int hipMemset(void *to, int value, size_t bytes) {
 }
 int hipMemcpyHtoD(void *to, const void *from, size_t bytes) {
   REQUIRE(is_allocated(to, bytes));
+  note("upload " + std::to_string(bytes));
   return memcpy(to, from, bytes), 0;
 }
 int hipMemcpyDtoH(void *to, const void *from, size_t bytes) {
@@ -145,12 +148,20 @@ int hipModuleLoadData(Value **module, const unsigned char *image) {
   REQUIRE(header->e_machine == 224 && header->e_type == ET_DYN && (header->e_flags & 0xff) == 0x4c);
   const auto *segment = (const Elf64_Phdr *)(image + header->e_phoff);
   while (segment->p_type != PT_NOTE) ++segment;
-  const unsigned char *content = image + segment->p_offset + sizeof(Elf64_Nhdr) + sizeof "AMDGPU\0";
-  return *module = new Value(unpack(content)), 0;
+  // An object that was linked from several has a note for each.
+  *module = new Value;
+  for (size_t at = 0; at < segment->p_filesz;) {
+    const auto *note = (const Elf64_Nhdr *)(image + segment->p_offset + at);
+    const unsigned char *content = (const unsigned char *)(note + 1) + sizeof "AMDGPU\0";
+    const Value metadata = unpack(content);
+    for (const Value &kernel : metadata["amdhsa.kernels"].items) (*module)->items.push_back(kernel);
+    at += sizeof *note + sizeof "AMDGPU\0" + (note->n_descsz + 3) / 4 * 4;
+  }
+  return 0;
 }
 int hipModuleUnload(Value *module) { return delete module, 0; }
 int hipModuleGetFunction(const Value **function, const Value *module, const char *name) {
-  for (const Value &kernel : (*module)["amdhsa.kernels"].items)
+  for (const Value &kernel : module->items)
     if (kernel[".name"].text == name) return *function = &kernel, 0;
   return 500;
 }
@@ -158,7 +169,7 @@ int hipModuleGetFunction(const Value **function, const Value *module, const char
 int hipModuleLaunchKernel(const Value *kernel, unsigned groups, unsigned groups_y, unsigned groups_z, unsigned threads,
                           unsigned threads_y, unsigned threads_z, unsigned lds, void *, void **parameters, void **extra) {
   const std::string &name = (*kernel)[".name"].text;
-  REQUIRE(groups > 0 && groups_y * groups_z * threads_y * threads_z == 1 && lds == 0);
+  REQUIRE(groups > 0 && groups_y > 0 && groups_z > 0 && threads_y * threads_z == 1 && lds == 0);
   REQUIRE(threads > 0 && threads <= (*kernel)[".max_flat_workgroup_size"].number);
   REQUIRE(!parameters && extra[0] == (void *)1 && extra[2] == (void *)2 && extra[4] == (void *)3);
   REQUIRE(*(size_t *)extra[3] == (*kernel)[".kernarg_segment_size"].number);
@@ -173,8 +184,14 @@ int hipModuleLaunchKernel(const Value *kernel, unsigned groups, unsigned groups_
   }
   if (is_named("STAND_IN_FAULT", name)) abort();
   if (is_named("STAND_IN_KILL", name)) kill(getppid(), SIGKILL), _exit(0);
-  note("launch " + std::to_string(groups) + " " + std::to_string(threads) + " " + std::to_string(*(size_t *)bytes) + " " + name);
-  sgemm(arguments, bytes, is_named("STAND_IN_WRONG", name));
+  note("launch " + std::to_string(groups) + " " + std::to_string(threads) + " " + std::to_string(*(size_t *)bytes) + " " + name +
+       " " + std::to_string(device_in_use));
+  // Tensile's kernels are only timed.
+  const Value *first = arguments[0].find(".name");
+  if (!first || first->text != "Gemm info") {
+    REQUIRE(groups_y * groups_z == 1);
+    sgemm(arguments, bytes, is_named("STAND_IN_WRONG", name));
+  }
   // A kernel takes 125 microseconds for each 16 of its DepthU, the last number of its tile's name.
   const size_t tile = name.find("_MI");
   clock_us += 125.0 / 16 * (tile == name.npos ? 16 : atoi(&name[name.rfind('x', tile) + 1]));

@@ -10,6 +10,10 @@ mod manual;
 mod plan;
 mod results;
 mod search;
+mod slurm;
+mod tensile;
+mod trust;
+mod upstream;
 mod verify;
 
 use std::path::PathBuf;

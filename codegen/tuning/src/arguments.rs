@@ -118,12 +118,7 @@ impl Launch {
     }
 
     /// Why the kernel does not apply to these sizes, which one launch covers.
-    pub fn misfit(
-        &self,
-        problem: &ProblemType,
-        sizes: &[Size],
-        max_workspace: u64,
-    ) -> Option<String> {
+    pub fn misfit(&self, problem: &ProblemType, sizes: &[Size]) -> Option<String> {
         let total =
             |part: &dyn Fn(&Size) -> u64| sizes.iter().map(part).fold(0, u64::saturating_add);
         for size in sizes {
@@ -141,10 +136,6 @@ impl Launch {
                     return Some("a tile spans more than 4 GiB of memory".to_owned());
                 }
             }
-        }
-        let workspace = total(&|size| self.workspace_bytes(problem, size));
-        if workspace > max_workspace {
-            return Some(format!("it needs {workspace} bytes of workspace, over MaxWorkspaceSize"));
         }
         let per_tile = u64::from(self.splits) * u64::from(self.threads);
         let threads = total(&|size| self.tiles(size).saturating_mul(per_tile));

@@ -86,7 +86,7 @@ pub struct ProblemType {
     pub user_args: bool,
     pub tile_aware: bool,
     pub metadata_layout: bool,
-    /// The keys that ask for what cannot be built, with their values.
+    /// The keys that ask for what the built-in generator cannot build, with their values.
     pub refused: Map<String, Value>,
 }
 
@@ -126,6 +126,16 @@ impl ProblemType {
 
     pub fn bias_gradient(&self) -> Option<BiasSource> {
         (self.bias != Along::Off && self.gradient).then_some(self.bias_source)
+    }
+
+    /// Which operand holds two of each four elements along K: 0 for A, and 1 for B.
+    pub fn sparse_side(&self) -> Option<usize> {
+        self.refused.get("Sparse").map(|sparse| usize::from(sparse == 2))
+    }
+
+    /// Whether conversions to 8-bit floats go up or down by chance.
+    pub fn rounds_stochastically(&self) -> bool {
+        self.refused.contains_key("StochasticRounding")
     }
 
     /// The same problem with OCP 8-bit floats for fnuz ones.

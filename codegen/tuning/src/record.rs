@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
+use crate::config::forks::Overrides;
 use crate::geometry::Geometry;
 use crate::kernel::{Generator, Kernel};
-use crate::parameters::{Parameter, SPLIT_ALGORITHMS};
+use crate::parameters::{Parameter, SPLIT_ALGORITHMS, parameter};
 use crate::problem::{Along, ProblemType};
 use crate::space::Choice;
 use crate::types::{ActivationSet, DataType, Dialect};
@@ -23,6 +24,27 @@ pub fn chosen(choice: &Choice<'_>, dialect: Dialect) -> Record {
     let changed =
         Parameter::all().filter(|parameter| choice.get(*parameter) != parameter.default(dialect));
     changed.map(|parameter| (parameter.name().to_owned(), choice.get(parameter).clone())).collect()
+}
+
+/// The parameters that ask Tensile for a solution that it once stored.
+pub fn parameters_of(stored: &Record) -> Overrides {
+    let items =
+        |key: &str| stored.get(key).and_then(Value::as_array).map_or(&[][..], Vec::as_slice);
+    let mut parameters = Overrides::new();
+    for parameter in Parameter::all() {
+        let Some(mut value) = stored.get(parameter.name()).cloned() else { continue };
+        // A stored instruction has four of its nine items, and the rest under other keys.
+        if parameter == parameter!("MatrixInstruction")
+            && let shape @ [_, _, _, _] = items("MatrixInstruction")
+            && let Some(blocks_in_m) = items("MIBlock").get(4..5)
+        {
+            value = json!([shape, blocks_in_m, items("MIWaveTile"), items("MIWaveGroup")].concat());
+        }
+        if !value.is_null() {
+            parameters.push((parameter, value));
+        }
+    }
+    parameters
 }
 
 /// The default of each parameter that the dialect has.
@@ -120,6 +142,9 @@ impl Kernel {
         let mut values = self.resolved(problem);
         values.extend(self.geometry.record(self.instruction_shape()));
         values.extend(record(json!({ "DepthU": self.depth, "LdsNumBytes": self.lds_bytes })));
+        if let Some(instruction) = self.instruction {
+            values.insert("MIInputPerThread".to_owned(), instruction.lane_inputs().into());
+        }
         values
     }
 

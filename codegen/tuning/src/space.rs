@@ -45,6 +45,14 @@ impl<'a> Choice<'a> {
         self.values[parameter.0]
     }
 
+    /// The values that the config gives, even where one equals the default.
+    pub fn written(&self, dialect: Dialect) -> Overrides {
+        let all = Parameter::all().map(|parameter| (parameter, self.values[parameter.0]));
+        all.filter(|(parameter, value)| !std::ptr::eq(*value, parameter.default(dialect)))
+            .map(|(parameter, value)| (parameter, value.clone()))
+            .collect()
+    }
+
     pub fn int(&self, parameter: Parameter) -> i32 {
         self.get(parameter).as_i64().unwrap_or(-1) as i32
     }
@@ -158,7 +166,7 @@ impl<'a> Space<'a> {
     }
 
     /// Every index once, in an order whose first few spread over the whole space.
-    pub(crate) fn shuffled(&self, seed: u64) -> impl Iterator<Item = u128> + use<> {
+    pub fn shuffled(&self, seed: u64) -> impl Iterator<Item = u128> + use<> {
         let count = self.count.min(u128::MAX / 2);
         let mut random = fastrand::Rng::with_seed(seed);
         // Steps of a size that shares no factor with the count reach every index.

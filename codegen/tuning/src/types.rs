@@ -112,7 +112,7 @@ impl DataType {
         TYPES[self as usize].3
     }
 
-    pub(crate) fn is_float8(self) -> bool {
+    pub fn is_float8(self) -> bool {
         (Self::F8N..=Self::B8F8).contains(&self)
     }
 

@@ -10,7 +10,7 @@ use rocsmith_tuning::space::gcd;
 use rocsmith_tuning::types::{Activation, DataType};
 
 use crate::gemm::Gemm;
-use crate::numbers::{self, epsilon, round};
+use crate::numbers::{self, epsilon, neighbours, round};
 use crate::tensor::{Role, Tensor};
 
 /// The error allowed to an activation made from a float's exponential, relative to its values.
@@ -29,8 +29,37 @@ pub struct Product {
 struct Line {
     values: Vec<f64>,
     norm: f64,
+    /// How far stochastic rounding may move each value. Empty if it moves none.
+    play: Vec<f64>,
     /// Whether xf32 loses none of its bits.
     is_short: bool,
+}
+
+impl Line {
+    fn new(problem: &ProblemType, side: usize, mut values: Vec<f64>) -> Self {
+        let (multiplied, mut play) = (problem.multiplied[side], Vec::new());
+        if multiplied != problem.stored[side] {
+            for value in &mut values {
+                if problem.rounds_stochastically() && multiplied.is_float8() {
+                    let [low, high] = neighbours(multiplied, *value);
+                    *value = low.midpoint(high);
+                    play.push(high - *value);
+                } else {
+                    *value = round(multiplied, *value);
+                }
+            }
+        }
+        let is_short =
+            !problem.xf32 || values.iter().all(|&value| round(DataType::B, value) == value);
+        let norm = values.iter().map(|value| value * value).sum::<f64>().sqrt();
+        Self { values, norm, play, is_short }
+    }
+
+    /// The most that this line's play changes its product with another.
+    fn play_against(&self, other: &Self) -> f64 {
+        let largest = |k: usize| other.values[k].abs() + other.play.get(k).unwrap_or(&0.0);
+        self.play.iter().enumerate().map(|(k, play)| play * largest(k)).sum()
+    }
 }
 
 #[derive(Clone, Copy, Default)]
@@ -84,8 +113,7 @@ impl Bounds {
 
 /// `count` elements spread over D, or all if it is negative.
 pub fn products(problem: &ProblemType, gemm: &Gemm, count: i64) -> Vec<Product> {
-    let [m, n, batches, k] =
-        [gemm.size.m, gemm.size.n, gemm.size.batch, gemm.size.k].map(|extent| extent as usize);
+    let [m, n, batches, k] = gemm.size.dimensions().map(|extent| extent as usize);
     let total = m * n * batches;
     // A sum over D needs all of it.
     let needs_all = problem.amax || problem.bias_gradient() == Some(BiasSource::D);
@@ -94,17 +122,7 @@ pub fn products(problem: &ProblemType, gemm: &Gemm, count: i64) -> Vec<Product> 
     // A step that shares no factor with the total moves through rows, columns and batches alike.
     let step = (total / count.max(1)..).find(|&step| gcd(step, total) == 1).unwrap_or(1);
     let line = |side: usize, index: usize, batch: usize| {
-        let mut values: Vec<f64> = depth_of(problem, gemm, side, [index, batch]).collect();
-        if problem.multiplied[side] != problem.stored[side] {
-            values.iter_mut().for_each(|value| *value = round(problem.multiplied[side], *value));
-        }
-        let is_short =
-            !problem.xf32 || values.iter().all(|&value| round(DataType::B, value) == value);
-        Line {
-            norm: values.iter().map(|value| value * value).sum::<f64>().sqrt(),
-            is_short,
-            values,
-        }
+        Line::new(problem, side, depth_of(problem, gemm, side, [index, batch]).collect())
     };
     let rounding = epsilon(problem.accumulator()) * (8.0 + 2.0 * (k as f64).sqrt());
     let (mut rows, mut columns) = (Vec::new(), Vec::new());
@@ -120,13 +138,13 @@ pub fn products(problem: &ProblemType, gemm: &Gemm, count: i64) -> Vec<Product> 
         Product {
             at: [i, j, batch],
             sum: dot(&a.values, &b.values),
-            slack: error * a.norm * b.norm,
+            slack: error * a.norm * b.norm + a.play_against(b) + b.play_against(a),
         }
     };
     (0..count).map(product).collect()
 }
 
-/// A row of A or a column of B, as it is stored.
+/// A row of A or a column of B, in the type that it is stored in.
 fn depth_of(
     problem: &ProblemType,
     gemm: &Gemm,
@@ -135,9 +153,17 @@ fn depth_of(
 ) -> impl Iterator<Item = f64> + Clone {
     let tensor = &*gemm.tensors[&[Role::A, Role::B][side]];
     let is_contiguous = problem.k_contiguous()[side];
-    (0..gemm.size.k as usize).map(move |k| match is_contiguous {
+    let stored = move |k: usize| match is_contiguous {
         true => tensor.get(k, index, batch),
         false => tensor.get(index, k, batch),
+    };
+    let metadata =
+        gemm.tensors.get(&Role::Metadata).filter(|_| problem.sparse_side() == Some(side));
+    (0..gemm.size.k as usize).map(move |k| {
+        let Some(metadata) = metadata else { return stored(k) };
+        let places = metadata.get(k / 8, index, batch) as i8 as usize >> (k / 4 % 2 * 4);
+        let held = [places & 3, places >> 2 & 3].iter().position(|&place| place == k % 4);
+        held.map_or(0.0, |which| stored(k / 4 * 2 + which))
     })
 }
 
@@ -264,7 +290,7 @@ pub fn check(
         return Err(format!("the kernel wrote between the columns of {role:?}"));
     }
     let compute = problem.arithmetic();
-    let mut tensors = vec![None; Role::Beta as usize + 1];
+    let mut tensors = vec![None; Role::Metadata as usize + 1];
     for (&role, tensor) in gemm.tensors.iter() {
         tensors[role as usize] = Some(&**tensor);
     }
@@ -315,11 +341,12 @@ pub fn check(
             );
             *sum = Bounds { low: sum.low + value.low, high: sum.high + value.high }.widened(slack);
         }
-        scale_d.map_or(value, |scale| value.map(|unscaled| unscaled * scale)).check(
-            d,
-            Role::D,
-            product.at,
-        )?;
+        let mut scaled = scale_d.map_or(value, |scale| value.map(|unscaled| unscaled * scale));
+        if problem.rounds_stochastically() && problem.dest.is_float8() {
+            let [low, high] = [scaled.low, scaled.high].map(|end| neighbours(problem.dest, end));
+            scaled = Bounds { low: low[0], high: high[1] };
+        }
+        scaled.check(d, Role::D, product.at)?;
     }
     match (outputs.get(&Role::Amax), outputs.get(&Role::Bias)) {
         _ if !is_comparable => Ok(()),

@@ -1,5 +1,7 @@
 //! The number formats, as the reference sees them. They share no code with the kernels' own.
 
+use std::cmp::Ordering;
+
 use rocsmith_tuning::types::DataType;
 
 /// A float of at most 16 bits.
@@ -84,6 +86,19 @@ pub fn round(data_type: DataType, value: f64) -> f64 {
     decode(data_type, encode(data_type, value))
 }
 
+/// The values of an 8-bit float on either side of a value. Both are the value if the type has it.
+pub fn neighbours(data_type: DataType, value: f64) -> [f64; 2] {
+    let code = encode(data_type, value.abs());
+    let nearest = decode(data_type, code);
+    let other = match value.abs().partial_cmp(&nearest) {
+        Some(Ordering::Less) => decode(data_type, code - 1),
+        Some(Ordering::Greater) if nearest < largest(data_type) => decode(data_type, code + 1),
+        _ => nearest,
+    };
+    let [a, b] = [nearest, other].map(|size| size.copysign(value));
+    if a < b { [a, b] } else { [b, a] }
+}
+
 /// The largest finite value of a type.
 pub fn largest(data_type: DataType) -> f64 {
     match (narrow(data_type), data_type) {
@@ -116,6 +131,14 @@ mod tests {
     use half::{bf16, f16};
 
     use super::*;
+
+    #[test]
+    fn a_value_lies_between_its_neighbours() {
+        assert_eq!(neighbours(DataType::F8N, 1.05), [1.0, 1.125]);
+        assert_eq!(neighbours(DataType::F8N, -1.1), [-1.125, -1.0]);
+        assert_eq!(neighbours(DataType::B8N, 3.0), [3.0, 3.0]);
+        assert_eq!(neighbours(DataType::F8N, 1e6), [240.0, 240.0]);
+    }
 
     fn same(ours: f64, theirs: f64) -> bool {
         ours.to_bits() == theirs.to_bits() || ours.is_nan() && theirs.is_nan()

@@ -27,6 +27,8 @@ pub enum Role {
     Amax,
     Alpha,
     Beta,
+    /// Which two of each four elements a sparse operand holds.
+    Metadata,
 }
 
 impl Role {
@@ -63,6 +65,7 @@ impl Role {
             Self::Amax => "Amax",
             Self::Alpha => "Alpha",
             Self::Beta => "Beta",
+            Self::Metadata => "Metadata",
         }
     }
 }
@@ -77,6 +80,8 @@ macro_rules! patterns {
             Factor,
             /// From 1/16 to 1, of either sign: sums of them round, and no format holds one as a denormal.
             Fraction,
+            /// For metadata: each half of a byte names two of four places, the lower one first.
+            Places,
             /// All bits set, for an output. That is NaN in most formats.
             Unwritten,
         }
@@ -93,6 +98,15 @@ patterns! {
 impl Init {
     pub fn of_code(code: u64) -> Self {
         PATTERNS.get(code as usize).copied().unwrap_or(Self::Random)
+    }
+
+    /// The pattern for a factor that must be 0, 1 or -1.
+    pub fn constant(value: f64) -> Self {
+        match value {
+            0.0 => Self::Zero,
+            ..0.0 => Self::NegOne,
+            _ => Self::One,
+        }
     }
 
     pub fn named(name: &str) -> Option<Self> {
@@ -124,6 +138,10 @@ impl Init {
             Self::Fraction => {
                 let value = random.f64() * 1.875 - 0.9375;
                 spread(value + 0.0625_f64.copysign(value))
+            }
+            Self::Places => {
+                let mut pair = || [0x4_u8, 0x8, 0xc, 0x9, 0xd, 0xe][random.usize(..6)];
+                ((pair() | pair() << 4) as i8).into()
             }
             Self::NaN | Self::BadInput => f64::NAN,
             Self::Inf | Self::BadOutput => f64::INFINITY,
@@ -162,6 +180,8 @@ pub struct Spec {
     pub batches: usize,
     pub ld: usize,
     pub batch_stride: usize,
+    /// Elements after the last one, which a kernel may read and must not use.
+    pub overhang: usize,
 }
 
 impl Spec {
@@ -171,7 +191,8 @@ impl Spec {
             return 0;
         }
         let elements = (self.batches - 1).saturating_mul(self.batch_stride);
-        let elements = elements.saturating_add((self.columns - 1) * self.ld + self.rows);
+        let elements =
+            elements.saturating_add((self.columns - 1) * self.ld + self.rows + self.overhang);
         elements.saturating_mul(self.data_type.bytes() as usize)
     }
 

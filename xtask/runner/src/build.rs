@@ -1,96 +1,31 @@
 //! From chosen solutions to a library of inspected code objects.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use rayon::prelude::*;
 use rocsmith_amdgpu::code_object::{self, CodeObject};
-use rocsmith_base::digest::sha256;
 use rocsmith_base::gpu::Processor;
-use rocsmith_base::source::Source;
 use rocsmith_system::Progress;
 use rocsmith_tuning::arguments::{ARGUMENTS, Kind, Launch};
-use rocsmith_tuning::custom::CustomKernel;
-use rocsmith_tuning::kernel::{Generator, Kernel};
-use rocsmith_tuning::record::{self, Record};
-use rocsmith_tuning::source::{self, FLUSH_SOURCE};
-use rocsmith_tuning::space::Choice;
+use rocsmith_tuning::kernel::Generator;
+use rocsmith_tuning::record::Record;
+use rocsmith_tuning::source::FLUSH_SOURCE;
+use rocsmith_tuning::types::Dialect;
 
+use crate::candidate::Candidate;
 use crate::compiler::{Compiler, Job, flags, hip_flags};
 use crate::disk;
 use crate::library::{self, Artifact, Dropped, Library, Resources, Solution};
 use crate::tensile::is_tensile_kernel;
 
-/// A solution that is yet to be compiled.
-pub struct Candidate {
-    pub launch: Launch,
-    wave_size: u32,
-    parameters: Record,
-    text: Text,
-}
-
-enum Text {
-    Generated(Kernel),
-    Hip(Source),
-    Assembly(Source),
-}
-
-impl Candidate {
-    pub fn generated(generator: &Generator, choice: &Choice<'_>, kernel: Kernel) -> Self {
-        let mut parameters = record::chosen(choice, generator.dialect);
-        parameters.extend(kernel.record(&generator.problem));
-        Self {
-            launch: Launch::of(&kernel, &kernel.name(generator)),
-            wave_size: kernel.geometry.wave_size,
-            parameters,
-            text: Text::Generated(kernel),
-        }
-    }
-
-    pub fn custom(kernel: CustomKernel, source: Source) -> Self {
-        let is_assembly = source.path().extension() == Some("s".as_ref());
-        let text = if is_assembly { Text::Assembly(source) } else { Text::Hip(source) };
-        Self { launch: kernel.launch, wave_size: kernel.wave_size, parameters: kernel.record, text }
-    }
-
-    pub fn name(&self) -> &str {
-        &self.launch.entry
-    }
-
-    pub fn text(&self, generator: &Generator) -> String {
-        match &self.text {
-            Text::Generated(kernel) => source::render(generator, kernel, &self.launch),
-            Text::Hip(source) | Text::Assembly(source) => source.body().to_owned(),
-        }
-    }
-
-    /// Like Tensile, it cuts a long name to 48 characters and a hash.
-    fn file(&self, extension: &str) -> PathBuf {
-        let name = self.name();
-        if name.len() <= 64 {
-            return format!("{name}.{extension}").into();
-        }
-        format!("{}_{}.{extension}", &name[..name.floor_char_boundary(48)], &sha256(name)[..15])
-            .into()
-    }
-
-    /// Writes the source into a library's folder, and gives its name there if it is HIP C++.
-    pub(crate) fn write_source(
-        &self,
-        generator: &Generator,
-        folder: &Path,
-    ) -> Result<Option<PathBuf>> {
-        let is_hip = !matches!(self.text, Text::Assembly(_));
-        let file = self.file(if is_hip { "hip" } else { "s" });
-        disk::write(&folder.join(&file), self.text(generator))?;
-        Ok(is_hip.then_some(file))
-    }
-}
-
 /// What is needed to compile one group for one target.
 pub struct Builder<'a> {
     pub generator: &'a Generator,
     pub compiler: &'a Compiler,
+    /// That of the files to be written.
+    pub dialect: Dialect,
     /// With its features, such as `gfx90a:xnack-`.
     pub target_id: &'a str,
     pub code_object_version: u8,
@@ -104,7 +39,7 @@ pub struct Builder<'a> {
 /// A library, and how much of it came from the cache.
 pub struct Built {
     pub library: Library,
-    /// Of the kernels that compiled: those that the compiler ran for, and the others.
+    /// Of the solutions whose kernels compile: those that the compiler ran for, and the others.
     pub compiled: usize,
     pub cached: usize,
 }
@@ -119,37 +54,52 @@ enum Compiled {
 impl Builder<'_> {
     /// Fills `folder`, but leaves the library's own file to the caller.
     pub fn build(&self, candidates: &[Candidate], folder: &Path) -> Result<Built> {
-        let tick = (self.progress)("Compiling", candidates.len());
-        let results =
-            candidates.par_iter().with_max_len(1).map(|candidate| self.solution(candidate, folder));
-        let results = results.inspect(|_| tick()).collect::<Result<Vec<_>>>()?;
+        let mut kernels = BTreeMap::new();
+        for candidate in candidates {
+            kernels.entry(&candidate.launch.entry).or_insert(candidate);
+        }
+        let tick = (self.progress)("Compiling", kernels.len());
+        let compile = |(name, first)| Ok((name, self.solution(first, folder)?));
+        let results = Vec::from_iter(kernels).into_par_iter().with_max_len(1).map(compile);
+        let mut kernels = results.inspect(|_| tick()).collect::<Result<BTreeMap<_, _>>>()?;
         let flush = self.needs_flush.then(|| self.flush(folder)).transpose()?;
         let library = Library {
             rocsmith_format: library::FORMAT,
             target: self.generator.processor.name.to_owned(),
-            dialect: self.generator.dialect,
+            dialect: self.dialect,
             problem_type: self.generator.problem.clone(),
             flush,
             rejected: Default::default(),
             dropped: Vec::new(),
             solutions: Vec::new(),
+            baseline: Vec::new(),
         };
         let mut built = Built { library, compiled: 0, cached: 0 };
-        for (candidate, result) in candidates.iter().zip(results) {
+        for candidate in candidates {
             let dropped = |reason| Dropped { name: candidate.name().to_owned(), reason };
-            let solution = match result {
-                Compiled::Fresh(solution) => {
+            let kernel = kernels.get_mut(&candidate.launch.entry).expect("each was compiled above");
+            let first = match kernel {
+                Compiled::Fresh(first) => {
                     built.compiled += 1;
-                    solution
+                    first.clone()
                 }
-                Compiled::Cached(solution) => {
+                Compiled::Cached(first) => {
                     built.cached += 1;
-                    solution
+                    first.clone()
                 }
                 Compiled::Failed(reason) => {
                     built.library.dropped.push(dropped(format!("it does not compile: {reason}")));
                     continue;
                 }
+            };
+            // For the other solutions of this kernel, the compiler does not run.
+            *kernel = Compiled::Cached(first.clone());
+            let solution = Solution {
+                name: candidate.name().to_owned(),
+                launch: candidate.launch.clone(),
+                launch_record: candidate.launch_record.clone(),
+                parameters: candidate.parameters.clone(),
+                ..first
             };
             if self.prunes_spills && solution.resources.spills() {
                 built.library.dropped.push(dropped("it spills registers".to_owned()));
@@ -160,10 +110,19 @@ impl Builder<'_> {
         Ok(built)
     }
 
+    /// Compiles a kernel. The solution that it gives has only what the kernel decides.
     fn solution(&self, candidate: &Candidate, folder: &Path) -> Result<Compiled> {
-        let source = candidate.write_source(self.generator, folder)?;
-        let text = candidate.text(self.generator);
-        let flags = self.flags(source.is_some(), candidate.wave_size);
+        let text = candidate.text(self.generator)?;
+        let mut source = None;
+        match (&candidate.launch_record, &self.build_tmp) {
+            (None, _) => source = Some(candidate.write_source(&text, folder)?),
+            // Tensile's assembly runs to megabytes, so it is copied out of the cache only on request.
+            (Some(_), Some(kept)) => drop(candidate.write_source(&text, kept)?),
+            (Some(_), None) => {}
+        }
+        let source = source.filter(|_| candidate.is_hip());
+        let version = candidate.code_object_version().unwrap_or(self.code_object_version);
+        let flags = self.flags(candidate.is_hip(), candidate.wave_size, version);
         let outcome = self.compiler.compile(&Job { source: &text, flags: &flags, linked: None })?;
         let product = match outcome.result {
             Ok(product) => product,
@@ -182,7 +141,8 @@ impl Builder<'_> {
             Ok(object) => object,
             Err(error) => return Ok(Compiled::Failed(format!("{error:#}"))),
         };
-        let Some(kernel) = object.kernels.iter().find(|kernel| kernel.name() == candidate.name())
+        let Some(kernel) =
+            object.kernels.iter().find(|kernel| kernel.name() == candidate.launch.entry)
         else {
             return Ok(Compiled::Failed(
                 "it defines no `extern \"C\"` kernel with the name of its file".to_owned(),
@@ -198,14 +158,17 @@ impl Builder<'_> {
             not_launchable: not_launchable(kernel, &candidate.launch)
                 .filter(|_| !takes_tensile_arguments),
             takes_tensile_arguments,
+            launch_record: None,
+            helpers: None,
             resources: Resources::of(kernel),
-            parameters: candidate.parameters.clone(),
+            parameters: Record::new(),
         };
         Ok(if outcome.was_cached { Compiled::Cached(solution) } else { Compiled::Fresh(solution) })
     }
 
     fn flush(&self, folder: &Path) -> Result<Artifact> {
-        let flags = self.flags(true, self.generator.processor.wave_sizes()[0]);
+        let flags =
+            self.flags(true, self.generator.processor.wave_sizes()[0], self.code_object_version);
         let outcome =
             self.compiler.compile(&Job { source: FLUSH_SOURCE, flags: &flags, linked: None })?;
         let product = outcome
@@ -214,8 +177,8 @@ impl Builder<'_> {
         Artifact::write(folder, "flush.co", &product.bytes)
     }
 
-    fn flags(&self, is_hip: bool, wave_size: u32) -> Vec<String> {
-        let Self { target_id, code_object_version, .. } = self;
+    fn flags(&self, is_hip: bool, wave_size: u32, code_object_version: u8) -> Vec<String> {
+        let target_id = self.target_id;
         let language = if is_hip {
             hip_flags(target_id)
         } else {

@@ -19,13 +19,20 @@ use crate::key::Key as _;
 
 const FORMAT: u32 = 1;
 
-/// What clang says when the machine is at fault rather than the source.
-const TRANSIENT_ERRORS: &[&str] =
-    &["unable to execute", "No space left", "invalid linker name", "Permission denied", "Killed"];
+/// What clang or Tensile says when the machine is at fault rather than the source.
+const TRANSIENT_ERRORS: &[&str] = &[
+    "unable to execute",
+    "No space left",
+    "invalid linker name",
+    "Permission denied",
+    "Killed",
+    "MemoryError",
+];
 
 /// A compiler with its cache.
+#[derive(Clone)]
 pub struct Compiler {
-    program: PathBuf,
+    pub program: PathBuf,
     pub version: String,
     cache: PathBuf,
 }
@@ -129,9 +136,8 @@ impl Compiler {
             return Ok(Ok(Product { path: path.to_owned(), bytes }));
         }
         let complaint = String::from_utf8_lossy(&ended.stderr);
-        let is_transient = TRANSIENT_ERRORS.iter().any(|trouble| complaint.contains(trouble));
         ensure!(
-            ended.status.code().is_some() && !is_transient,
+            ended.status.code().is_some() && !is_transient(&complaint),
             "{} cannot work here ({}); check that lld is installed and the disk has room:\n{complaint}",
             program.display(),
             ended.status
@@ -140,6 +146,11 @@ impl Compiler {
             complaint.lines().find(|line| line.contains("error")).or(complaint.lines().next());
         Ok(Err(first.unwrap_or("the compiler failed").replace("<stdin>:", "line ")))
     }
+}
+
+/// Whether a complaint is about the machine, and so must not be kept as a kernel's outcome.
+pub fn is_transient(complaint: &str) -> bool {
+    TRANSIENT_ERRORS.iter().any(|trouble| complaint.contains(trouble))
 }
 
 fn recall(receipt: &Path, path: &Path) -> Result<Attempt<Product>> {

@@ -1,6 +1,7 @@
 //! What `plan` and `run` both start from: a config, its targets, pools and custom kernels.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
@@ -9,13 +10,17 @@ use rocsmith_base::diagnostic::Diagnostics;
 use rocsmith_base::files::{Files, read_source};
 use rocsmith_base::gpu::{Processor, Target};
 use rocsmith_base::limits::MAX_FILE_BYTES;
+use rocsmith_base::source::Source;
+use rocsmith_system::tensile::Installation;
 use rocsmith_system::{Usage, walk};
 use rocsmith_tuning::config::forks::{Forks, Overrides};
 use rocsmith_tuning::config::{self, Config, Group, Options};
+use rocsmith_tuning::custom::{self, CustomKernel};
 use rocsmith_tuning::kernel::Generator;
-use rocsmith_tuning::{custom, logic};
+use rocsmith_tuning::setting::Effect;
+use rocsmith_tuning::types::Dialect;
+use rocsmith_tuning::{logic, record};
 
-use crate::build::Candidate;
 use crate::client::hip::Hip;
 use crate::disk;
 
@@ -28,11 +33,37 @@ pub struct Request<'a> {
     /// Logic files whose solutions replace the forks: a folder, a file or a glob.
     pub solution_pool: Option<&'a str>,
     pub custom_kernels: Option<&'a Path>,
+    pub writer: Writer,
+}
+
+/// Who writes the kernels.
+#[derive(Clone)]
+pub enum Writer {
+    Builtin,
+    /// A plan can be made without the installation.
+    Tensile(Option<Installation>),
+}
+
+impl Writer {
+    /// The dialect of Tensile's own files, if Tensile writes the kernels.
+    pub fn tensile_dialect(&self) -> Option<Dialect> {
+        match self {
+            Self::Builtin => None,
+            Self::Tensile(installation) => {
+                Some(installation.as_ref().map(dialect_of).unwrap_or_default())
+            }
+        }
+    }
+}
+
+pub(crate) fn dialect_of(installation: &Installation) -> Dialect {
+    if installation.is_version_4() { Dialect::V4 } else { Dialect::V5 }
 }
 
 /// A config with all that it refers to.
 pub struct Input {
     pub config: Config,
+    pub writer: Writer,
     /// At least one. Only the first is benchmarked.
     pub targets: Vec<Target>,
     /// For each logic file that some group matches: its problem type's name, and its solutions.
@@ -59,12 +90,17 @@ impl Input {
         if let Some(folder) = &custom_folder {
             ensure!(folder.is_dir(), "--custom-kernels: {} is not a folder", folder.display());
         }
-        let beside = || disk::folder_of(request.config).join(custom::FOLDER);
+        let beside = disk::folder_of(request.config).join(custom::FOLDER);
+        let usual_folder = match &request.writer {
+            Writer::Tensile(Some(tensile)) => tensile.package.join(custom::FOLDER),
+            _ => beside,
+        };
         let mut input = Self {
             targets: targets(request, &config)?,
             config,
             pools: Vec::new(),
-            custom_folder: custom_folder.unwrap_or_else(beside),
+            custom_folder: custom_folder.unwrap_or(usual_folder),
+            writer: request.writer.clone(),
         };
         match request.solution_pool {
             Some(_) if input.config.search.is_some() => {
@@ -93,9 +129,21 @@ impl Input {
         });
         let wanted: Vec<_> = wanted.collect();
         let load = |path: &PathBuf| -> Result<_, Diagnostics> {
-            let logic = logic::read_pool(&disk::read_text(path)?)?;
+            let source = disk::read_text(path)?;
+            let logic = logic::read_pool(&source)?;
             let name = logic.problem_type.name(self.config.dialect);
-            Ok(wanted.contains(&name).then_some((name, logic.solutions)))
+            if !wanted.contains(&name) {
+                return Ok(None);
+            }
+            let solutions = match self.writer {
+                Writer::Builtin => logic.solutions,
+                Writer::Tensile(_) => logic::read_records(&source)?
+                    .solutions
+                    .iter()
+                    .map(record::parameters_of)
+                    .collect(),
+            };
+            Ok(Some((name, solutions)))
         };
         let pools: Vec<_> = paths.par_iter().filter_map(|path| load(path).transpose()).collect();
         let pools = pools.into_iter().collect::<Result<Vec<_>, _>>()?;
@@ -103,6 +151,27 @@ impl Input {
             log::warn!("no file of the solution pool has a problem type of this config");
         }
         Ok(pools)
+    }
+
+    /// The dialect of the files that a run writes.
+    pub fn dialect(&self) -> Dialect {
+        match &self.writer {
+            Writer::Tensile(Some(installation)) => dialect_of(installation),
+            _ => self.config.dialect,
+        }
+    }
+
+    /// The parameters that a group sets, and that change nothing in this writer's kernels.
+    pub fn idle_parameters(&self, group: &Group, generator: &Generator) -> BTreeSet<&'static str> {
+        if let Writer::Tensile(_) = self.writer {
+            return BTreeSet::new();
+        }
+        let forks = self.forks(group, generator);
+        let settings = forks.given().map(|(parameter, _)| parameter.setting());
+        settings
+            .filter(|setting| setting.effect == Effect::None)
+            .map(|setting| setting.name)
+            .collect()
     }
 
     pub fn is_pooled(&self, generator: &Generator) -> bool {
@@ -125,13 +194,11 @@ impl Input {
         &self,
         group: &Group,
         generator: &Generator,
-    ) -> Vec<Result<Candidate, Diagnostics>> {
+    ) -> Vec<Result<(CustomKernel, Source), Diagnostics>> {
         if self.is_pooled(generator) {
             return Vec::new();
         }
-        let kernels = custom::of_group(&Files::new(""), &self.custom_folder, group, generator);
-        let candidate = |(kernel, source)| Candidate::custom(kernel, source);
-        kernels.into_iter().map(|kernel| kernel.map(candidate)).collect()
+        custom::of_group(&Files::new(""), &self.custom_folder, group, generator)
     }
 }
 

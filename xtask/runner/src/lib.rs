@@ -3,12 +3,15 @@
 //! It parses no flags and prints nothing. Remarks go to `log`, and progress to a callback.
 
 mod attempt;
+mod baseline;
 mod build;
+mod candidate;
 pub mod client;
 mod compiler;
 mod data;
 mod disk;
 mod fastest;
+mod idle;
 pub mod input;
 mod key;
 mod ledger;
@@ -25,3 +28,4 @@ mod step_cache;
 mod tensile;
 pub mod tune;
 pub mod verify;
+mod writer;

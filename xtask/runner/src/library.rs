@@ -1,6 +1,6 @@
 //! TensileLibrary.yaml: a step's kernels, as our client needs them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
@@ -15,6 +15,7 @@ use rocsmith_tuning::types::Dialect;
 use serde::{Deserialize, Serialize};
 
 use crate::disk;
+use crate::tensile::record::Entry;
 
 pub const FORMAT: u32 = 1;
 
@@ -32,10 +33,13 @@ pub struct Library {
     pub rejected: BTreeMap<String, u64>,
     pub dropped: Vec<Dropped>,
     pub solutions: Vec<Solution>,
+    /// An installed library's solutions, which are timed for comparison and cannot win.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub baseline: Vec<Solution>,
 }
 
 /// A compiled kernel, and how to launch it.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "PascalCase")]
 pub struct Solution {
     pub name: String,
@@ -49,13 +53,19 @@ pub struct Solution {
     /// Whether it is hand-written for Tensile's launcher, and not for rocsmith's.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub takes_tensile_arguments: bool,
+    /// What Tensile gives its own launcher, for a kernel that it wrote.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub launch_record: Option<Entry>,
+    /// The code object with Tensile's own helper kernels, which an installed library has.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub helpers: Option<PathBuf>,
     pub resources: Resources,
-    /// Those that are not at their defaults, and the derived ones.
+    /// Tensile's whole record, or else those that are not at their defaults and the derived ones.
     pub parameters: Record,
 }
 
 /// A file of a library, with its hash.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "PascalCase")]
 pub struct Artifact {
     pub file: PathBuf,
@@ -131,7 +141,8 @@ impl Library {
             let mut counts = counts.iter().chain(&launch.macro_tile).chain(&launch.multiples);
             counts.all(|count| (1..=1 << 18).contains(count)) && launch.partials <= launch.splits
         };
-        match library.solutions.iter().find(|solution| !is_sound(solution)) {
+        let unsound = library.entrants().find(|solution| !is_sound(solution));
+        match unsound {
             Some(Solution { name, .. }) => Err(rocsmith_tuning::rules::DAMAGED
                 .in_file(path, format!("the launch of {name} has a size that is 0 or too large"))
                 .with_help("build again")),
@@ -139,7 +150,19 @@ impl Library {
         }
     }
 
+    /// All that is run: the solutions, and then the baseline.
+    pub(crate) fn entrants(&self) -> impl Iterator<Item = &Solution> {
+        self.solutions.iter().chain(&self.baseline)
+    }
+
+    pub fn is_tensiles(&self) -> bool {
+        self.solutions.iter().any(|solution| solution.launch_record.is_some())
+    }
+
+    /// Each once, though several solutions may share one.
     pub(crate) fn code_objects(&self) -> impl Iterator<Item = &Artifact> {
-        self.solutions.iter().map(|solution| &solution.code_object).chain(&self.flush)
+        let mut seen = HashSet::new();
+        let all = self.solutions.iter().map(|solution| &solution.code_object).chain(&self.flush);
+        all.filter(move |artifact| seen.insert(&artifact.file))
     }
 }

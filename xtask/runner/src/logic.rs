@@ -1,9 +1,10 @@
 //! The winner for each size, as 3_LibraryLogic files.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
+use rocsmith_base::text::{counted, listed};
 use rocsmith_base::yaml;
 use rocsmith_system::backup::Backup;
 use rocsmith_tuning::config::{LibraryType, LogicSettings};
@@ -14,6 +15,7 @@ use serde::{Serialize, Serializer};
 use serde_json::{Value, json};
 
 use crate::client::Origin;
+use crate::client::emulator::compute_units_of;
 use crate::data::{self, Data, Provenance};
 use crate::disk;
 
@@ -22,15 +24,26 @@ const BANNER: &str = "# Written by rocsmith.";
 /// Keys whose values depend on the set that a solution was run in.
 const INCIDENTAL: [&str; 3] = ["SolutionIndex", "SolutionNameMin", "KernelNameMin"];
 
+/// Which results may give winners.
+#[derive(Clone, Copy)]
+pub struct Admission {
+    /// Whether host and synthetic times do.
+    pub any_times: bool,
+    /// The percentage by which a winner must beat the baseline, where that has a time.
+    pub min_gain: Option<f64>,
+}
+
 /// Writes the logic for the results in `results`, by default beside their folder. Gives its files.
 pub fn from_results(
     results: &Path,
     settings: &LogicSettings,
     output: Option<&Path>,
-    any_times: bool,
+    admission: Admission,
 ) -> Result<Vec<PathBuf>> {
-    let all = Data::read_all(results)?;
-    if !any_times && let Some(refusal) = refusal(&all) {
+    let all = admitted(results, admission)?;
+    if !admission.any_times
+        && let Some(refusal) = refusal(&all)
+    {
         bail!(refusal);
     }
     let out_dir =
@@ -43,14 +56,39 @@ pub(crate) fn after_run(
     out: &Path,
     settings: &LogicSettings,
     redo: bool,
-    any_times: bool,
+    admission: Admission,
 ) -> Result<Vec<PathBuf>> {
-    let all = Data::read_all(out)?;
-    if let Some(refusal) = refusal(&all).filter(|_| !any_times) {
+    let all = admitted(out, admission)?;
+    if let Some(refusal) = refusal(&all).filter(|_| !admission.any_times) {
         log::warn!("LibraryLogic is not written: {refusal}");
         return Ok(Vec::new());
     }
     write(&all, settings, &out.join(FOLDER), redo)
+}
+
+/// The results in a folder, less the rows whose winners gain too little.
+fn admitted(folder: &Path, admission: Admission) -> Result<Vec<Data>> {
+    let mut all = Data::read_all(folder)?;
+    let Some(least) = admission.min_gain else { return Ok(all) };
+    let has_baseline =
+        |data: &Data| data.details.as_ref().is_some_and(|details| !details.baseline.is_empty());
+    ensure!(
+        all.iter().any(has_baseline),
+        "`--min-gain` needs a baseline's times, and {} has none; run with `--baseline LIBRARY_DIR`",
+        folder.display()
+    );
+    for Data { path, table, details, .. } in &mut all {
+        let mut gains = (0..table.rows.len()).map(|row| details.as_ref()?.gain(row));
+        let before = table.rows.len();
+        table.rows.retain(|_| gains.next().flatten().is_none_or(|gain| gain.percent >= least));
+        if let left_out @ 1.. = before - table.rows.len() {
+            let (name, problems) = (disk::stem(path), counted(before, "problem"));
+            log::info!(
+                "{name}: {left_out} of {problems} gained less than {least}%, and keep the baseline's solution"
+            );
+        }
+    }
+    Ok(all)
 }
 
 fn refusal(all: &[Data]) -> Option<String> {
@@ -164,10 +202,11 @@ fn render(group: &[&Data], settings: &LogicSettings) -> Result<Option<String>> {
     if entries.is_empty() {
         return Ok(None);
     }
+    warn_of_lost_sizes(group, &entries);
     let kept = keep_winners(&mut entries, solutions.len(), settings.library_type);
 
     // Tensile 4 reads only the list form, in which each solution repeats its problem type.
-    let as_list = !first.is_ours() && first.solutions.dialect == Dialect::V4;
+    let as_list = first.solutions.dialect == Dialect::V4;
     let renumbered = kept.iter().enumerate().map(|(index, &position)| {
         let mut record = solutions[position].clone();
         record.insert("SolutionIndex".to_owned(), index.into());
@@ -175,16 +214,19 @@ fn render(group: &[&Data], settings: &LogicSettings) -> Result<Option<String>> {
         record
     });
     let version = if as_list { Dialect::V4 } else { Dialect::V5 }.release();
+    let architecture = settings
+        .architecture_name
+        .clone()
+        .or_else(|| first.target())
+        .unwrap_or("gfx000".to_owned());
+    let compute_units = unusual_compute_units(first);
     let values: [Value; POSITIONS.len()] = [
         if as_list { json!({ POSITIONS[0]: version }) } else { json!(version) },
         json!(settings.schedule_name),
-        json!(
-            settings
-                .architecture_name
-                .clone()
-                .or_else(|| first.target())
-                .unwrap_or("gfx000".to_owned())
-        ),
+        match compute_units {
+            Some(count) if as_list => json!({ "Architecture": architecture, "CUCount": count }),
+            _ => json!(architecture),
+        },
         settings.device_names.clone(),
         solutions[0]["ProblemType"].clone(),
         json!(renumbered.collect::<Vec<_>>()),
@@ -201,16 +243,54 @@ fn render(group: &[&Data], settings: &LogicSettings) -> Result<Option<String>> {
         ("Tensile", "These are Tensile's kernels.")
     };
     let mark = json!({ "Format": FORMAT, "Kernels": kernels, "Times": first.provenance().word() });
-    let pairs = [(MARK, &mark)].into_iter().chain(POSITIONS.into_iter().zip(&values));
-    let body =
-        if as_list { yaml::serialize(&values) } else { yaml::serialize(&InOrder(pairs.collect())) };
+    let mut pairs: Vec<_> =
+        [(MARK, &mark)].into_iter().chain(POSITIONS.into_iter().zip(&values)).collect();
+    let count = json!(compute_units);
+    if compute_units.is_some() {
+        let at = pairs.iter().position(|(key, _)| *key == "DeviceNames").unwrap_or(pairs.len());
+        pairs.insert(at, ("CUCount", &count));
+    }
+    let body = if as_list { yaml::serialize(&values) } else { yaml::serialize(&InOrder(pairs)) };
     Ok(Some(format!("{BANNER} {warning}\n# {}\n{}", first.provenance().caption(), body?)))
+}
+
+/// hipBLASLt keeps the logic of a gfx942 apart if it has other than MI300X's 304 compute units.
+fn unusual_compute_units(data: &Data) -> Option<u32> {
+    let on_gpu = data.details.as_ref().filter(|details| details.client == Origin::Hip)?;
+    let is_unusual =
+        on_gpu.target == "gfx942" && on_gpu.compute_units != compute_units_of("gfx942");
+    is_unusual.then_some(on_gpu.compute_units)
+}
+
+fn warn_of_lost_sizes(group: &[&Data], entries: &[Entry<'_>]) {
+    let won: HashSet<_> = entries.iter().map(|entry| entry.size).collect();
+    for data in group {
+        let sizes =
+            data.table.rows.iter().map(|row| &row.size[..]).filter(|size| !won.contains(size));
+        // The leading dimensions come last, and say nothing here.
+        let lost: BTreeSet<_> =
+            sizes.map(|size| format!("{:?}", &size[..size.len().saturating_sub(4)])).collect();
+        if !lost.is_empty() {
+            log::warn!(
+                "{}: the logic lacks {}, where no solution has a time",
+                disk::stem(&data.path),
+                listed(lost)
+            );
+        }
+    }
 }
 
 fn require_comparable(group: &[&Data], settings: &LogicSettings) -> Result<()> {
     let first = group[0];
-    let kind =
-        |data: &Data| (data.provenance(), data.is_ours(), data.target(), data.table.unit.clone());
+    let kind = |data: &Data| {
+        (
+            data.provenance(),
+            data.is_ours(),
+            data.target(),
+            data.table.unit.clone(),
+            unusual_compute_units(data),
+        )
+    };
     for other in group {
         ensure!(
             kind(other) == kind(first),

@@ -6,10 +6,13 @@ use std::sync::OnceLock;
 use anyhow::{Result, ensure};
 use serde::Serialize;
 
-use crate::client::{self, Client, Origin};
+use crate::baseline::Baseline;
+use crate::client::{self, Client, Devices, Gain, Origin};
 use crate::compiler::Compiler;
-use crate::input::Input;
+use crate::input::{Input, Writer};
 use crate::shard::Shard;
+use crate::writer::{Builtin, KernelWriter, TensileWriter};
+use crate::{idle, logic};
 
 /// The choices that are not in the config.
 pub struct Options {
@@ -26,11 +29,16 @@ pub struct Options {
     pub use_cache: bool,
     /// Whether to drop the kernels that spill registers to memory.
     pub prune_spills: bool,
-    pub code_object_version: u8,
+    /// With none, the writer's own default.
+    pub code_object_version: Option<u8>,
+    /// The words of the command that runs Tensile, in place of the preset for its version.
+    pub tensile_command: Option<Vec<String>>,
+    /// The folder of an installed library, whose solutions are timed too.
+    pub baseline: Option<PathBuf>,
     /// The values of K that TileAwareSelection runs.
     pub granularity_k: Vec<u32>,
-    /// Whether to write LibraryLogic even from host or synthetic times.
-    pub allow_host_times: bool,
+    /// Which results LibraryLogic takes.
+    pub logic: logic::Admission,
 }
 
 /// How far a run goes.
@@ -48,6 +56,8 @@ pub struct Run {
     pub input: Input,
     /// `None` when nothing is to be launched.
     pub client: Option<Client>,
+    pub(crate) writer: Box<dyn KernelWriter>,
+    pub(crate) baseline: Option<Baseline>,
     compiler: OnceLock<Compiler>,
 }
 
@@ -59,16 +69,38 @@ impl Run {
             _ if globals.generate_sources_and_exit => None,
             Stage::Build => None,
             Stage::MakeUpResults => Some(Client::synthetic()),
-            Stage::Measure => {
-                Some(Client::choose(options.client.origin, globals.device, target.name)?)
-            }
+            Stage::Measure => Some(Client::choose(&client::Wish {
+                origin: options.client.origin,
+                devices: Devices::of(&options.client.devices, globals),
+                target: target.name,
+                has_source: matches!(input.writer, Writer::Builtin),
+            })?),
         };
         let is_untimed = client.as_ref().is_some_and(|client| client.origin == Origin::Emulator);
         ensure!(
             !(is_untimed && input.config.search.is_some()),
             "a search is led by times, and the emulator gives none; use another `--client`, or remove `Backend`"
         );
-        Ok(Self { options, input, client, compiler: OnceLock::new() })
+        let origin = client.as_ref().map(|client| client.origin);
+        ensure!(
+            options.baseline.is_none() || origin.is_none_or(Origin::runs_code_objects),
+            "`--baseline` runs a library's machine code, so it needs a GPU or `--client emulator`"
+        );
+        idle::report(&input, origin);
+        let baseline = options.baseline.as_ref().map(|folder| Baseline::read(folder, target.name));
+        let mut run = Self {
+            writer: Box::new(Builtin),
+            baseline: baseline.transpose()?,
+            compiler: OnceLock::new(),
+            options,
+            input,
+            client,
+        };
+        if let Writer::Tensile(Some(installation)) = &run.input.writer {
+            run.writer =
+                Box::new(TensileWriter::new(installation, run.compiler()?.clone(), &run.options)?);
+        }
+        Ok(run)
     }
 
     /// The compiler, which is found on first use, since some runs need none.
@@ -99,8 +131,18 @@ pub struct Summary {
     pub compiled: usize,
     pub cached: usize,
     pub dropped: usize,
+    /// The permutations that were looked at and gave no solution, or one that was there already.
+    pub rejected: u64,
+    pub duplicates: u64,
     #[serde(flatten)]
     pub verdicts: client::Verdicts,
+    /// Where its results are from, which for those of an earlier run need not be this run's client.
+    pub client: Option<Origin>,
+    /// Whether its results are those of an earlier run.
+    pub reused: bool,
+    /// For each problem that the baseline has a time for.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub gains: Vec<Gain>,
     /// Set once the group's CSV is written.
     pub results: Option<PathBuf>,
     /// Why the group could not be run.

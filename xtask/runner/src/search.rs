@@ -1,5 +1,6 @@
 //! The `ductile` backend: builds and times each generation that the search proposes.
 
+use std::collections::HashSet;
 use std::fmt::Write as _;
 use std::path::Path;
 
@@ -8,13 +9,12 @@ use rocsmith_base::json;
 use rocsmith_tuning::rules::DAMAGED;
 use rocsmith_tuning::search::{Genome, Search, SearchConfig, State, Trial};
 use rocsmith_tuning::space::Space;
-use rocsmith_tuning::survey::identity;
 use serde::{Deserialize, Serialize};
 
-use crate::build::Candidate;
 use crate::client::Results;
 use crate::ledger::Ledger;
 use crate::step::{Step, Winners};
+use crate::writer::{Scope, Selection};
 use crate::{disk, key};
 
 const FORMAT: u32 = 1;
@@ -29,22 +29,30 @@ struct Checkpoint {
 }
 
 /// The winners, and then the group's custom kernels.
-pub fn run(step: &Step<'_>, search_config: &SearchConfig) -> Result<Winners> {
+pub(crate) fn run(step: &Step<'_>, search_config: &SearchConfig) -> Result<Winners> {
     let (generator, options) = (&step.generator, &step.run.options);
     let space = Space::new(&step.group.forks, generator.dialect);
-    let custom = step.custom_kernels(generator)?;
+    let (writer, task) = (&step.run.writer, step.task(generator));
+    let custom = writer.adopt(task, step.custom_kernels(generator)?)?;
     if space.count() == 0 && !custom.is_empty() {
-        return Ok(Winners { candidates: custom, failed: 0 });
+        return Ok(Winners {
+            selection: Selection { candidates: custom, ..Selection::default() },
+            failed: 0,
+        });
     }
-    let identify = |genome: &[usize]| {
-        generator.kernel(&space.express(genome)).ok().map(|kernel| identity(&kernel))
-    };
-    let candidate = |genome: &Genome| {
-        let choice = space.express(genome);
-        generator
-            .kernel(&choice)
-            .ok()
-            .map(|kernel| Candidate::generated(generator, &choice, kernel))
+    let identify = |genome: &[usize]| writer.screen(task, &space.express(genome));
+    // The name of each genome's solution, and the distinct solutions.
+    let write = |genomes: &[&Genome]| -> Result<_> {
+        let choices: Vec<_> = genomes.iter().map(|genome| space.express(genome)).collect();
+        let written = writer.write(task, &choices)?;
+        let names: Vec<_> =
+            written.iter().map(|solution| Some(solution.as_ref()?.name().to_owned())).collect();
+        let mut seen = HashSet::new();
+        let distinct = written
+            .into_iter()
+            .flatten()
+            .filter(|solution| seen.insert(solution.name().to_owned()));
+        Ok((names, distinct.collect::<Vec<_>>()))
     };
     let path = options.out_dir.join(format!("step-{:02}__ductile.checkpoint", step.position));
     let fingerprint = fingerprint(step, search_config)?;
@@ -63,12 +71,12 @@ pub fn run(step: &Step<'_>, search_config: &SearchConfig) -> Result<Winners> {
         if genomes.is_empty() {
             break;
         }
-        let candidates: Vec<_> = genomes.iter().filter_map(candidate).collect();
+        let (names, candidates) = write(&Vec::from_iter(&genomes))?;
         let results = step.try_out(&candidates, "generation", &mut step.summary())?;
         failed += results.as_ref().map_or(0, |results| results.verdicts().failed);
-        let speeds = candidates.iter().map(|candidate| {
-            results.as_ref().map_or(Vec::new(), |all| speeds(all, candidate.name()))
-        });
+        let speeds = names
+            .iter()
+            .map(|name| results.as_ref().map_or(Vec::new(), |all| speeds(all, name.as_deref())));
         search.record(
             genomes
                 .into_iter()
@@ -84,20 +92,22 @@ pub fn run(step: &Step<'_>, search_config: &SearchConfig) -> Result<Winners> {
         disk::write(&path, json::pretty(&checkpoint))?;
         log(step, &search.state)?;
     }
+    // A sample of none has no solutions, and all that the writer knows of the rejections.
+    let mut selection = writer.select(task, &space, Scope { sample: Some((0, 0)), shard: None })?;
     if search.state.trials.is_empty() && custom.is_empty() {
-        bail!(step.no_solution(&space, generator));
+        bail!(step.no_solution(generator, &selection));
     }
     // The winners are run afresh.
     disk::remove(&step.progress())?;
-    let winners: Vec<_> =
-        search.winners().into_iter().filter_map(candidate).chain(custom).collect();
+    (_, selection.candidates) = write(&search.winners())?;
+    selection.candidates.extend(custom);
     ensure!(
-        !winners.is_empty(),
+        !selection.candidates.is_empty(),
         "{}: no kernel of the search gave a result; remove {} to search again",
         step.group.path(),
         path.display()
     );
-    Ok(Winners { candidates: winners, failed })
+    Ok(Winners { selection, failed })
 }
 
 /// `n_gen` and `--max-solutions` are left out, so that raising them carries a search on.
@@ -136,9 +146,9 @@ fn resume(path: &Path, fingerprint: &str) -> Result<State> {
     Ok(checkpoint.state)
 }
 
-/// A kernel that was dropped, was wrong or does not apply scores 0.
-fn speeds(results: &Results, name: &str) -> Vec<f64> {
-    let solution = results.solutions.iter().find(|solution| solution.name == name);
+/// A solution that was rejected or dropped, was wrong or does not apply scores 0.
+fn speeds(results: &Results, name: Option<&str>) -> Vec<f64> {
+    let solution = results.solutions.iter().find(|solution| Some(&*solution.name) == name);
     let speed =
         |row: usize| solution.and_then(|solution| solution.cells[row].gflops).unwrap_or(0.0);
     (0..results.rows.len()).map(speed).collect()

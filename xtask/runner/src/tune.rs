@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use rocsmith_system::lock::Lock;
 use serde::Serialize;
 
-use crate::client::Origin;
+use crate::client::{Origin, Verdicts};
 use crate::run::{Run, Summary};
 use crate::step::Step;
 use crate::{disk, logic, search};
@@ -20,6 +20,7 @@ const IGNORE_FAILURES: u8 = 0;
 /// What a run came to.
 #[derive(Serialize)]
 pub struct Outcome {
+    /// Where the results are from, if that is one place.
     pub client: Option<Origin>,
     pub groups: Vec<Summary>,
     /// The logic files that were written.
@@ -66,18 +67,29 @@ pub fn tune(run: &Run, report: impl Fn(&anyhow::Error)) -> Result<Outcome> {
         Some(settings) if is_complete => {
             let _lock = Lock::across_machines(&options.out_dir.join("1_BenchmarkProblems"))?;
             let redo = config.globals.force_redo_library_logic;
-            logic::after_run(&options.out_dir, settings, redo, options.allow_host_times)?
+            logic::after_run(&options.out_dir, settings, redo, options.logic)?
         }
         _ => Vec::new(),
     };
     let is_sound = |group: &Summary| {
         group.error.is_none() && (exit_on_fails == IGNORE_FAILURES || group.verdicts.failed == 0)
     };
-    let is_success = groups.iter().all(is_sound);
-    Ok(Outcome {
-        client: run.client.as_ref().map(|client| client.origin),
-        groups,
-        logic,
-        is_success,
-    })
+    let mut is_success = groups.iter().all(is_sound);
+    let total = |count: fn(&Verdicts) -> usize| {
+        groups.iter().map(|group| count(&group.verdicts)).sum::<usize>()
+    };
+    if total(|verdicts| verdicts.not_run) > 0 && total(Verdicts::ran) == 0 {
+        report(&anyhow!(
+            "no solution ran, for the reasons above; `--build-only` builds kernels and runs none"
+        ));
+        is_success = false;
+    }
+    // Results that an earlier run left may be from another client than this run's.
+    let origins: Vec<_> =
+        groups.iter().filter(|group| group.results.is_some()).map(|group| group.client).collect();
+    let client = match origins[..] {
+        [] => run.client.as_ref().map(|client| client.origin),
+        [first, ..] => first.filter(|_| origins.iter().all(|origin| *origin == first)),
+    };
+    Ok(Outcome { client, groups, logic, is_success })
 }

@@ -3,11 +3,14 @@
 use std::process::ExitCode;
 
 use anyhow::Result;
-use rocsmith_system::programs::{FOR_JOBS, FOR_TESTS, packages_for};
+use rocsmith_system::programs::{FOR_FULL_TESTS, FOR_JOBS, FOR_TESTS, packages_for};
+use rocsmith_system::tensile::{self, Installation};
 use serde_json::json;
 
 use crate::context::{Context, Format};
 use crate::output;
+
+const TENSILE_USE: &str = "`bench run --generator tensile`";
 
 /// Show which optional programs are installed, and what needs each missing one
 #[derive(clap::Args)]
@@ -20,20 +23,33 @@ pub struct Args {
 
 pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     let format = context.format(&[])?;
-    let programs = FOR_JOBS.iter().chain(FOR_TESTS.iter().filter(|_| args.all));
+    let programs =
+        FOR_JOBS.iter().chain(FOR_TESTS.iter().chain(FOR_FULL_TESTS).filter(|_| args.all));
     let found: Vec<_> = programs.map(|program| (program, program.find())).collect();
+    let tensile = Installation::find(None).and_then(|found| tensile::python().map(|_| found));
+    let lack = tensile.as_ref().err().map(|why| format!("{why:#}"));
+    let tensile = tensile.ok();
     if format == Format::Json {
         let records = found.iter().map(|(program, path)| {
             json!({ "name": program.name, "path": path, "neededFor": program.needed_for, "debianPackage": program.debian_package })
         });
-        output::json(&json!({ "programs": records.collect::<Vec<_>>() }))?;
+        let (path, version) = tensile.map(|found| (found.folder, found.version)).unzip();
+        let tensile =
+            json!({ "path": path, "version": version, "neededFor": TENSILE_USE, "missing": lack });
+        output::json(&json!({ "programs": records.collect::<Vec<_>>(), "tensile": tensile }))?;
         return Ok(ExitCode::SUCCESS);
     }
     let rows = found.iter().map(|(program, path)| {
         let place = path.as_ref().map_or("missing".to_owned(), |path| path.display().to_string());
         vec![program.name.to_owned(), place, program.needed_for.to_owned()]
     });
+    let place = tensile.map(|found| format!("{} ({})", found.folder.display(), found.version));
+    let place = place.unwrap_or("missing".to_owned());
+    let rows = rows.chain([vec!["TensileLite".to_owned(), place, TENSILE_USE.to_owned()]]);
     output::print(output::table(["Program", "Found", "Needed for"], rows))?;
+    if let Some(lack) = lack {
+        output::print(format_args!("\nFor TensileLite: {lack}"))?;
+    }
     let missing =
         packages_for(found.iter().filter(|(_, path)| path.is_none()).map(|program| program.0));
     if !missing.is_empty() {

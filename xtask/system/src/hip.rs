@@ -14,12 +14,28 @@ const NAMES: [&str; 4] =
 pub fn open_runtime() -> Option<(PathBuf, Library)> {
     let chosen = env::var_os("ROCM_PATH").map(|rocm| Path::new(&rocm).join("lib"));
     let folders = chosen.into_iter().chain([PathBuf::new(), "/opt/rocm/lib".into()]);
-    let mut paths = folders.flat_map(|folder| NAMES.map(|name| folder.join(name)));
-    // SAFETY: the HIP runtime's initialisers ask nothing of the process that loads it.
-    paths.find_map(|path| unsafe { Library::new(&path) }.ok().map(|library| (path, library)))
+    for path in folders.flat_map(|folder| NAMES.map(|name| folder.join(name))) {
+        // SAFETY: the HIP runtime's initialisers ask nothing of the process that loads it.
+        match unsafe { Library::new(&path) } {
+            Ok(library) if path.is_absolute() => return Some((path, library)),
+            Ok(library) => return Some((mapped_runtime().unwrap_or(path), library)),
+            Err(error) if path.is_absolute() && path.exists() => {
+                log::warn!("{} does not load: {:#}", path.display(), anyhow::Error::from(error));
+            }
+            Err(_) => {}
+        }
+    }
+    None
 }
 
-/// The HIP runtime that `bench` would use. A bare name is one that the system's loader finds.
+/// The file that the system's loader chose for a bare name.
+fn mapped_runtime() -> Option<PathBuf> {
+    let maps = std::fs::read_to_string("/proc/self/maps").ok()?;
+    let line = maps.lines().find(|line| line.contains("libamdhip64"))?;
+    Some(line[line.find('/')?..].into())
+}
+
+/// The HIP runtime that `bench` would use.
 pub(crate) fn runtime_path() -> Option<PathBuf> {
     let (path, library) = open_runtime()?;
     // Never unloaded: the runtime keeps threads of its own.

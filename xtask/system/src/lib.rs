@@ -7,6 +7,7 @@ pub mod llvm;
 pub mod lock;
 pub mod programs;
 mod progress;
+pub mod tensile;
 mod usage;
 pub mod walk;
 

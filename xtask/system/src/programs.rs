@@ -199,10 +199,44 @@ pub const FOR_TESTS: &[Program] = &[
         needed_for: "tests of the reStructuredText reference",
     },
     Program {
+        name: "shellcheck",
+        probe: Probe::Executable(&["shellcheck"]),
+        debian_package: "shellcheck",
+        needed_for: "linting the scripts",
+    },
+    Program {
+        name: "flake8",
+        probe: Probe::Executable(&["flake8"]),
+        debian_package: "flake8",
+        needed_for: "linting the scripts",
+    },
+    Program {
+        name: "mypy",
+        probe: Probe::Executable(&["mypy"]),
+        debian_package: "mypy",
+        needed_for: "linting the scripts",
+    },
+    Program {
         name: "PyYAML",
         probe: Probe::PythonModule("yaml"),
         debian_package: "python3-yaml",
         needed_for: "`perf`, and tests that compare with upstream's YAML reader",
+    },
+];
+
+/// What only `cargo xtask test --full` needs.
+pub const FOR_FULL_TESTS: &[Program] = &[
+    Program {
+        name: "Slurm",
+        probe: Probe::File(&["/usr/sbin/slurmctld"]),
+        debian_package: "slurm-wlm",
+        needed_for: "the test of a job array",
+    },
+    Program {
+        name: "ip",
+        probe: Probe::Executable(&["ip"]),
+        debian_package: "iproute2",
+        needed_for: "the test of a job array",
     },
 ];
 

@@ -9,7 +9,7 @@ use rocsmith_base::yaml::{Custom, Lenient, Located, Node, Others, Part, Record, 
 use serde_json::{Map, Value, json};
 
 use super::backend::Backend;
-use super::globals::Globals;
+use super::globals::{GLOBALS as SETTINGS, Globals};
 use super::group::{Group, GroupEntry, Position};
 use super::problem_type::{self, Given};
 use super::reading::Reading;
@@ -105,6 +105,8 @@ impl Default for LogicSettings {
 pub struct Config {
     pub dialect: Dialect,
     pub globals: Globals,
+    /// The GlobalParameters that are set to something other than their defaults.
+    pub changed_globals: Map<String, Value>,
     /// From `ISA`.
     pub targets: Vec<&'static Processor>,
     pub groups: Vec<Group>,
@@ -117,6 +119,9 @@ pub struct Config {
 #[derive(Default)]
 pub struct Options {
     pub dialect: Option<Dialect>,
+    /// The dialect of the Tensile that writes the kernels, if one does. A config that names no
+    /// version is read in it.
+    pub tensile: Option<Dialect>,
     /// A YAML mapping of GlobalParameters.
     pub globals: Option<Source>,
 }
@@ -139,16 +144,24 @@ fn read(source: &Source, options: &Options, found: &mut Diagnostics) -> Option<C
     let overlay = options.globals.as_ref().and_then(|source| overlay(source, found));
     let reading = &mut Reading::new(source, found, Dialect::default());
     let root = reading.document()?;
+    if is_logic_file(&root) {
+        let help = "give a tuning config; `--solution-pool` takes a logic file's solutions";
+        let place = reading.reader.place(&root);
+        reading.report_at(&BAD_VALUE, place, "", "this is a logic file", help);
+        return None;
+    }
     let file: File = reading.reader.read(&root, File::SHAPE)?;
 
     let section = file.globals.0?;
     let mut values: Map<String, Value> = reading.reader.part(&section)?;
     values.extend(overlay.unwrap_or_default());
+    let changed_globals = changed(&values);
     let globals: Globals =
         serde_json::from_value(values.into()).expect("the table gives each field its shape");
     let sites: Targeting = reading.reader.part(&section)?;
     let declared = dialect(reading, &sites, &globals);
-    reading.dialect = options.dialect.unwrap_or(declared);
+    reading.dialect = options.dialect.or(declared).or(options.tensile).unwrap_or_default();
+    reading.is_for_tensile = options.tensile.is_some();
     let targets = targets(reading, &sites, &globals);
 
     let mut groups = Vec::new();
@@ -164,7 +177,22 @@ fn read(source: &Source, options: &Options, found: &mut Diagnostics) -> Option<C
     let search =
         file.backend.0.flatten().and_then(|backend| backend.search_config(reading, &groups));
     let logic = file.logic.value.0.filter(|_| file.logic.site.is_written);
-    Some(Config { dialect: reading.dialect, globals, targets, groups, logic, search })
+    Some(Config {
+        dialect: reading.dialect,
+        globals,
+        changed_globals,
+        targets,
+        groups,
+        logic,
+        search,
+    })
+}
+
+/// In the list form, or in the dict form.
+fn is_logic_file(root: &Node) -> bool {
+    let first = root.items().first();
+    first.is_some_and(|first| first.get("MinimumRequiredVersion").is_some())
+        || root.get("Solutions").is_some()
 }
 
 /// The GlobalParameters that a source gives, with no defaults.
@@ -176,17 +204,32 @@ fn overlay(source: &Source, found: &mut Diagnostics) -> Option<Map<String, Value
     Some(values)
 }
 
-fn dialect(reading: &mut Reading<'_>, sites: &Targeting, globals: &Globals) -> Dialect {
+fn changed(globals: &Map<String, Value>) -> Map<String, Value> {
+    let mut changed = Map::new();
+    for setting in SETTINGS {
+        let (value, default) = (&globals[setting.name], setting.default_value());
+        // A switch whose default is not on record is taken to be off.
+        let is_off = default.is_null() && *value == false;
+        if *value != default && !is_off {
+            changed.insert(setting.name.to_owned(), value.clone());
+        }
+    }
+    changed
+}
+
+/// The dialect that the config names.
+fn dialect(reading: &mut Reading<'_>, sites: &Targeting, globals: &Globals) -> Option<Dialect> {
     let version = globals.client[sites.version.site.key()].as_str().unwrap_or_default();
     match version.split('.').map(str::parse).collect::<Result<Vec<u32>, _>>().as_deref() {
-        Ok([4, ..]) => return Dialect::V4,
-        Ok([0 | 5, ..]) => {}
+        Ok([4, ..]) => return Some(Dialect::V4),
+        Ok([5, ..]) => return Some(Dialect::V5),
+        Ok([0, ..]) => {}
         _ => {
             let message = format!("expected a version of Tensile 4 or 5, found `{version}`");
             reading.report(&BAD_VALUE, &sites.version.site, message, "write `5.0.0` or `4.33.0`");
         }
     }
-    Dialect::V5
+    None
 }
 
 fn targets(
@@ -227,7 +270,8 @@ fn size_groups(
     for (index, part) in rest.iter().enumerate() {
         if let Some(entry) = reading.reader.part::<GroupEntry>(part) {
             let position = Position { problem, index, place: part.site.at() };
-            groups.extend(entry.read(reading, position, problem_type.as_ref(), globals));
+            let problem_type = problem_type.clone().map(|checked| (checked, first.node.to_json()));
+            groups.extend(entry.read(reading, position, problem_type, globals));
         }
     }
     groups

@@ -151,7 +151,7 @@ pub(crate) fn checked(
     let items: Vec<_> = value.as_array().into_iter().flatten().filter_map(Value::as_u64).collect();
     let is_instruction = parameter == parameter!("MatrixInstruction");
     let (expected, help) = match items[..] {
-        [_, _, _, _] if is_instruction => (
+        [_, _, _, _] if is_instruction && !reading.is_for_tensile => (
             "nine items",
             "write `[M, N, K, B, blocks in M, wave tile M, wave tile N, waves in M, waves in N]`",
         ),

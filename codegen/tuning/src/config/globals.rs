@@ -56,12 +56,13 @@ settings! {
     honoured("DataInitValueActivationArgs", Array(&Number(f64::MIN, f64::MAX), &[1, 2]), "[2.0, 2.0]");
     honoured("CSVExportWinner", Bool, "false") => csv_export_winner: bool;
     honoured("CSVMergeSameProblemID", Bool, "false");
+    honoured("SkipSlowSolutionRatio", Number(0.0, 1.0), "0.0");
+    honoured("ParallelGpuExecution", COUNT, "1");
+    honoured("NumElementsToValidateWinner", Range(-1, i64::MAX), "null");
     inert("DataInitTypeD", INIT, "0");
     inert("BoundsCheck", Range(0, 4), "0");
     inert("KernelTime", Bool, "false");
     inert("RotatingMode", Range(0, 1), "0");
-    inert("SkipSlowSolutionRatio", Number(0.0, 1.0), "0.0");
-    inert("ParallelGpuExecution", COUNT, "1");
     inert("LibraryFormat", Word(&["yaml", "msgpack"]), "yaml");
     inert("LogicFormat", Word(&["yaml", "json"]), "yaml");
     inert("UseEffLike", Bool, "true");
@@ -96,7 +97,6 @@ settings! {
     inert("MinKForGSU", Range(-1, i64::MAX), "null");
     inert("MXScaleFormat", Range(-1, i64::MAX), "null");
     inert("NewClient", Range(-1, i64::MAX), "null");
-    inert("NumElementsToValidateWinner", Range(-1, i64::MAX), "null");
     inert("Platform", Range(-1, i64::MAX), "null");
     inert("PrintLevel", Range(-1, i64::MAX), "null");
     inert("PrintTensorA", Range(-1, i64::MAX), "null");

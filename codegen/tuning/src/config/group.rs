@@ -72,6 +72,8 @@ pub struct Group {
     pub place: Place,
     /// As written. [`crate::kernel::Generator`] has it as the target reads it.
     pub problem_type: ProblemType,
+    /// The config's own mapping, with the keys that only Tensile knows.
+    pub written_type: Value,
     pub forks: Forks,
     /// Names, or `*`.
     pub custom_kernels: Vec<(String, Place)>,
@@ -97,7 +99,7 @@ impl GroupEntry {
         self,
         reading: &mut Reading<'_>,
         position: Position,
-        problem_type: Option<&ProblemType>,
+        problem_type: Option<(ProblemType, Value)>,
         globals: &Globals,
     ) -> Option<Group> {
         let forks = forks::read(reading, &self.common, &self.forked);
@@ -113,7 +115,7 @@ impl GroupEntry {
         let support = reading.reader.part(&self.support)?;
         let section = self.finals.0?;
         let finals = Finals::read(reading, &section)?;
-        let problem_type = problem_type?.clone();
+        let (problem_type, written_type) = problem_type?;
         if finals.sizes.is_empty() {
             let help = "add `- ProblemSizes:` with a size such as `- Exact: [512, 512, 1, 512]`";
             reading.report(&MISSING, &section.site, "there are no ProblemSizes", help);
@@ -137,6 +139,7 @@ impl GroupEntry {
             sizes,
             variants: finals.variants(reading, &problem_type),
             problem_type,
+            written_type,
         })
     }
 }

@@ -14,11 +14,13 @@ use crate::types::Dialect;
 pub struct Reading<'a> {
     pub reader: Reader<'a>,
     pub dialect: Dialect,
+    /// Whether Tensile writes the kernels, which takes forms that the built-in generator does not.
+    pub is_for_tensile: bool,
 }
 
 impl<'a> Reading<'a> {
     pub fn new(source: &'a Source, found: &'a mut Diagnostics, dialect: Dialect) -> Self {
-        Self { reader: Reader::with(&CONVENTIONS, source, found), dialect }
+        Self { reader: Reader::with(&CONVENTIONS, source, found), dialect, is_for_tensile: false }
     }
 
     /// Parses a file in which, as for Tensile, the last of a repeated key wins.

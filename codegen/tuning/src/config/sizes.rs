@@ -90,6 +90,12 @@ impl Size {
         Ok(Self::new(problem, extents, leading.into()))
     }
 
+    /// M, N, the batch count and K.
+    pub fn dimensions(&self) -> [u32; 4] {
+        [self.m, self.n, self.batch, self.k]
+    }
+
+    /// The dimensions that a problem type has.
     pub fn extents(&self, problem: &ProblemType) -> Vec<u32> {
         let Self { m, n, batch, k, .. } = *self;
         if problem.batched { vec![m, n, batch, k] } else { vec![m, n, k] }

@@ -8,6 +8,7 @@ mod hipdnn;
 mod inspect;
 mod measure;
 mod metrics;
+mod tensile;
 mod verify;
 mod workbench;
 
@@ -49,6 +50,7 @@ const JOBS: &[Job] = &[
     ("hipdnn", hipdnn::figures),
     ("inspect", inspect::figures),
     ("bench", bench::figures),
+    ("tensile", tensile::figures),
     ("verify", verify::figures),
     ("growth", growth::figures),
     ("loop", dev_loop::figures),

@@ -5,10 +5,11 @@ mod suite;
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::process::Command;
 
 use anyhow::Result;
 use rocsmith_base::text::{counted, listed};
-use rocsmith_system::programs::{FOR_JOBS, FOR_TESTS, Program, packages_for};
+use rocsmith_system::programs::{FOR_FULL_TESTS, FOR_JOBS, FOR_TESTS, Program, packages_for};
 use xshell::{Shell, cmd};
 
 use self::needs::Need;
@@ -33,10 +34,10 @@ pub struct Args {
 /// Runs the tests that can run here, and tells whether they all pass.
 pub fn run(args: &Args) -> Result<bool> {
     let (checkout, corpus, tensile) = (checkout()?, corpus()?, tensile()?);
-    let mut missing = missing_programs();
+    let mut missing = missing_programs(args.full);
     if args.install && !missing.is_empty() {
         install(&Shell::new()?, &packages_for(missing.into_iter()))?;
-        missing = missing_programs();
+        missing = missing_programs(args.full);
     }
     let target = checkout.target_directory.as_std_path();
     if args.install
@@ -82,8 +83,14 @@ pub fn run(args: &Args) -> Result<bool> {
     Ok(failed.is_empty() && passed > 0)
 }
 
-fn missing_programs() -> Vec<&'static Program> {
-    FOR_JOBS.iter().chain(FOR_TESTS).filter(|program| program.find().is_none()).collect()
+fn missing_programs(is_full: bool) -> Vec<&'static Program> {
+    let for_full = if is_full { FOR_FULL_TESTS } else { &[] };
+    FOR_JOBS
+        .iter()
+        .chain(FOR_TESTS)
+        .chain(for_full)
+        .filter(|program| program.find().is_none())
+        .collect()
 }
 
 /// Why a need is not met here, if it is not.
@@ -99,6 +106,13 @@ fn lack(word: &str, need: Need, conditions: &Conditions, missing: &[&Program]) -
         Need::Tensile => conditions.tensile.is_none().then(|| format!("as {TENSILE} is not set")),
         Need::Full => (!conditions.is_full).then(|| "as only `--full` has time for it".to_owned()),
         Need::NoGpu => Path::new("/dev/kfd").exists().then(|| "as there is a GPU".to_owned()),
+        Need::Root => {
+            let unshared = Command::new("unshare")
+                .args(["--net", "--uts", "--pid", "--fork", "true"])
+                .output();
+            let may = unshared.is_ok_and(|output| output.status.success());
+            (!may).then(|| "as only root may make a network namespace".to_owned())
+        }
         Need::Programs(names) => {
             let lacking = missing.iter().copied().filter(|need| names.contains(&need.name));
             let packages = packages_for(lacking);

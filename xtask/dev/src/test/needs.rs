@@ -15,6 +15,8 @@ pub enum Need {
     Full,
     /// A machine on which the HIP runtime finds no GPU.
     NoGpu,
+    /// The right to make a network namespace.
+    Root,
     /// Programs, by the names that `doctor --all` gives them.
     Programs(&'static [&'static str]),
 }
@@ -47,6 +49,9 @@ const NEEDS: &[(&str, Need)] = &[
     ("strace", Need::Programs(&["strace"])),
     ("jsonschema", Need::Programs(&["jsonschema"])),
     ("PyYAML", Need::Programs(&["PyYAML"])),
+    ("Slurm", Need::Programs(&["Slurm", "ip"])),
+    ("root", Need::Root),
+    ("the linters", Need::Programs(&["shellcheck", "flake8", "mypy"])),
     ("Sphinx", Need::Programs(&["Sphinx"])),
 ];
 
@@ -64,7 +69,7 @@ pub fn declared_by(reason: &str) -> Result<Vec<(&'static str, Need)>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use rocsmith_system::programs::{FOR_JOBS, FOR_TESTS};
+    use rocsmith_system::programs::{FOR_FULL_TESTS, FOR_JOBS, FOR_TESTS};
 
     #[test]
     fn every_word_must_be_known() {
@@ -79,7 +84,11 @@ mod tests {
             let Need::Programs(names) = need else { continue };
             for name in *names {
                 assert!(
-                    FOR_JOBS.iter().chain(FOR_TESTS).any(|program| program.name == *name),
+                    FOR_JOBS
+                        .iter()
+                        .chain(FOR_TESTS)
+                        .chain(FOR_FULL_TESTS)
+                        .any(|program| program.name == *name),
                     "{name}"
                 );
             }

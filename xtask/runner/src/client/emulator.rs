@@ -117,6 +117,14 @@ impl Drop for Buffer {
     }
 }
 
+/// Why the emulator cannot run a processor's code.
+pub fn obstacle(processor: &str) -> Option<String> {
+    let is_emulated =
+        Processor::named(processor).is_ok_and(|known| Program::supports(known.family));
+    (!is_emulated)
+        .then(|| format!("the emulator runs gfx90a, gfx942 and gfx950, and not {processor}"))
+}
+
 /// The compute units of the usual GPU with this processor, which some kernels take as an argument.
 pub fn compute_units_of(processor: &str) -> u32 {
     match Processor::named(processor).map(|processor| processor.family) {

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::ffi::{CStr, CString, c_char, c_int, c_uint, c_void};
 use std::fmt;
 use std::mem::ManuallyDrop;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::ptr::null_mut;
 use std::rc::Rc;
 
@@ -32,18 +32,20 @@ macro_rules! runtime {
             error_name: unsafe extern "C" fn(c_int) -> *const c_char,
             /// Never unloaded: the runtime keeps threads of its own.
             library: ManuallyDrop<Library>,
+            path: PathBuf,
         }
 
         #[expect(non_snake_case, reason = "HIP's own names")]
         #[allow(clippy::too_many_arguments, reason = "HIP's own signatures")]
         impl Runtime {
-            fn bind(library: Library) -> Result<Self> {
+            fn bind((path, library): (PathBuf, Library)) -> Result<Self> {
                 // SAFETY: the signatures are those of hip_runtime_api.h.
                 unsafe {
                     Ok(Self {
                         $($name: *library.get(stringify!($name))?,)+
                         error_name: *library.get("hipGetErrorName")?,
                         library: ManuallyDrop::new(library),
+                        path,
                     })
                 }
             }
@@ -95,7 +97,7 @@ impl std::error::Error for Absent {}
 impl Runtime {
     fn load() -> Result<Self> {
         let absent = || Absent("the HIP runtime, libamdhip64, is not installed".to_owned());
-        Self::bind(open_runtime().ok_or_else(absent)?.1)
+        Self::bind(open_runtime().ok_or_else(absent)?)
     }
 
     fn check(&self, call: &str, status: c_int) -> Result<()> {
@@ -144,9 +146,17 @@ pub struct Identity {
     pub compute_units: u32,
 }
 
+impl fmt::Display for Identity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}, {}, {} CUs", self.name, self.target, self.compute_units)
+    }
+}
+
 /// A GPU as a device.
 pub struct Hip {
     pub identity: Identity,
+    /// How many GPUs the machine has.
+    pub device_count: u32,
     runtime: Rc<Runtime>,
     flush: Option<Rc<dyn Module>>,
     events: [Handle; 2],
@@ -173,8 +183,8 @@ impl Hip {
         let mut count = 0;
         // SAFETY: it writes one integer.
         unsafe { runtime.hipGetDeviceCount(&mut count) }
-            .map_err(|error| Absent(error.to_string()))?;
-        ensure!(count > 0, Absent("the HIP runtime finds none".to_owned()));
+            .map_err(|error| Absent(format!("{error} in {}", runtime.path.display())))?;
+        ensure!(count > 0, Absent(format!("{} finds none", runtime.path.display())));
         let index = c_int::try_from(device).ok().filter(|&index| index < count);
         let index = index.with_context(|| {
             format!("there is no GPU {device}: they run from 0 to {}", count - 1)
@@ -187,7 +197,18 @@ impl Hip {
                 runtime.hipEventCreate(event)?;
             }
         }
-        Ok(Self { identity: runtime.identity(index)?, runtime, flush: None, events })
+        Ok(Self {
+            identity: runtime.identity(index)?,
+            device_count: count.unsigned_abs(),
+            runtime,
+            flush: None,
+            events,
+        })
+    }
+
+    /// The file of the HIP runtime.
+    pub fn library(&self) -> &Path {
+        &self.runtime.path
     }
 
     pub(crate) fn load_flush(&mut self, path: &Path) -> Result<()> {

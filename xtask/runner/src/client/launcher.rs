@@ -83,6 +83,14 @@ impl CannotRun {
         error.is::<Self>()
             || fault.is_some_and(|fault| matches!(fault.cause, Cause::Unsupported(_)))
     }
+
+    /// The text of such an error, without the part of a record that showed it.
+    pub fn reason(error: &anyhow::Error) -> String {
+        match error.root_cause().downcast_ref::<Self>() {
+            Some(reason) => reason.to_string(),
+            None => format!("{error:#}"),
+        }
+    }
 }
 
 impl fmt::Display for CannotRun {

@@ -22,11 +22,19 @@ pub struct Worker {
 }
 
 impl Worker {
-    pub fn start(file: &Path, origin: Origin, clang: Option<&Path>) -> Result<Self> {
+    pub fn start(
+        file: &Path,
+        origin: Origin,
+        gpu: Option<u32>,
+        clang: Option<&Path>,
+    ) -> Result<Self> {
         let mut command = Command::new(env::current_exe()?);
         command
             .args(["bench", "client", "--worker", "--client", origin.name(), "--config-file"])
             .arg(file);
+        if let Some(gpu) = gpu {
+            command.arg("--devices").arg(gpu.to_string());
+        }
         if let Some(clang) = clang {
             command.arg("--cxx-compiler").arg(clang);
         }

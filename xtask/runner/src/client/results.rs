@@ -14,7 +14,8 @@ use serde::{Deserialize, Serialize};
 use super::Origin;
 use super::ini::Trial;
 use crate::disk;
-use crate::library::{Dropped, Resources};
+use crate::fastest::fastest;
+use crate::library::{Dropped, Resources, Solution};
 
 pub const FORMAT: u32 = 1;
 
@@ -33,6 +34,30 @@ pub struct Results {
     pub solutions: Vec<Measured>,
     pub dropped: Vec<Dropped>,
     pub rejected: BTreeMap<String, u64>,
+    /// For each row, if the run had a baseline: the fastest of its solutions, if one has a time.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub baseline: Vec<Option<Rival>>,
+}
+
+/// The solution that an installed library has for a problem.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Rival {
+    pub name: String,
+    pub gflops: f64,
+}
+
+/// How a problem's winner compares with the baseline.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Gain {
+    /// M, N, the batch count and K.
+    pub size: [u32; 4],
+    #[serde(flatten)]
+    pub variant: Variant,
+    pub gflops: f64,
+    pub baseline: Rival,
+    /// Negative if the baseline is faster.
+    pub percent: f64,
 }
 
 /// One problem that the solutions are run on.
@@ -76,6 +101,9 @@ pub struct Cell {
     pub scaled_to: Option<Vec<[u32; 4]>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
+    /// Whether the time includes a helper kernel of rocsmith's, in place of Tensile's.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub own_helper: bool,
 }
 
 /// A solution's verdict is the first in this order that any of its cells has.
@@ -140,6 +168,26 @@ impl Row {
     }
 }
 
+impl Measured {
+    pub(super) fn of(solution: &Solution, verdict: Verdict, cells: Vec<Cell>) -> Self {
+        let cell = cells.iter().find(|cell| cell.verdict == verdict && !verdict.has_run());
+        Self {
+            name: solution.name.clone(),
+            verdict,
+            reason: cell.and_then(|cell| cell.reason.clone()),
+            resources: solution.resources.clone(),
+            cells,
+        }
+    }
+}
+
+impl Verdict {
+    /// Whether it ran, and was not found wrong.
+    pub fn has_run(self) -> bool {
+        matches!(self, Self::Passed | Self::NoCheck)
+    }
+}
+
 impl Cell {
     pub(crate) fn without_time(verdict: Verdict, reason: impl Into<String>) -> Self {
         Self {
@@ -149,7 +197,13 @@ impl Cell {
             spread: None,
             scaled_to: None,
             reason: Some(reason.into()),
+            own_helper: false,
         }
+    }
+
+    /// A right result, with no time.
+    pub(super) fn passed() -> Self {
+        Self { reason: None, ..Self::without_time(Verdict::Passed, "") }
     }
 }
 
@@ -170,6 +224,37 @@ impl Results {
         }
     }
 
+    pub(super) fn set_baseline(&mut self, solutions: &[Measured]) {
+        let rival = |row: usize| {
+            let (best, gflops) =
+                fastest(solutions.iter().map(|solution| solution.cells[row].gflops))?;
+            Some(Rival { name: solutions[best].name.clone(), gflops })
+        };
+        if !solutions.is_empty() {
+            self.baseline = (0..self.rows.len()).map(rival).collect();
+        }
+    }
+
+    /// `None` unless both a solution and the baseline have a time for the row.
+    pub fn gain(&self, row: usize) -> Option<Gain> {
+        let baseline = self.baseline.get(row)?.clone()?;
+        let (_, gflops) =
+            fastest(self.solutions.iter().map(|solution| solution.cells.get(row)?.gflops))?;
+        let Row { sizes, variant, .. } = self.rows.get(row)?;
+        let percent = 100.0 * (gflops / baseline.gflops - 1.0);
+        Some(Gain {
+            size: sizes.first()?.dimensions(),
+            variant: *variant,
+            gflops,
+            baseline,
+            percent,
+        })
+    }
+
+    pub fn gains(&self) -> Vec<Gain> {
+        (0..self.baseline.len()).filter_map(|row| self.gain(row)).collect()
+    }
+
     /// Keeps each problem's first row, with the best of its repeats.
     pub(crate) fn merge_repeats(&mut self) {
         let problems = self.rows.last().map_or(0, |row| row.problem + 1);
@@ -185,17 +270,20 @@ impl Results {
 }
 
 impl Verdicts {
+    /// The solutions that were launched, whatever came of it.
+    pub fn ran(&self) -> usize {
+        self.passed + self.failed + self.unchecked
+    }
+
+    /// The number that failed, or 1 if none ran.
     pub fn exit_status(self) -> u8 {
-        self.failed.try_into().unwrap_or(u8::MAX)
+        if self.ran() == 0 { 1 } else { self.failed.try_into().unwrap_or(u8::MAX) }
     }
 
     /// As Tensile prints it.
     pub fn exit_line(self) -> String {
-        format!(
-            "clientExit={} ({})",
-            self.exit_status(),
-            if self.failed == 0 { "PASS" } else { "ERROR" }
-        )
+        let status = self.exit_status();
+        format!("clientExit={status} ({})", if status == 0 { "PASS" } else { "ERROR" })
     }
 }
 

@@ -28,6 +28,10 @@ impl Specs<'_> {
             self.matrix(Role::B, problem.stored[1], Matrix::B),
             self.factors(Role::Alpha, 1),
         ];
+        if let Some(side) = problem.sparse_side() {
+            specs[side] = self.compressed(specs[side], side);
+            specs.push(self.metadata(specs[side], side));
+        }
         if problem.beta {
             specs.push(self.matrix(Role::C, problem.dest, Matrix::C));
             specs.push(self.factors(Role::Beta, 1));
@@ -51,6 +55,35 @@ impl Specs<'_> {
             specs.iter().find(|spec| spec.role == Role::C && self.data.c_equals_d).copied();
         let d = shared.unwrap_or_else(|| self.matrix(Role::D, problem.dest, Matrix::D));
         specs.into_iter().map(|spec| (spec.role, spec)).chain([(Role::D, d)]).collect()
+    }
+
+    /// Half of an operand's depth, laid out as Tensile's client does it.
+    fn compressed(&self, dense: Spec, side: usize) -> Spec {
+        let mut spec = dense;
+        if self.problem.k_contiguous()[side] {
+            spec.rows /= 2;
+            spec.ld = spec.rows;
+        } else {
+            spec.columns /= 2;
+        }
+        if dense.batch_stride > 0 {
+            spec.batch_stride = spec.ld * spec.columns;
+        }
+        spec
+    }
+
+    /// A byte for each eight elements of the depth, which is always its contiguous dimension.
+    fn metadata(&self, operand: Spec, side: usize) -> Spec {
+        let (rows, columns) = (self.size.k / 8, self.length(side == 1) as usize);
+        Spec {
+            init: Init::Places,
+            columns,
+            batches: operand.batches,
+            batch_stride: if operand.batch_stride > 0 { rows as usize * columns } else { 0 },
+            // Tensile's kernels bound their reads of the last column by K, and not by an eighth of it.
+            overhang: (self.size.k - rows) as usize,
+            ..self.vector(Role::Metadata, DataType::I8, rows)
+        }
     }
 
     fn bias(&self, data_type: DataType) -> Spec {
@@ -110,6 +143,7 @@ impl Specs<'_> {
             batches: 1,
             ld: rows as usize,
             batch_stride: 0,
+            overhang: 0,
         }
     }
 

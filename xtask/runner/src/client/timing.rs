@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::{Context as _, Result};
 
 use super::device::Device;
+use super::results::Row;
 use super::schedule::Timing;
 use super::workload::Binding;
 
@@ -31,13 +32,15 @@ impl Timing {
         self.rotating_bytes.div_ceil(bytes.max(1)).clamp(1, launches) as usize
     }
 
+    /// `is_worth_timing` is given the microseconds of the warm-up, if there is one.
     pub fn measure(
         &self,
         device: &dyn Device,
         bindings: &[Binding],
-        flops: f64,
-        flushes: bool,
-    ) -> Result<Time> {
+        row: &Row,
+        is_worth_timing: impl FnOnce(f64) -> bool,
+    ) -> Result<Option<Time>> {
+        let (flops, flushes) = (row.flops(), row.variant.cache_flush);
         let mut turns = bindings.iter().cycle();
         let timed = |work: &mut dyn FnMut() -> Result<()>| {
             device.time(work)?.context("this device gives no times")
@@ -52,8 +55,8 @@ impl Timing {
                 })
             })
         };
-        if self.warmups > 0 {
-            run(self.warmups)?;
+        if self.warmups > 0 && !is_worth_timing(run(self.warmups)?) {
+            return Ok(None);
         }
         let enqueues = self.enqueues(flops);
         let mut flush_all = || (0..enqueues).try_for_each(|_| device.flush_instruction_cache());
@@ -75,6 +78,6 @@ impl Timing {
         } else {
             None
         };
-        Ok(Time { microseconds, spread })
+        Ok(Some(Time { microseconds, spread }))
     }
 }

@@ -34,6 +34,8 @@ pub struct Problem {
     pub extents: Vec<u32>,
     pub flops: f64,
     pub remark: String,
+    /// The winner's percentage over the baseline.
+    pub gain: Option<f64>,
     /// Solutions and their speeds, the fastest first.
     pub ranking: Vec<(usize, f64)>,
 }
@@ -44,7 +46,7 @@ impl Problem {
             size.iter().copied().take(if problem.batched { 4 } else { 3 }).collect();
         ranking.sort_by(|a, b| b.1.total_cmp(&a.1));
         let flops = extents.iter().fold(2.0, |flops, &extent| flops * f64::from(extent));
-        Self { extents, flops, remark: String::new(), ranking }
+        Self { extents, flops, remark: String::new(), gain: None, ranking }
     }
 }
 
@@ -63,6 +65,7 @@ impl Analysis {
             if let Some(details) = &data.details {
                 problem.flops = details.rows[index].flops();
                 problem.remark = remark(details, index);
+                problem.gain = details.gain(index).map(|gain| gain.percent);
             }
             problems.push(problem);
         }

@@ -21,6 +21,7 @@ pub struct Section {
     pub origin: String,
     pub unit: String,
     pub has_losers: bool,
+    pub has_baseline: bool,
     pub winners: Vec<Winner>,
     pub winners_left_out: usize,
     pub chart: Option<Chart>,
@@ -39,6 +40,8 @@ pub struct Winner {
     pub speed: String,
     /// Over the runner-up.
     pub lead: String,
+    /// Over the baseline.
+    pub gain: String,
 }
 
 /// How one parameter's values compare.
@@ -104,6 +107,7 @@ impl Section {
             origin: analysis.origin.clone(),
             unit: analysis.unit.clone(),
             has_losers: analysis.has_losers,
+            has_baseline: analysis.problems.iter().any(|problem| problem.gain.is_some()),
             winners: analysis
                 .problems
                 .iter()
@@ -165,6 +169,7 @@ fn winner(analysis: &Analysis, problem: &Problem) -> Winner {
         solution: best.map(|&(index, _)| (index, label(analysis, index))),
         speed: best.map_or(UNKNOWN.to_owned(), |best| figure(best.1)),
         lead,
+        gain: problem.gain.map_or(UNKNOWN.to_owned(), |percent| format!("{percent:+.1}%")),
     }
 }
 

@@ -10,8 +10,8 @@ use rocsmith_tuning::config::Variants;
 use rocsmith_tuning::config::forks::Overrides;
 use rocsmith_tuning::config::sizes::Size;
 use rocsmith_tuning::kernel::Generator;
+use rocsmith_tuning::logic;
 use rocsmith_tuning::record::{self, Record};
-use rocsmith_tuning::{logic, source};
 use serde_json::{Value, json};
 
 use super::Step;
@@ -56,14 +56,14 @@ impl Step<'_> {
         let custom = self.custom_kernels(generator)?;
         let compiles = !run.input.config.globals.generate_sources_and_exit;
         let ours = json!({
-            "Generator": source::fingerprint(),
+            "Generator": run.writer.fingerprint(self.task(generator))?,
             "Compiler": if compiles { &run.compiler()?.version } else { "" },
             "Targets": run.input.targets.iter().map(|target| &target.id).collect::<Vec<_>>(),
-            "CodeObjectVersion": run.options.code_object_version,
+            "CodeObjectVersion": self.code_object_version(),
             "Dialect": generator.dialect.number(),
             "ProblemType": generator.problem.record(),
             "MaxLDS": run.input.config.globals.max_lds,
-            "CustomKernelText": sha256(custom.iter().map(|kernel| kernel.text(generator)).collect::<String>()),
+            "CustomKernelText": sha256(custom.iter().map(|(_, source)| source.body()).collect::<String>()),
             "Sample": run.options.max_solutions.map(|count| json!([count, run.options.seed])),
             "Search": run.input.config.search.is_some(),
             "PruneSpills": self.prunes_spills(),
@@ -73,7 +73,7 @@ impl Step<'_> {
             ("ConstantParams", json!(constants)),
             ("ForkParams", json!(axes)),
             ("ParamGroups", json!(groups)),
-            ("CustomKernels", custom.iter().map(|kernel| kernel.name()).collect()),
+            ("CustomKernels", custom.iter().map(|(kernel, _)| &*kernel.launch.entry).collect()),
             (
                 "CustomKernelWildcard",
                 json!(group.custom_kernels.iter().any(|kernel| kernel.0 == "*")),
@@ -175,13 +175,10 @@ impl Step<'_> {
         Ok(path.to_owned())
     }
 
-    /// Dialect 4 leaves the kind of an 8-bit float to the target, here as in the problem type.
     fn variants(&self) -> Variants {
         let mut variants = self.group.variants.clone();
-        if self.generator.problem != self.group.problem_type {
-            for data_type in variants.bias_types.iter_mut().chain(&mut variants.gate_types) {
-                *data_type = data_type.ocp();
-            }
+        for data_type in variants.bias_types.iter_mut().chain(&mut variants.gate_types) {
+            *data_type = self.task(&self.generator).on_target(*data_type);
         }
         variants
     }
@@ -220,16 +217,22 @@ impl Step<'_> {
             items.push(json!({ "GateTypeArgs": [variants.gate_types] }));
         }
         let mut shared = record::defaults(library.dialect);
+        // Tensile takes any MacroTile as an assertion, even an empty one.
+        shared.remove("MacroTile");
         shared.insert("ProblemType".to_owned(), json!(library.problem_type.record()));
         shared.insert("ISA".to_owned(), json!(self.generator.processor.isa()));
         for (index, solution) in library.solutions.iter().enumerate() {
-            let mut values = shared.clone();
+            // A record of Tensile's is whole, and is passed on as it is.
+            let mut values = Record::new();
+            if solution.launch_record.is_none() {
+                values.extend(shared.clone());
+                values.insert(logic::MARK.to_owned(), json!(solution.resources));
+            }
             values.extend(solution.parameters.clone());
             let own = [
                 ("SolutionIndex", json!(index)),
                 ("SolutionNameMin", json!(solution.name)),
-                ("KernelNameMin", json!(solution.name)),
-                (logic::MARK, json!(solution.resources)),
+                ("KernelNameMin", json!(solution.launch.entry)),
             ];
             values.extend(own.map(|(key, value)| (key.to_owned(), value)));
             items.push(json!(values));

@@ -1,39 +1,38 @@
 //! One group's way from its forks to its results, and the folders that it passes through.
 
 mod files;
+mod select;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use rocsmith_base::diagnostic::Diagnostics;
 use rocsmith_base::gpu::Target;
 use rocsmith_base::text::counted;
 use rocsmith_system::lock::Lock;
 use rocsmith_tuning::config::Group;
 use rocsmith_tuning::kernel::Generator;
-use rocsmith_tuning::rules::NO_SOLUTION;
 use rocsmith_tuning::search::SearchConfig;
-use rocsmith_tuning::space::Space;
-use rocsmith_tuning::survey::{self, Survey};
 
-use crate::build::{Builder, Built, Candidate};
+use crate::build::{Builder, Built};
+use crate::candidate::Candidate;
 use crate::client::{Results, Session};
 use crate::disk;
 use crate::key::Key as _;
 use crate::ledger::Ledger;
 use crate::library::Library;
-use crate::permutation::Permutation;
 use crate::run::{Run, Summary};
 use crate::shard::Shard;
 use crate::step_cache::StepCache;
+use crate::writer::{Selection, Task};
 
-/// PrintSolutionRejectionReason prints the rejections among this many permutations.
-const REJECTIONS_SHOWN: u128 = 10_000;
+/// That of the built-in kernels, unless a flag says otherwise.
+const CODE_OBJECT_VERSION: u8 = 5;
 
 /// What a search came to.
-pub struct Winners {
-    pub candidates: Vec<Candidate>,
+pub(crate) struct Winners {
+    pub selection: Selection,
     /// How many of the kernels that it tried were wrong.
     pub failed: usize,
 }
@@ -59,12 +58,16 @@ impl<'a> Step<'a> {
         numbers: &mut HashMap<String, usize>,
     ) -> Self {
         let generator = Generator::new(&run.input.config, group, run.input.targets[0].processor);
-        let problem_type = generator.problem.name(generator.dialect);
+        let problem_type = generator.problem.name(run.input.dialect());
         let number =
             numbers.entry(problem_type.clone()).and_modify(|count| *count += 1).or_default();
         let name = format!("{problem_type}_{number:02}");
         let folder = run.options.out_dir.join("1_BenchmarkProblems").join(&name);
         Self { run, group, position, generator, name, folder }
+    }
+
+    pub(crate) fn task<'t>(&'t self, generator: &'t Generator) -> Task<'t> {
+        Task { config: &self.run.input.config, group: self.group, generator }
     }
 
     pub fn summary(&self) -> Summary {
@@ -86,7 +89,7 @@ impl<'a> Step<'a> {
     }
 
     /// `search` chooses the solutions if the config asks for a search and there is a client.
-    pub fn run(
+    pub(crate) fn run(
         &self,
         summary: &mut Summary,
         search: impl FnOnce(&SearchConfig) -> Result<Winners>,
@@ -97,7 +100,9 @@ impl<'a> Step<'a> {
             if let Ok(results) = Results::read(&self.results().with_extension("json")) {
                 (summary.solutions, summary.verdicts) =
                     (results.solutions.len(), results.verdicts());
+                (summary.client, summary.gains) = (Some(results.client), results.gains());
             }
+            summary.reused = true;
             summary.results = Some(self.results_copy());
             return Ok(());
         }
@@ -118,9 +123,7 @@ impl<'a> Step<'a> {
     /// A shard leaves its kernels in the cache and its results in the progress folder. Merging is
     /// then a whole run that finds everything done, so it gives what an unsharded run would.
     fn run_share(&self, shard: Shard, summary: &mut Summary) -> Result<()> {
-        let all = self.candidates(&self.generator)?.into_iter().enumerate();
-        let share: Vec<_> =
-            all.filter(|(position, _)| shard.takes(*position)).map(|numbered| numbered.1).collect();
+        let share = self.select(&self.generator, Some(shard))?.candidates;
         log::info!("{}: shard {}, {}", self.name, shard.label(), counted(share.len(), "solution"));
         let results = self.try_out(&share, &format!("shard-{}", shard.label()), summary)?;
         summary.verdicts = results.map(|results| results.verdicts()).unwrap_or_default();
@@ -134,7 +137,8 @@ impl<'a> Step<'a> {
             log::info!("{}: merging {} shards", self.name, shard.count);
             let mut merged = self.summary();
             self.run_whole(&mut merged, None)?;
-            summary.results = merged.results;
+            (summary.results, summary.client, summary.gains) =
+                (merged.results, merged.client, merged.gains);
             for shard in shard.all() {
                 disk::remove(&mark(shard))?;
             }
@@ -162,14 +166,15 @@ impl<'a> Step<'a> {
     fn run_whole(&self, summary: &mut Summary, winners: Option<Winners>) -> Result<()> {
         let (input, step) = (&self.run.input, self.final_folder());
         let failed_in_search = winners.as_ref().map_or(0, |winners| winners.failed);
-        let winners = winners.map(|winners| winners.candidates);
+        let winners = winners.map(|winners| winners.selection);
         let cache = self.cache(&self.generator)?;
         let (ledger, replaced) = (Ledger::of(&step), [cache.folder(&step), step.join("build")]);
         ledger.keep_others(&replaced, &self.run.options.out_dir)?;
         let may_reuse = self.run.options.use_cache
             && input.config.search.is_none()
             && !input.config.globals.generate_sources_and_exit
-            && !input.is_pooled(&self.generator);
+            && !input.is_pooled(&self.generator)
+            && self.run.baseline.is_none();
         let (source, library) = match may_reuse.then(|| cache.find(&step)).flatten() {
             Some((source, library)) => {
                 log::info!("{}: using the cache in {}", self.name, source.display());
@@ -194,6 +199,9 @@ impl<'a> Step<'a> {
             if summary.results.is_none() || verdicts.failed > summary.verdicts.failed {
                 summary.verdicts = verdicts;
             }
+            if summary.results.is_none() {
+                (summary.client, summary.gains) = (Some(results.client), results.gains());
+            }
             summary.results = Some(self.results_copy());
         }
         summary.verdicts.failed += failed_in_search;
@@ -204,25 +212,29 @@ impl<'a> Step<'a> {
     fn rebuild(
         &self,
         cache: &StepCache,
-        chosen: Option<Vec<Candidate>>,
+        chosen: Option<Selection>,
         summary: &mut Summary,
     ) -> Result<Option<(PathBuf, Library)>> {
         let (config, targets) = (&self.run.input.config, &self.run.input.targets);
-        let candidates = chosen.map_or_else(|| self.candidates(&self.generator), Ok)?;
+        let selection = chosen.map_or_else(|| self.select(&self.generator, None), Ok)?;
+        let candidates = &selection.candidates;
         log::info!("{}: {}", self.name, counted(candidates.len(), "solution"));
+        summary.rejected =
+            selection.rejected.iter().map(|rejected| rejected.count).fold(0, u64::saturating_add);
+        summary.duplicates = selection.duplicates;
         let folder = cache.folder(&self.final_folder());
         disk::remove(&folder)?;
         let source = folder.join("source");
         if config.globals.generate_sources_and_exit {
             let home = source.join("library").join(self.generator.processor.name);
-            for candidate in &candidates {
-                candidate.write_source(&self.generator, &home)?;
+            for candidate in candidates {
+                candidate.write_source(&candidate.text(&self.generator)?, &home)?;
             }
             log::info!("{}: the sources are in {}", self.name, home.display());
             summary.solutions = candidates.len();
             return Ok(None);
         }
-        let built = self.build_library(&self.generator, &targets[0], &candidates, &source)?;
+        let built = self.build_library(&self.generator, &targets[0], &selection, &source)?;
         summary.count(candidates.len(), &built);
         ensure!(
             !built.library.solutions.is_empty(),
@@ -231,82 +243,34 @@ impl<'a> Step<'a> {
         );
         for target in &targets[1..] {
             let generator = Generator::new(config, self.group, target.processor);
-            match self.candidates(&generator) {
-                Ok(candidates) => {
-                    drop(self.build_library(&generator, target, &candidates, &source)?)
-                }
-                Err(_) => {
+            match self.select(&generator, None) {
+                Ok(selection) => drop(self.build_library(&generator, target, &selection, &source)?),
+                Err(error) if error.is::<Diagnostics>() => {
                     log::warn!("{}: no solution for {}; see `bench plan`", self.name, target.id)
                 }
+                Err(error) => return Err(error),
             }
         }
         cache.write(&self.final_folder(), &built.library)?;
         Ok(Some((source, built.library)))
     }
 
-    fn candidates(&self, generator: &Generator) -> Result<Vec<Candidate>> {
-        let Run { options, input, .. } = self.run;
-        let forks = input.forks(self.group, generator);
-        let space = Space::new(&forks, generator.dialect);
-        // With nothing to time, a search gets no further than a first generation.
-        let generation = input.config.search.as_ref().map(|search_config| search_config.pop_size);
-        let sample = options.max_solutions.map(|count| count as usize).or(generation);
-        if sample.is_none() {
-            survey::require_listable(self.group, &space)?;
-        }
-        if input.config.globals.print_solution_rejection_reason {
-            let shown = 0..space.count().min(REJECTIONS_SHOWN);
-            for index in shown.filter(|&index| generator.kernel(&space.choice(index)).is_err()) {
-                log::info!("rejected {}", Permutation::of(&space, generator, index).summary());
-            }
-        }
-        let selected = survey::select(&space, generator, sample.map(|count| (count, options.seed)));
-        let generated =
-            |(index, kernel)| Candidate::generated(generator, &space.choice(index), kernel);
-        let mut candidates: Vec<_> = selected.into_iter().map(generated).collect();
-        candidates.extend(self.custom_kernels(generator)?);
-        if candidates.is_empty() {
-            bail!(self.no_solution(&space, generator));
-        }
-        Ok(candidates)
-    }
-
-    pub fn custom_kernels(&self, generator: &Generator) -> Result<Vec<Candidate>, Diagnostics> {
-        let mut faults = Diagnostics::default();
-        let kernels = self.run.input.custom_kernels(self.group, generator).into_iter();
-        let kernels = kernels
-            .filter_map(|kernel| kernel.map_err(|found| faults.extend(found)).ok())
-            .collect();
-        if faults.is_empty() { Ok(kernels) } else { Err(faults) }
-    }
-
-    pub(crate) fn no_solution(&self, space: &Space<'_>, generator: &Generator) -> Diagnostics {
-        let message =
-            format!("{}: no solution is valid on {}", self.group.path(), generator.processor);
-        let mut finding = NO_SOLUTION.at(self.group.place.clone(), message);
-        for rejected in Survey::take_quickly(space, generator).rejected.values() {
-            finding =
-                finding.with_note(format!("{} rejected: {}", rejected.count, rejected.example));
-        }
-        let help =
-            generator.dialect_advice().unwrap_or("`rocsmith bench plan` shows more".to_owned());
-        finding.with_help(help).into()
-    }
-
     fn build_library(
         &self,
         generator: &Generator,
         target: &Target,
-        candidates: &[Candidate],
+        selection: &Selection,
         source: &Path,
     ) -> Result<Built> {
-        let mut built = self.build(generator, target, candidates, source)?;
-        let forks = self.run.input.forks(self.group, generator);
-        let survey = Survey::take_quickly(&Space::new(&forks, generator.dialect), generator);
-        let counts = survey.rejected.values().map(|rejection| {
-            (rejection.example.key(), rejection.count.try_into().unwrap_or(u64::MAX))
-        });
+        let mut built = self.build(generator, target, &selection.candidates, source)?;
+        let counts =
+            selection.rejected.iter().map(|rejected| (rejected.key.clone(), rejected.count));
         built.library.rejected = counts.collect();
+        if let Some(baseline) =
+            self.run.baseline.as_ref().filter(|_| generator.processor == self.generator.processor)
+        {
+            built.library.baseline = baseline.solutions(generator)?;
+        }
         disk::write_yaml(&source.join(Library::path_for(target.processor.name)), &built.library)?;
         Ok(built)
     }
@@ -322,8 +286,9 @@ impl<'a> Step<'a> {
         let builder = Builder {
             generator,
             compiler: self.run.compiler()?,
+            dialect: self.run.input.dialect(),
             target_id: &target.id,
-            code_object_version: self.run.options.code_object_version,
+            code_object_version: self.code_object_version(),
             prunes_spills: self.prunes_spills(),
             needs_flush: self.needs_flush(),
             progress: self.run.options.client.progress,
@@ -340,6 +305,10 @@ impl<'a> Step<'a> {
             }
         }
         Ok(built)
+    }
+
+    fn code_object_version(&self) -> u8 {
+        self.run.options.code_object_version.unwrap_or(CODE_OBJECT_VERSION)
     }
 
     fn prunes_spills(&self) -> bool {

@@ -121,6 +121,7 @@ impl Values<'_> {
             "C" => c.address,
             "A" => member.address(Role::A),
             "B" => member.address(Role::B),
+            "MetaData" => member.address(Role::Metadata),
             "E" => member.address(Role::E),
             "dstD" => member.address(Role::D),
             "strideD0" => d.strides[0],
@@ -131,6 +132,10 @@ impl Values<'_> {
             "strideA1" => member.strides(Role::A)[1],
             "strideB0" => member.strides(Role::B)[0],
             "strideB1" => member.strides(Role::B)[1],
+            "strideMetadata0" => member.strides(Role::Metadata)[0],
+            "strideMetadata1" => member.strides(Role::Metadata)[1],
+            // Any seed is right, and a fixed one lets a run be repeated.
+            "RNDSeed" => 0x5eed,
             "StrideE0" => member.strides(Role::E)[0],
             "StrideE1" => member.strides(Role::E)[1],
             "batchOffsetD" | "batchOffsetC" | "batchOffsetA" | "batchOffsetB" | "GSUSync" => 0,

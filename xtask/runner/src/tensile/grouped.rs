@@ -7,9 +7,10 @@ use super::arguments::{Layout, Packed, Values};
 use crate::client::launcher::Tables;
 
 /// Where a grouped kernel finds its GEMMs. The number goes in the top bits of `Gemm info`.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum GroupSource {
     /// Each GEMM's first work-group, and then each one's usual arguments.
+    #[default]
     Table = 1,
     /// The structs that hipBLASLt's users fill in.
     UserArguments = 2,
@@ -61,7 +62,7 @@ fn user_arguments(values: &Values) -> Result<Vec<u8>> {
     let (size, variant) = (member.gemm.size, member.gemm.variant);
     let mut packed = Packed::default();
     packed
-        .words([size.m, size.n, size.batch, size.k])
+        .words(size.dimensions())
         .pointers([D, C, A, B].map(|role| member.address(role)))
         .words([D, C, A, B].into_iter().flat_map(|role| member.strides(role)))
         .add(16, [values.scalar(Alpha), values.scalar(Beta)])

@@ -202,7 +202,8 @@ fn finisher_stem(values: &Values) -> String {
             let _ = name.write_fmt(part);
         }
     };
-    let bias = values.member.gemm.variant.bias_type.map_or("", letter);
+    let bias_type = values.member.gemm.variant.bias_type.or(problem.bias_types.first().copied());
+    let bias = bias_type.map_or("", letter);
     let has_bias = problem.bias != Along::Off;
     add(has_bias && !problem.gradient, format_args!("_Bias{bias}"));
     add(
@@ -232,7 +233,14 @@ fn finisher_arguments(values: &Values, own: &Arguments) -> Result<Packed> {
     use Role::*;
     let Values { record, member, .. } = values;
     let (problem, size) = (&record.problem, member.gemm.size);
-    let has = |role: &Role| member.addresses.contains_key(role);
+    // The struct has each feature of the solution, even one that this GEMM leaves out.
+    let has = |role: &Role| match role {
+        E => problem.e.is_some(),
+        Bias => problem.bias != Along::Off,
+        ScaleA | ScaleB => problem.scale_ab != Scaling::Off,
+        ScaleC | ScaleD => problem.scale_cd,
+        _ => problem.scale_alpha != Along::Off,
+    };
     let has_bias = has(&Bias) && problem.bias_gradient() != Some(BiasSource::D);
     let address = |role| member.address(role);
 

@@ -50,7 +50,7 @@ impl<'a> Tensile<'a> {
             helpers,
             compute_units,
             stream_k_groups: compute_units,
-            group_source: GroupSource::Table,
+            group_source: GroupSource::default(),
         })
     }
 
@@ -87,12 +87,14 @@ impl<'a> Tensile<'a> {
     }
 
     fn main(&self, members: &[Values], tables: &mut Tables<'_>) -> Result<Call> {
-        let (grid, arguments) = if self.record.problem.grouped {
+        let (grid, mut arguments) = if self.record.problem.grouped {
             let groups = members.iter().map(|values| values.work_groups).sum();
             ([groups, 1, 1], grouped::arguments(&self.layout, members, self.group_source, tables)?)
         } else {
             (self.grid(&members[0].member.gemm.size), self.layout.bind(&members[0])?)
         };
+        // The size that the kernel's metadata gives, all of which a runtime may copy.
+        arguments.resize(arguments.len().next_multiple_of(8), 0);
         let (entry, threads) = (self.record.kernel.clone(), self.record.mapping.threads());
         Ok(Call { module: self.module.clone(), entry, grid, threads, arguments })
     }

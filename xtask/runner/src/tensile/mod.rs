@@ -12,6 +12,7 @@ pub(crate) mod record;
 mod stream_k;
 #[cfg(test)]
 mod tests;
+pub(crate) mod trials;
 
 pub(crate) use self::arguments::is_tensile_kernel;
 pub(crate) use self::custom::record_of_custom;

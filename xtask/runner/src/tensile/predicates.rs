@@ -1,11 +1,16 @@
 //! What a solution demands of a problem. Outside of that, a sound kernel may read stray memory.
 
 use anyhow::{Context as _, Result, bail};
+use rocsmith_reference::gemm::Variant;
+use rocsmith_reference::tensor::{Init, Role};
 use rocsmith_tuning::config::sizes::Size;
+use rocsmith_tuning::matrices::Matrix;
+use rocsmith_tuning::problem::ProblemType;
 use rocsmith_tuning::types::Activation;
 use serde::Deserialize;
 use serde_json::Value;
 
+use crate::client::ini::Data;
 use crate::client::launcher::CannotRun;
 
 /// One term of a `problemPredicate`.
@@ -32,17 +37,17 @@ const RESTATEMENTS: &[&str] = &[
     "WorkgroupMappingXCCCheck", "WorkspaceCheck",
 ];
 
-/// These keep offsets within 32 bits and grids and counters within their limits. A problem whose
-/// tensors are below [`MAX_ELEMENTS`] meets them.
+/// These keep offsets within 32 bits and grids within their limits. [`Demands::misfit`] and
+/// `Launch::misfit` hold every size to the same.
 const RANGE_CHECKS: &[&str] = &[
     "BufferLoadOffsetLimitCheck",
     "BufferLoadOffsetLimitCheck_Beta",
     "BufferStoreOffsetLimitCheck",
     "WorkgroupNumberCheck",
-    "SynchronizerSizeCheck",
     "LaunchLimits",
 ];
-const MAX_ELEMENTS: u64 = 1 << 28;
+/// The counters that Tensile 4's host gives a kernel whose work-groups add up their own sums.
+const SYNCHRONIZER_WORDS: u64 = 40_960;
 
 const NAMES: [&str; 4] = ["M", "N", "the batch count", "K"];
 const BATCH: usize = 2;
@@ -75,6 +80,8 @@ pub struct Demands {
     pub beta: Option<f64>,
     /// The activations that the kernel has, if the record lists them.
     pub activations: Option<Vec<Activation>>,
+    /// A tile's sides, and the counters that each tile takes.
+    counters: Option<[u32; 3]>,
 }
 
 impl Demands {
@@ -88,6 +95,7 @@ impl Demands {
             alpha: None,
             beta: None,
             activations: None,
+            counters: None,
         };
         for predicate in predicates {
             demands.add(predicate)?;
@@ -128,6 +136,12 @@ impl Demands {
                     self.within(K, whole(&value[0])?.saturating_mul(whole(&value[1])?), u32::MAX);
                 }
             }
+            "SynchronizerSizeCheck" => {
+                let [rows, columns, stores, per_store, threads] =
+                    [0, 1, 2, 3, 4].map(|at| whole(&value[at]).unwrap_or(1).max(1));
+                let each = stores.saturating_mul(per_store).saturating_mul(threads / 64);
+                self.counters = Some([rows, columns, each]);
+            }
             "CDStridesEqual" | "LDCEqualsLDD" => self.c_like_d = true,
             "CEqualsD" => (self.c_like_d, self.c_is_d) = (true, true),
             "BetaZero" => self.beta = Some(0.0),
@@ -157,8 +171,8 @@ impl Demands {
     }
 
     /// Why the solution does not apply to a size.
-    pub fn misfit(&self, size: &Size) -> Option<String> {
-        let values = [size.m, size.n, size.batch, size.k];
+    pub fn misfit(&self, problem: &ProblemType, size: &Size) -> Option<String> {
+        let values = size.dimensions();
         for ((name, value), Extent { least, most, multiple }) in
             NAMES.into_iter().zip(values).zip(self.extents)
         {
@@ -170,10 +184,45 @@ impl Demands {
                 return Some(format!("{name} must be a multiple of {multiple}"));
             }
         }
-        let [m, n, batch, k] = values.map(u64::from);
-        let largest = (m * n).max(m * k).max(n * k).saturating_mul(batch);
-        (largest > MAX_ELEMENTS)
-            .then(|| format!("a tensor would have over {MAX_ELEMENTS} elements"))
+        if let Some([rows, columns, each]) = self.counters {
+            let tiles = u64::from(size.m.div_ceil(rows)) * u64::from(size.n.div_ceil(columns));
+            if tiles.saturating_mul(each.into()) > SYNCHRONIZER_WORDS {
+                return Some("it has more tiles than the synchronizer has counters for".to_owned());
+            }
+        }
+        if self.c_like_d && size.leading.c != size.leading.d {
+            return Some("C must have the strides of D".to_owned());
+        }
+        let shapes = size.shapes(problem);
+        let packed = |matrix| u64::from(size.leading[matrix]) * u64::from(shapes[matrix][1]);
+        let stride = |matrix| size.batch_strides[matrix].unwrap_or(packed(matrix));
+        (size.batch > 1 && Matrix::ALL.into_iter().any(|matrix| stride(matrix) > u32::MAX.into()))
+            .then(|| "a batch stride would need more than 32 bits".to_owned())
+    }
+
+    /// Why the solution does not apply to these data, or to this activation.
+    pub fn unmet_by(&self, data: &Data, variant: Variant) -> Option<String> {
+        for (role, demanded) in [(Role::Alpha, self.alpha), (Role::Beta, self.beta)] {
+            let Some(value) = demanded else { continue };
+            if !data.inits.contains(&(role, Init::constant(value))) {
+                return Some(format!("{} must be {value}", role.name()));
+            }
+        }
+        if self.c_is_d && !data.c_equals_d {
+            return Some("C must be D".to_owned());
+        }
+        let activation = variant.activation.filter(|&activation| activation != Activation::None)?;
+        let lacks = !self.activations.as_ref()?.contains(&activation);
+        lacks.then(|| format!("it lacks the activation {activation}"))
+    }
+
+    pub fn forbid_batches(&mut self) {
+        self.within(BATCH, 1, 1);
+    }
+
+    /// The nearest dimensions that the solution allows.
+    pub fn fit(&self, wanted: [u32; 4]) -> [u32; 4] {
+        std::array::from_fn(|axis| self.extents[axis].fit(wanted[axis]))
     }
 }
 

@@ -5,7 +5,7 @@ use rocsmith_base::gpu::{Family, Processor};
 use rocsmith_tuning::problem::{Along, BiasSource, ProblemType, Scaling};
 use rocsmith_tuning::types::{ActivationSet, DataType, Dialect};
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use crate::client::launcher::CannotRun;
 
@@ -48,12 +48,13 @@ struct Features {
     output_amax_d: bool,
     f32_xdl_math_op: Option<String>,
     support_device_user_arguments: bool,
+    sparse: u8,
+    stochastic_rounding: bool,
 }
 
 /// The features that the reference GEMM lacks.
-const UNCHECKABLE: [&str; 9] = [
-    "sparse",
-    "stochasticRounding",
+const UNCHECKABLE: [&str; 8] = [
+    "metadataLayout",
     "swizzleTensorA",
     "swizzleTensorB",
     "mxBlockA",
@@ -87,6 +88,14 @@ pub fn read(value: &Value, processor: &str) -> Result<ProblemType> {
     let [a, b] = [data_type(&stored.a_type)?, data_type(&stored.b_type)?];
     let input = or(&stored.compute_input_type, or(&stored.compute_input_type_a, a)?)?;
     let (dest, compute) = (data_type(&stored.d_type)?, data_type(&stored.compute_type)?);
+    let (transposed, batched) = layout(&stored.operation_identifier)?;
+    let mut beyond_builtin = Map::new();
+    if features.sparse > 0 {
+        beyond_builtin.insert("Sparse".to_owned(), features.sparse.into());
+    }
+    if features.stochastic_rounding {
+        beyond_builtin.insert("StochasticRounding".to_owned(), true.into());
+    }
     Ok(ProblemType {
         input,
         stored: [a.operands()[0], b.operands()[1]],
@@ -95,8 +104,8 @@ pub fn read(value: &Value, processor: &str) -> Result<ProblemType> {
         compute,
         high_precision: features.high_precision_accumulate,
         xf32: or(&features.f32_xdl_math_op, DataType::S)? == DataType::X,
-        transposed: transposes(&stored.operation_identifier)?,
-        batched: true,
+        transposed,
+        batched,
         strided: features.strided_batched.unwrap_or(true),
         grouped: features.grouped_gemm,
         beta: features.use_beta.unwrap_or(true),
@@ -125,23 +134,24 @@ pub fn read(value: &Value, processor: &str) -> Result<ProblemType> {
         user_args: features.support_device_user_arguments,
         tile_aware: false,
         metadata_layout: false,
-        refused: Default::default(),
+        refused: beyond_builtin,
     })
 }
 
-fn transposes(operation: &str) -> Result<[bool; 2]> {
-    Ok(
-        match operation
-            .strip_prefix("Contraction_l_")
-            .and_then(|rest| rest.strip_suffix("_Cijk_Dijk"))
-        {
-            Some("Ailk_Bljk") => [false, false],
-            Some("Ailk_Bjlk") => [false, true],
-            Some("Alik_Bljk") => [true, false],
-            Some("Alik_Bjlk") => [true, true],
-            _ => return Err(CannotRun(format!("{operation} is not a batched GEMM")).into()),
-        },
-    )
+/// Whether A and B are transposed, and whether there are batches.
+fn layout(operation: &str) -> Result<([bool; 2], bool)> {
+    let batched =
+        operation.strip_prefix("Contraction_l_").and_then(|rest| rest.strip_suffix("_Cijk_Dijk"));
+    let single =
+        operation.strip_prefix("Contraction_k_").and_then(|rest| rest.strip_suffix("_Cij_Dij"));
+    let transposed = match batched.or(single) {
+        Some("Ailk_Bljk" | "Aik_Bkj") => [false, false],
+        Some("Ailk_Bjlk" | "Aik_Bjk") => [false, true],
+        Some("Alik_Bljk" | "Aki_Bkj") => [true, false],
+        Some("Alik_Bjlk" | "Aki_Bjk") => [true, true],
+        _ => return Err(CannotRun(format!("{operation} is not a GEMM")).into()),
+    };
+    Ok((transposed, batched.is_some()))
 }
 
 fn activations(name: Option<&str>) -> Result<ActivationSet> {

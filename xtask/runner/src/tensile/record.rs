@@ -5,11 +5,12 @@ use std::path::Path;
 use anyhow::{Context as _, Result, anyhow, ensure};
 use rocsmith_base::diagnostic::Diagnostic;
 use rocsmith_base::yaml;
+use rocsmith_tuning::arguments::Launch;
 use rocsmith_tuning::problem::ProblemType;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::predicates::{self, Predicate};
+use super::predicates::{self, Demands, Predicate};
 use super::problem_type;
 use crate::disk;
 
@@ -118,7 +119,7 @@ impl SizeMapping {
 
 /// A record as the file has it. Its parts are typed one solution at a time, so that one damaged
 /// record leaves the others readable.
-#[derive(Deserialize, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Entry {
     index: Value,
@@ -166,35 +167,80 @@ impl Entry {
         self.kernel_name.as_str().or(self.name.as_str()).unwrap_or_default()
     }
 
+    pub fn name(&self) -> &str {
+        self.name.as_str().unwrap_or_default()
+    }
+
+    /// The same solution under names that do not depend on the batch that it was generated in.
+    pub fn renamed(self, name: &str, kernel: &str) -> Self {
+        Self { index: Value::Null, name: name.into(), kernel_name: kernel.into(), ..self }
+    }
+
+    pub fn set_xcc_group(&mut self, group: Value) {
+        if let Some(mapping) = self.size_mapping.as_object_mut() {
+            mapping.insert("workGroupMappingXCCGroup".to_owned(), group);
+        }
+    }
+
+    /// Its tiles, which every record has, even one of a problem that cannot be run.
+    pub fn launch(&self) -> Result<Launch> {
+        let mapping = self.mapping()?;
+        let demands = self.predicates().and_then(|predicates| Demands::of(&predicates));
+        let multiple =
+            |axis: usize| demands.as_ref().map_or(1, |known| known.extents[axis].multiple);
+        Ok(Launch {
+            entry: self.kernel().to_owned(),
+            reduce_entry: None,
+            threads: mapping.threads(),
+            macro_tile: [mapping.macro_tile[0], mapping.macro_tile[1]],
+            depth: mapping.depth_u,
+            splits: mapping.splits(),
+            partials: 0,
+            multiples: [0, 1, 3].map(multiple),
+        })
+    }
+
     /// The processor that its hardware predicate names.
     pub fn processor(&self) -> Option<&str> {
         predicates::processor(&self.hardware_predicate)
     }
 
     pub fn record(&self) -> Result<Record> {
-        let processor = self.processor().unwrap_or_default();
+        Ok(Record {
+            kernel: self.kernel().to_owned(),
+            predicates: self.predicates()?,
+            problem: self.problem()?,
+            mapping: self.mapping()?,
+            support: Support::deserialize(&self.internal_args_support)
+                .context("internalArgsSupport")?,
+        })
+    }
+
+    pub fn problem(&self) -> Result<ProblemType> {
+        problem_type::read(&self.problem_type, self.processor().unwrap_or_default())
+            .context("problemType")
+    }
+
+    fn predicates(&self) -> Result<Vec<Predicate>> {
         let mut predicates =
             predicates::flatten(&self.problem_predicate).context("problemPredicate")?;
         if !self.task_predicate.is_null() {
             predicates.extend(predicates::flatten(&self.task_predicate).context("taskPredicate")?);
         }
-        let record = Record {
-            kernel: self.kernel().to_owned(),
-            problem: problem_type::read(&self.problem_type, processor).context("problemType")?,
-            mapping: SizeMapping::deserialize(&self.size_mapping).context("sizeMapping")?,
-            support: Support::deserialize(&self.internal_args_support)
-                .context("internalArgsSupport")?,
-            predicates,
-        };
+        Ok(predicates)
+    }
+
+    fn mapping(&self) -> Result<SizeMapping> {
+        let mapping = SizeMapping::deserialize(&self.size_mapping).context("sizeMapping")?;
         let SizeMapping { work_group, macro_tile: [m, n, _], depth_u, global_split_u, .. } =
-            record.mapping;
+            mapping;
         let is_sane = |count: u32| (1..=4096).contains(&count);
         ensure!(
             work_group.into_iter().all(|count| (1..=1024).contains(&count))
-                && [record.mapping.threads(), m, n, depth_u].into_iter().all(is_sane)
+                && [mapping.threads(), m, n, depth_u].into_iter().all(is_sane)
                 && global_split_u <= 4096,
             "sizeMapping has a size that is 0 or too large"
         );
-        Ok(record)
+        Ok(mapping)
     }
 }

@@ -31,6 +31,8 @@ pub struct Library {
 /// A solution of a library.
 pub struct Solution {
     pub index: u64,
+    /// Among the records of its file.
+    pub position: usize,
     pub kernel: String,
     pub record: Result<Record>,
 }
@@ -52,20 +54,31 @@ impl SharedKernels {
 }
 
 impl Library {
-    /// The code object of the same stem, which Tensile's benchmark step follows with the processor.
     pub fn kernels(&self) -> Result<Arc<Kernels>> {
+        self.code.get(&self.code_path()?, &self.processor)
+    }
+
+    /// The code object of the same stem, which Tensile's benchmark step follows with the processor.
+    pub fn code_path(&self) -> Result<PathBuf> {
         let stem = disk::stem(&self.path);
         let stems = [stem.clone(), format!("{stem}_{}", self.processor)];
-        let path = self.code_object(&stems)?.ok_or_else(|| {
+        self.code_object(&stems)?.ok_or_else(|| {
             anyhow!("{} has no code object beside it; expected {stem}.co", self.path.display())
-        })?;
-        self.code.get(&path, &self.processor)
+        })
+    }
+
+    pub fn helpers(&self) -> Result<Option<Arc<Kernels>>> {
+        self.helpers_path()?.map(|path| self.helpers.get(&path, &self.processor)).transpose()
     }
 
     /// The folder's helper kernels for this processor, if it has any.
-    pub fn helpers(&self) -> Result<Option<Arc<Kernels>>> {
-        let path = self.code_object(&[format!("Kernels.so-000-{}", self.processor)])?;
-        path.map(|path| self.helpers.get(&path, &self.processor)).transpose()
+    pub fn helpers_path(&self) -> Result<Option<PathBuf>> {
+        self.code_object(&[format!("Kernels.so-000-{}", self.processor)])
+    }
+
+    /// The file's records as it has them.
+    pub fn entries(&self) -> Result<Vec<Entry>> {
+        Ok(record::read(&self.path)?.unwrap_or_default())
     }
 
     /// A build for one setting of XNACK has that after its stem.
@@ -111,7 +124,7 @@ pub fn find(paths: &[PathBuf], target: Option<&str>) -> Result<(Vec<Library>, Ve
         files.par_iter().map(|file| solutions_by_processor(file, wanted)).collect();
     for (path, content) in files.iter().zip(contents) {
         match content {
-            Err(error) => damaged.push(format!("{error:#}")),
+            Err(error) => damaged.push((path, format!("{error:#}"))),
             Ok(by_processor) => {
                 for (processor, solutions) in by_processor {
                     let helpers = helpers
@@ -130,11 +143,11 @@ pub fn find(paths: &[PathBuf], target: Option<&str>) -> Result<(Vec<Library>, Ve
         }
     }
     for path in paths {
-        let is_damaged = damaged.iter().any(|message| message.contains(&*path.to_string_lossy()));
+        let is_damaged = damaged.iter().any(|(file, _)| file.starts_with(path));
         let has_some = libraries.iter().any(|library| library.path.starts_with(path));
         ensure!(has_some || is_damaged, "{}", nothing_in(path, wanted));
     }
-    Ok((libraries, damaged))
+    Ok((libraries, damaged.into_iter().map(|(_, message)| message).collect()))
 }
 
 fn nothing_in(path: &Path, wanted: Option<&str>) -> String {
@@ -174,12 +187,16 @@ fn solutions_by_processor(
     let usual =
         entries.iter().find_map(Entry::processor).or(wanted).unwrap_or("an unknown processor");
     let mut by_processor = BTreeMap::<String, Vec<Solution>>::new();
-    for (entry, position) in entries.iter().zip(0..) {
+    for (position, entry) in entries.iter().enumerate() {
         let processor = entry.processor().unwrap_or(usual);
         if wanted.is_none_or(|wanted| wanted == processor) {
-            let index = entry.index().unwrap_or(position);
-            let solution =
-                Solution { index, kernel: entry.kernel().to_owned(), record: entry.record() };
+            let index = entry.index().unwrap_or(position as u64);
+            let solution = Solution {
+                index,
+                position,
+                kernel: entry.kernel().to_owned(),
+                record: entry.record(),
+            };
             by_processor.entry(processor.to_owned()).or_default().push(solution);
         }
     }

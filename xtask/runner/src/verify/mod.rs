@@ -1,24 +1,22 @@
 //! `bench verify`: runs the solutions of a built Tensile library against the reference GEMM.
 
-mod library;
+pub(crate) mod library;
 mod report;
 mod solution;
-mod trials;
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use anyhow::{Result, ensure};
 use rayon::prelude::*;
-use rocsmith_base::gpu::{Processor, processor_name};
-use rocsmith_emulator::Program;
+use rocsmith_base::gpu::processor_name;
 use rocsmith_system::Progress;
 
 use self::library::Library;
 pub use self::report::{Outcome, Report};
 use self::solution::Bench;
 use crate::client::device::Device;
-use crate::client::emulator::Emulator;
+use crate::client::emulator::{self, Emulator};
 use crate::client::hip::Hip;
 use crate::client::{Origin, Verdict};
 use crate::shard::Shard;
@@ -62,10 +60,7 @@ pub fn verify(options: &Options) -> Result<Report> {
     let obstacle = |processor: &str| match &gpu {
         Some(gpu) if processor_name(&gpu.target) == processor => None,
         Some(gpu) => Some(format!("it is for {processor}, and the GPU is a {}", gpu.target)),
-        None if Processor::named(processor).is_ok_and(|known| Program::supports(known.family)) => {
-            None
-        }
-        None => Some(format!("the emulator runs gfx90a, gfx942 and gfx950, and not {processor}")),
+        None => emulator::obstacle(processor),
     };
     let (libraries, mut damaged) = library::find(&options.paths, options.target.as_deref())?;
     let jobs = choose(&libraries, options, |library| obstacle(&library.processor).is_none())?;

@@ -8,24 +8,22 @@ use anyhow::{Context as _, Result};
 use fastrand::Rng;
 use rocsmith_base::text::listed;
 use rocsmith_emulator::{Cause, Fault};
+use rocsmith_tuning::config::sizes::Size;
 use rocsmith_tuning::problem::ProblemType;
 
 use super::Options;
 use super::library::{Library, Solution};
 use super::report::Outcome;
-use super::trials::{self, Plan, Trial};
 use crate::client::Verdict;
 use crate::client::device::{Device, Module};
 use crate::client::emulator::compute_units_of;
 use crate::client::launcher::CannotRun;
-use crate::client::workload::{Store, Subject};
 use crate::own_helpers;
 use crate::tensile::kernels::Kernels;
+use crate::tensile::predicates::Demands;
 use crate::tensile::record::Record;
+use crate::tensile::trials::{self, Plan, STREAM_K_GROUPS, Trial};
 use crate::tensile::{Helpers, Tensile};
-
-/// Few, and no divisor of the usual tile counts, so that work-groups share tiles and wait.
-const STREAM_K_GROUPS: u32 = 7;
 
 /// One thread's device, with the library that it loaded last.
 pub struct Bench<'a> {
@@ -114,7 +112,8 @@ impl<'a> Bench<'a> {
         let Options { seed, sizes, compiler, .. } = self.options;
         // A solution gets the same trials in any sample and any shard.
         let random = &mut Rng::with_seed(seed ^ outcome.index.rotate_left(32)).fork();
-        let Plan { trials, misfits } = trials::plan(record, sizes, random)?;
+        let demands = Demands::of(&record.predicates)?;
+        let Plan { trials, misfits } = trials::plan(record, &demands, sizes, random)?;
         outcome.skipped = misfits;
 
         let build = |problem: &ProblemType| {
@@ -130,17 +129,13 @@ impl<'a> Bench<'a> {
             self.compute_units.unwrap_or_else(|| compute_units_of(&library.processor)),
         )?;
         launcher.stream_k_groups = STREAM_K_GROUPS;
-        for Trial { sizes, variant, data, group_source } in trials {
-            launcher.group_source = group_source;
-            let on = Subject { device: self.device, problem: &record.problem, launcher: &launcher };
-            let mut store = Store::default();
-            let prepared = store.prepare(on, &data, &sizes, variant, |_| 0..1);
-            let prepared = prepared.map_err(|error| CannotRun(format!("{error:#}")))?;
+        for trial in &trials {
+            let result = trial.run(self.device, &record.problem, &mut launcher);
             outcome.own_helper = launcher.helpers.has_used_own();
-            store
-                .validate(on, &prepared, -1)
-                .with_context(|| format!("at size {}{}", listed(&sizes), variant.in_brackets()))?;
-            outcome.sizes.extend(sizes.iter().map(|size| [size.m, size.n, size.batch, size.k]));
+            let Trial { sizes, variant, .. } = trial;
+            result
+                .with_context(|| format!("at size {}{}", listed(sizes), variant.in_brackets()))?;
+            outcome.sizes.extend(sizes.iter().map(Size::dimensions));
         }
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use std::time::Duration;
 
 use anyhow::Result;
-use rocsmith_runner::client::{self, Client, Measured, Origin, Session};
+use rocsmith_runner::client::{self, Client, Devices, Measured, Origin, Session, Wish};
 
 use crate::context::{Context, Format};
 use crate::output;
@@ -26,9 +26,12 @@ pub struct Args {
 
 #[derive(clap::Args)]
 pub struct ClientArgs {
-    /// What runs the kernels [default: hip where there is a GPU, and host elsewhere]
+    /// What runs the kernels [default: hip with a GPU; else host, or emulator for Tensile's kernels]
     #[arg(long, value_name = "CLIENT")]
     client: Option<Device>,
+    /// The GPUs to spread the solutions over [default: the config's Device, or ParallelGpuExecution]
+    #[arg(long, value_name = "N,…", value_delimiter = ',')]
+    devices: Vec<u32>,
     /// How long one launch of a kernel, or the timing of one size, may take
     #[arg(long, value_name = "SECONDS", default_value = "600", value_parser = clap::value_parser!(u64).range(1..))]
     timeout: u64,
@@ -55,6 +58,7 @@ impl ClientArgs {
                 Device::Host => Origin::Host,
                 Device::Emulator => Origin::Emulator,
             }),
+            devices: self.devices.clone(),
             timeout: Duration::from_secs(self.timeout),
             compiler: self.cxx_compiler.clone(),
             progress: output::progress,
@@ -67,15 +71,20 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     let session = Session::open(&args.config_file)?;
     let options = args.client.options();
     if args.worker {
-        client::serve(
-            &session,
-            options.origin.unwrap_or(Origin::Host),
-            options.compiler.as_deref(),
-        )?;
+        client::serve(&session, &options)?;
         return Ok(ExitCode::SUCCESS);
     }
-    let client =
-        Client::choose(options.origin, session.parameters.device, &session.library.target)?;
+    let in_file = vec![session.parameters.device];
+    let client = Client::choose(&Wish {
+        origin: options.origin,
+        devices: Devices::Listed(if options.devices.is_empty() {
+            in_file
+        } else {
+            options.devices.clone()
+        }),
+        target: &session.library.target,
+        has_source: !session.library.is_tensiles(),
+    })?;
     let results = session.measure(&client, &options)?;
     session.write(&results)?;
     session.forget(&client)?;

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use rocsmith_base::gpu::Target;
 use rocsmith_base::source::Source;
-use rocsmith_runner::input::{Input, Request};
+use rocsmith_runner::input::{Input, Request, Writer};
 use rocsmith_system::Usage;
+use rocsmith_system::tensile::Installation;
 use rocsmith_tuning::config::Options;
 use rocsmith_tuning::types::Dialect;
 
@@ -31,9 +32,23 @@ pub struct InputArgs {
     /// Library-logic files whose solutions replace the forks: a folder or a glob
     #[arg(long, value_name = "FILES")]
     solution_pool: Option<String>,
-    /// Where the kernels of CustomKernels are [default: CustomKernels, beside the config]
+    /// Where the kernels of CustomKernels are [default: CustomKernels, beside the config or in Tensile]
     #[arg(long, value_name = "DIR")]
     custom_kernels: Option<PathBuf>,
+    /// What writes the kernels
+    #[arg(long, value_name = "NAME", default_value = "builtin")]
+    generator: Generator,
+    /// hipBLASLt's tensilelite folder, for `--generator tensile` [default: ROCSMITH_TENSILE]
+    #[arg(long, value_name = "DIR")]
+    tensile: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Generator {
+    /// rocsmith's own, which needs only clang
+    Builtin,
+    /// Your TensileLite, whose winners can ship in hipBLASLt
+    Tensile,
 }
 
 #[derive(Clone)]
@@ -45,18 +60,40 @@ fn parse_targets(text: &str) -> Result<Targets, String> {
 }
 
 impl InputArgs {
+    pub fn writer(&self) -> Result<Writer> {
+        if self.generator == Generator::Tensile {
+            let found = Installation::find(self.tensile.as_deref());
+            return Ok(Writer::Tensile(Some(found.map_err(|why| Usage(format!("{why:#}")))?)));
+        }
+        if self.tensile.is_some() {
+            bail!(Usage("`--tensile` goes with `--generator tensile`".to_owned()));
+        }
+        Ok(Writer::Builtin)
+    }
+
+    /// As [`Self::writer`], but a plan for Tensile can be made where there is none.
+    pub fn writer_to_plan_for(&self) -> Result<Writer> {
+        let may_lack = self.generator == Generator::Tensile && self.tensile.is_none();
+        self.writer().or_else(|error| if may_lack { Ok(Writer::Tensile(None)) } else { Err(error) })
+    }
+
     /// Reads the config, and prints its warnings.
-    pub fn load(&self) -> Result<Input> {
+    pub fn load(&self, writer: Writer) -> Result<Input> {
         let dialect = self
             .dialect
             .as_ref()
             .map(|dialect| if dialect == "4" { Dialect::V4 } else { Dialect::V5 });
         let request = Request {
             config: &self.config,
-            options: Options { dialect, globals: Some(overrides(self)?) },
+            options: Options {
+                dialect,
+                tensile: writer.tensile_dialect(),
+                globals: Some(overrides(self)?),
+            },
             targets: self.gpu_targets.as_ref().map_or(&[], |targets| &targets.0),
             solution_pool: self.solution_pool.as_deref(),
             custom_kernels: self.custom_kernels.as_deref(),
+            writer,
         };
         Input::load(&request, |warnings| output::diagnostics(warnings))
     }

@@ -7,7 +7,7 @@ use anyhow::Result;
 use rocsmith_base::diagnostic::Diagnostics;
 use rocsmith_base::files::read_source;
 use rocsmith_base::limits::MAX_FILE_BYTES;
-use rocsmith_runner::logic;
+use rocsmith_runner::logic::{self, Admission};
 use rocsmith_tuning::config::{self, LogicSettings, Options};
 use serde_json::json;
 
@@ -26,9 +26,29 @@ pub struct Args {
     /// Where to write [default: 3_LibraryLogic, beside 2_BenchmarkData]
     #[arg(short, long, value_name = "DIR")]
     output: Option<PathBuf>,
-    /// Accept host or synthetic times, whose winners say nothing about a GPU
+    #[command(flatten)]
+    admission: AdmissionArgs,
+}
+
+#[derive(clap::Args)]
+pub struct AdmissionArgs {
+    /// Write logic even from host or synthetic times, whose winners say nothing about a GPU
     #[arg(long)]
     allow_host_times: bool,
+    /// Leave out of the logic each size whose winner does not beat the baseline by this much
+    #[arg(long, value_name = "PERCENT", value_parser = percentage, allow_negative_numbers = true)]
+    min_gain: Option<f64>,
+}
+
+fn percentage(text: &str) -> Result<f64, &'static str> {
+    let number = text.trim_end_matches('%').parse().ok();
+    number.filter(|number: &f64| number.is_finite()).ok_or("write a percentage, such as 3 or 2.5")
+}
+
+impl AdmissionArgs {
+    pub fn admission(&self) -> Admission {
+        Admission { any_times: self.allow_host_times, min_gain: self.min_gain }
+    }
 }
 
 pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
@@ -36,15 +56,16 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     let mut settings = LogicSettings::default();
     if let Some(path) = &args.config {
         let mut found = Diagnostics::default();
-        let config =
-            config::load(&read_source(path, MAX_FILE_BYTES)?, &Options::default(), &mut found);
+        // Only its LibraryLogic matters, so it may have all that either generator takes.
+        let options = Options { tensile: Some(Default::default()), ..Options::default() };
+        let config = config::load(&read_source(path, MAX_FILE_BYTES)?, &options, &mut found);
         settings = config.ok_or(found)?.logic.unwrap_or_default();
     }
     let files = logic::from_results(
         &args.results,
         &settings,
         args.output.as_deref(),
-        args.allow_host_times,
+        args.admission.admission(),
     )?;
     if format == Format::Json {
         output::json(&json!({ "files": files }))?;

@@ -6,6 +6,7 @@ mod logic;
 mod plan;
 mod report;
 mod run;
+mod summary;
 mod verify;
 
 use std::process::ExitCode;

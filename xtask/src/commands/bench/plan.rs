@@ -6,14 +6,13 @@ use std::process::ExitCode;
 use anyhow::Result;
 use rocsmith_base::diagnostic::Diagnostics;
 use rocsmith_base::text::{counted, listed};
-use rocsmith_runner::input::Input;
+use rocsmith_runner::input::{Input, Writer};
 use rocsmith_runner::permutation::Permutation;
 use rocsmith_system::Usage;
 use rocsmith_tuning::config::Group;
 use rocsmith_tuning::geometry::Geometry;
 use rocsmith_tuning::kernel::Generator;
 use rocsmith_tuning::rules::NO_KERNEL;
-use rocsmith_tuning::setting::Effect;
 use rocsmith_tuning::space::Space;
 use rocsmith_tuning::survey::{self, Survey};
 use serde::Serialize;
@@ -61,7 +60,8 @@ struct GroupPlan {
     /// Whether a solution pool stands in for the forks.
     pooled: bool,
     permutations: u128,
-    /// Whether `valid` and `rejected` are scaled up from a sample. If so, `kernels` is null.
+    /// Whether `valid` and `rejected` are scaled up from a sample. If so, `kernels` is null. It is
+    /// null for Tensile too, and `valid` is then the most that there can be.
     estimated: bool,
     valid: u128,
     kernels: Option<usize>,
@@ -77,7 +77,7 @@ struct GroupPlan {
 
 pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     let format = context.format(&[])?;
-    let input = args.input.load()?;
+    let input = args.input.load(args.input.writer_to_plan_for()?)?;
     let is_chosen = |group: &&Group| {
         args.problem.is_none_or(|problem| problem == group.problem)
             && args.group.is_none_or(|wanted| wanted == group.index)
@@ -124,7 +124,10 @@ fn plan(
 ) -> Result<GroupPlan> {
     let forks = input.forks(group, generator);
     let space = Space::new(&forks, generator.dialect);
-    let survey = if input.config.search.is_some() || explain.is_some() {
+    let is_for_tensile = matches!(input.writer, Writer::Tensile(_));
+    let survey = if is_for_tensile {
+        Survey { valid: space.count(), ..Survey::default() }
+    } else if input.config.search.is_some() || explain.is_some() {
         Survey::take_quickly(&space, generator)
     } else {
         survey::require_listable(group, &space)?;
@@ -133,7 +136,7 @@ fn plan(
     let (mut custom_kernels, mut absent) = (Vec::new(), 0);
     for kernel in input.custom_kernels(group, generator) {
         match kernel {
-            Ok(kernel) => custom_kernels.push(kernel.name().to_owned()),
+            Ok((kernel, _)) => custom_kernels.push(kernel.launch.entry),
             // A plan is often made away from the kernels, so only those at hand can be at fault.
             Err(found) if found.iter().all(|finding| finding.rule == &NO_KERNEL) => absent += 1,
             Err(found) => faults.extend(found),
@@ -145,17 +148,16 @@ fn plan(
             counted(absent, "custom kernel")
         )
     });
-    let inert = forks
-        .given()
-        .map(|given| given.0.setting())
-        .filter(|setting| setting.effect == Effect::None);
     let rejected = survey.rejected.values();
-    let example = |index| Permutation::of(&space, generator, index);
+    let example = |index| {
+        let of = if is_for_tensile { Permutation::unjudged } else { Permutation::of };
+        of(&space, generator, index)
+    };
     Ok(GroupPlan {
         problem: group.problem,
         group: group.index,
         target: generator.processor.name,
-        problem_type: generator.problem.name(generator.dialect),
+        problem_type: generator.problem.name(input.dialect()),
         size_count: group.sizes.count(),
         first_sizes: group
             .all_sizes()
@@ -164,7 +166,7 @@ fn plan(
             .collect(),
         pooled: input.is_pooled(generator),
         permutations: space.count(),
-        estimated: survey.kernels.is_none(),
+        estimated: survey.kernels.is_none() && !is_for_tensile,
         valid: survey.valid,
         kernels: survey.kernels,
         rejected: rejected
@@ -174,7 +176,7 @@ fn plan(
         examples: rejected
             .map(|rejection| (rejection.example.key(), example(rejection.example_index)))
             .collect(),
-        no_effect: inert.map(|setting| setting.name).collect(),
+        no_effect: input.idle_parameters(group, generator),
         custom_kernels,
         notes: generator.dialect_advice().into_iter().chain(absent).collect(),
         explained: explain.filter(|&index| index < space.count()).map(example),
@@ -201,6 +203,9 @@ impl GroupPlan {
                 "{permutations} {what}, {valid} valid, {}",
                 counted(kernels, "distinct kernel")
             )),
+            None if !self.estimated => {
+                line(format_args!("{permutations} {what}, which Tensile judges in `bench run`"))
+            }
             None => line(format_args!(
                 "{permutations} {what}, about {valid} valid (estimated from a sample)"
             )),

@@ -1,18 +1,19 @@
-//! `bench run`: its flags and its summary.
+//! `bench run`: its flags.
 
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
-use rocsmith_runner::client::Verdicts;
-use rocsmith_runner::run::{Options, Run, Stage, Summary};
+use rocsmith_runner::input::Writer;
+use rocsmith_runner::run::{Options, Run, Stage};
 use rocsmith_runner::shard::Shard;
-use rocsmith_runner::tune::{Outcome, tune};
+use rocsmith_runner::tune::tune;
 use rocsmith_system::Usage;
-use rocsmith_system::atomic::folder_of;
 
 use super::client::ClientArgs;
 use super::input::InputArgs;
+use super::logic::AdmissionArgs;
+use super::summary::describe;
 use crate::context::{Context, Format};
 use crate::output;
 
@@ -52,9 +53,15 @@ pub struct Args {
     /// Where compiled kernels are kept from run to run [default: OUT_DIR/0_KernelCache]
     #[arg(long, value_name = "DIR")]
     kernel_cache: Option<PathBuf>,
-    /// The code object version of the kernels: 4, 5 or 6
-    #[arg(long, value_name = "N", default_value = "5", value_parser = code_object_version)]
-    code_object_version: u8,
+    /// The code object version of the kernels: 4, 5 or 6 [default: 5, or Tensile's own]
+    #[arg(long, value_name = "N", value_parser = code_object_version)]
+    code_object_version: Option<u8>,
+    /// The command that runs Tensile, with {config} and {out} in it [default: by Tensile's version]
+    #[arg(long, value_name = "COMMAND", value_parser = command_words)]
+    tensile_command: Option<Words>,
+    /// An installed hipBLASLt library, whose solutions for each problem are timed too
+    #[arg(long, value_name = "LIBRARY_DIR")]
+    baseline: Option<PathBuf>,
     /// The values of K that TileAwareSelection runs
     #[arg(
         long,
@@ -64,11 +71,20 @@ pub struct Args {
         value_parser = clap::value_parser!(u32).range(1..=1 << 30)
     )]
     granularity_k: Vec<u32>,
-    /// Write LibraryLogic even from host or synthetic times
-    #[arg(long)]
-    allow_host_times: bool,
+    #[command(flatten)]
+    admission: AdmissionArgs,
     #[arg(long, hide = true, value_name = "FILE")]
     restore_from_log: Option<PathBuf>,
+}
+
+#[derive(Clone)]
+struct Words(Vec<String>);
+
+fn command_words(text: &str) -> Result<Words, &'static str> {
+    if !text.contains("{config}") || !text.contains("{out}") {
+        return Err("put {config} and {out} where the config and the output folder go");
+    }
+    shlex::split(text).map(Words).ok_or("a quote is not closed")
 }
 
 /// Tensile's scripts write `V5` as well as `5`.
@@ -84,7 +100,14 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
                       with the kernels and results that the killed run left in OUT_DIR";
         return Err(Usage(advice.to_owned()).into());
     }
-    let input = args.input.load()?;
+    let writer = args.input.writer()?;
+    if args.tensile_command.is_some() && matches!(writer, Writer::Builtin) {
+        return Err(Usage("`--tensile-command` goes with `--generator tensile`".to_owned()).into());
+    }
+    if args.admission.admission().min_gain.is_some() && args.baseline.is_none() {
+        return Err(Usage("`--min-gain` goes with `--baseline LIBRARY_DIR`".to_owned()).into());
+    }
+    let input = args.input.load(writer)?;
     ensure!(
         !input.config.groups.is_empty(),
         "{} has no BenchmarkProblems",
@@ -122,26 +145,9 @@ impl Args {
             prune_spills: self.prune_spills,
             code_object_version: self.code_object_version,
             granularity_k: self.granularity_k.clone(),
-            allow_host_times: self.allow_host_times,
+            tensile_command: self.tensile_command.clone().map(|words| words.0),
+            baseline: self.baseline.clone(),
+            logic: self.admission.admission(),
         })
     }
-}
-
-fn describe(outcome: &Outcome) -> String {
-    let heading =
-        ["Group", "Solutions", "Compiled", "Cached", "Dropped", "Passed", "Failed", "Not run"];
-    let row = |group: &Summary| {
-        let Verdicts { passed, failed, not_run, .. } = group.verdicts;
-        let counts =
-            [group.solutions, group.compiled, group.cached, group.dropped, passed, failed, not_run];
-        let name = format!("{}{}", group.name, if group.error.is_some() { " (error)" } else { "" });
-        [name].into_iter().chain(counts.map(|count| count.to_string())).collect()
-    };
-    let mut lines = vec![output::table(heading, outcome.groups.iter().map(row))];
-    if let Some(results) = outcome.groups.iter().find_map(|group| group.results.as_deref()) {
-        lines.push(format!("\nResults are in {}.", folder_of(results).display()));
-        lines.extend(outcome.client.map(|origin| origin.caption().to_owned()));
-    }
-    lines.extend(outcome.logic.iter().map(|path| format!("Wrote {}", path.display())));
-    lines.join("\n")
 }

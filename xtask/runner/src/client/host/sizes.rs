@@ -14,11 +14,12 @@ const REMNANT: u32 = 32;
 
 /// Drops whole tiles and steps first, so that what is ragged stays ragged. At least two tiles
 /// along M and N remain where there were two, and enough steps to reuse each LDS buffer.
-pub fn scaled(problem: &ProblemType, launch: &Launch, size: Size) -> Size {
+/// No dimension goes below `least`.
+pub fn scaled(problem: &ProblemType, launch: &Launch, size: Size, least: [u32; 4]) -> Size {
     let cost = |[m, n, batch, k]: [u32; 4]| {
         [m, n, batch, k.max(ELEMENT_COST)].map(f64::from).iter().product::<f64>()
     };
-    let extents = [size.m, size.n, size.batch, size.k];
+    let extents = size.dimensions();
     let units = [launch.macro_tile[0], launch.macro_tile[1], 1, launch.depth];
     let multiples = [launch.multiples[0], launch.multiples[1], 1, launch.multiples[2]];
     let cut = |most: u32, remnant: u32| {
@@ -27,7 +28,10 @@ pub fn scaled(problem: &ProblemType, launch: &Launch, size: Size) -> Size {
             let Some(last) = extents[axis].checked_sub(1) else { return 0 };
             let whole = (last / units[axis]).min(counts[axis] - 1);
             let rest = if whole == 0 { last } else { last % units[axis] % remnant };
-            (whole * units[axis] + rest + 1).next_multiple_of(multiples[axis]).min(extents[axis])
+            (whole * units[axis] + rest + 1)
+                .max(least[axis])
+                .next_multiple_of(multiples[axis])
+                .min(extents[axis])
         })
     };
     let mut choices = [extents, cut(6, u32::MAX), cut(3, u32::MAX), cut(2, u32::MAX)].into_iter();

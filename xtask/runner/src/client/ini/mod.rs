@@ -26,13 +26,9 @@ const COMMENT: [char; 2] = ['#', ';'];
 const STRIDE_KEYS: PerMatrix<&str> =
     PerMatrix { a: "a-strides", b: "b-strides", c: "c-strides", d: "d-strides" };
 
-/// Written as Tensile does, and not acted on.
-const RECORDED: &[(&str, &str)] = &[
-    ("use-gpu-timer", "KernelTime"),
-    ("skip-slow-solution-ratio", "SkipSlowSolutionRatio"),
-    ("use-user-args", "UseUserArgs"),
-    ("rotating-buffer-mode", "RotatingMode"),
-];
+/// Keys that a file may have, and that the client does not act on.
+const PASSED_OVER: &[&str] =
+    &["code-object", "use-gpu-timer", "use-user-args", "rotating-buffer-mode"];
 
 /// Each input's key after `init-`, and its global parameter after `DataInitType`.
 const INITS: &[(Role, &str, &str)] = &[
@@ -69,7 +65,20 @@ pub struct Parameters {
     pub winner_columns: bool,
     pub merges_repeats: bool,
     pub per_compute_unit: bool,
+    /// A solution is not timed if its warm-up, times this, is still slower than the best one.
+    pub skip_ratio: f64,
+    /// NumElementsToValidateWinner.
+    elements_of_winners: i64,
     pub trial: Trial,
+}
+
+impl Parameters {
+    /// How many elements of each winner to validate, if that is more than of every solution.
+    pub fn winner_elements(&self) -> Option<i64> {
+        // As an unsigned number, the -1 that means every element is the largest.
+        let is_more = self.elements_of_winners as u64 > self.trial.elements_to_validate as u64;
+        is_more.then_some(self.elements_of_winners)
+    }
 }
 
 /// All that decides a solution's results, beyond its kernel and the device.
@@ -134,7 +143,7 @@ fn problem_lines(problem: &ProblemType) -> Vec<(&'static str, Value)> {
         ("use-scaleAB", json!(problem.scale_ab)),
         ("use-scaleCD", json!(problem.scale_cd)),
         ("use-scaleAlphaVec", json!(problem.scale_alpha)),
-        ("sparse", json!(0)),
+        ("sparse", json!(problem.sparse_side().map_or(0, |side| side + 1))),
         ("high-precision-accumulate", json!(problem.high_precision)),
         ("strided-batched", json!(problem.strided)),
         ("grouped-gemm", json!(problem.grouped)),

@@ -18,8 +18,8 @@ use rocsmith_tuning::types::{Activation, DataType, Dialect};
 use serde_json::Value;
 
 use super::{
-    COMMENT, Data, FORMAT, INITS, Parameters, Paths, RECORDED, STRIDE_KEYS, Trial, problem_lines,
-    text,
+    COMMENT, Data, FORMAT, INITS, PASSED_OVER, Parameters, Paths, STRIDE_KEYS, Trial,
+    problem_lines, text,
 };
 use crate::client::schedule::Timing;
 
@@ -53,6 +53,10 @@ impl Line<'_> {
 
 fn plain<T: FromStr>(text: &str) -> Option<T> {
     text.parse().ok()
+}
+
+fn ratio(text: &str) -> Option<f64> {
+    plain(text).filter(|ratio| (0.0..=1.0).contains(ratio))
 }
 
 fn boolean(text: &str) -> Option<bool> {
@@ -167,6 +171,11 @@ impl<'a> Ini<'a> {
             winner_columns: self.one("csv-export-extra-cols", boolean)?,
             merges_repeats: self.one("csv-merge-same-problems", boolean)?,
             per_compute_unit: self.one("performance-metric", metrics)? == 1,
+            skip_ratio: self.all("skip-slow-solution-ratio", ratio)?.pop().unwrap_or(0.0),
+            elements_of_winners: self
+                .all("num-elements-to-validate-winner", plain)?
+                .pop()
+                .unwrap_or(0),
             trial: Trial {
                 sizes: self.sizes(problem)?,
                 variants: self.variants(problem)?,
@@ -188,9 +197,11 @@ impl<'a> Ini<'a> {
                 },
             },
         };
-        let is_recorded =
-            |key: &str| key == "code-object" || RECORDED.iter().any(|recorded| recorded.0 == key);
-        match self.lines.iter().find(|line| !line.is_read.get() && !is_recorded(&line.key)) {
+        match self
+            .lines
+            .iter()
+            .find(|line| !line.is_read.get() && !PASSED_OVER.contains(&&*line.key))
+        {
             Some(line) => Err(line.wrong("rocsmith's client has no such key")),
             None => Ok(parameters),
         }

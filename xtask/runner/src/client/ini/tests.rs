@@ -32,6 +32,7 @@ fn written() -> (String, Group) {
         rejected: Default::default(),
         dropped: Vec::new(),
         solutions: Vec::new(),
+        baseline: Vec::new(),
     };
     let [library_file, results, kernel_cache, progress] =
         ["l", "r", "k #1", "p"].map(PathBuf::from);

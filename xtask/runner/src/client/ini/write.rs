@@ -9,7 +9,7 @@ use rocsmith_tuning::config::globals::Globals;
 use rocsmith_tuning::config::sizes::Size;
 use rocsmith_tuning::matrices::Matrix;
 
-use super::{COMMENT, FORMAT, INITS, Paths, RECORDED, STRIDE_KEYS, problem_lines, text};
+use super::{COMMENT, FORMAT, INITS, Paths, STRIDE_KEYS, problem_lines, text};
 use crate::library::Library;
 
 /// The keys that are a global parameter as it stands.
@@ -27,6 +27,7 @@ const COPIED: &[(&str, &str)] = &[
     ("csv-merge-same-problems", "CSVMergeSameProblemID"),
     ("max-workspace-size", "MaxWorkspaceSize"),
     ("rotating-buffer-size", "RotatingBufferSize"),
+    ("skip-slow-solution-ratio", "SkipSlowSolutionRatio"),
 ];
 
 /// The text of a parameter file.
@@ -87,8 +88,11 @@ pub fn render(
     put("c-equal-d", &text(&globals.c_equal_d.into()));
     put("exit-on-error", &text(&(globals.exit_on_fails == 2).into()));
     put("csv-export-extra-cols", &text(&globals.csv_export_winner.into()));
-    for (key, name) in COPIED.iter().chain(RECORDED) {
+    for (key, name) in COPIED {
         put(key, &text(global(name)));
+    }
+    if let Some(count) = global("NumElementsToValidateWinner").as_i64() {
+        put("num-elements-to-validate-winner", &count);
     }
     if let Some(path) = &paths.results_copy {
         put("results-copy", &path.display());

@@ -9,11 +9,18 @@ use rocsmith_tuning::matrices::PerMatrix;
 use rocsmith_tuning::problem::{Along, ProblemType};
 use rocsmith_tuning::types::{Activation, ActivationSet};
 
+use super::predicates::Demands;
+use super::record::{Accumulation, Record};
+use super::{GroupSource, Tensile};
+use crate::client::device::Device;
 use crate::client::ini::Data;
 use crate::client::launcher::CannotRun;
-use crate::tensile::GroupSource;
-use crate::tensile::predicates::Demands;
-use crate::tensile::record::{Accumulation, Record};
+use crate::client::workload::{Store, Subject};
+
+/// The most elements of a tensor that a trial may have.
+const MAX_ELEMENTS: u64 = 1 << 28;
+/// Few, and no divisor of the usual tile counts, so that work-groups share tiles and wait.
+pub const STREAM_K_GROUPS: u32 = 7;
 
 /// One launch of a solution.
 pub struct Trial {
@@ -22,6 +29,31 @@ pub struct Trial {
     pub variant: Variant,
     pub data: Data,
     pub group_source: GroupSource,
+}
+
+impl Trial {
+    /// Makes A and B exact in every type.
+    pub fn use_whole_numbers(&mut self) {
+        for (role, init) in &mut self.data.inits {
+            if matches!(role, Role::A | Role::B) {
+                *init = Init::Random;
+            }
+        }
+    }
+
+    /// Launches it, and checks every element.
+    pub fn run(
+        &self,
+        device: &dyn Device,
+        problem: &ProblemType,
+        launcher: &mut Tensile,
+    ) -> Result<()> {
+        launcher.group_source = self.group_source;
+        let (on, mut store) = (Subject { device, problem, launcher }, Store::default());
+        let prepared = store.prepare(on, &self.data, &self.sizes, self.variant, |_| 0..1);
+        let prepared = prepared.map_err(|error| CannotRun(format!("{error:#}")))?;
+        store.validate(on, &prepared, -1).map(drop)
+    }
 }
 
 /// A solution's trials, and why each size that was asked for and has none does not apply.
@@ -42,15 +74,21 @@ enum Scalars {
 }
 
 /// Trials of the solution's own, or some for each of the `given` sizes that it allows.
-pub fn plan(record: &Record, given: &[[u32; 4]], random: &mut Rng) -> Result<Plan> {
-    let demands = Demands::of(&record.predicates)?;
+pub fn plan(
+    record: &Record,
+    demands: &Demands,
+    given: &[[u32; 4]],
+    random: &mut Rng,
+) -> Result<Plan> {
     let problem = &record.problem;
-    let activations = activations(problem, &demands, random);
-    let fitted =
-        |wanted: [u32; 4]| std::array::from_fn(|axis| demands.extents[axis].fit(wanted[axis]));
+    let activations = activations(problem, demands, random);
     let cases: Vec<_> = if given.is_empty() {
         let own = own_cases(record, activations.len(), random).into_iter();
-        own.map(|(extents, scalars)| (fitted(extents), scalars)).collect()
+        let most_batches = if problem.batched { u32::MAX } else { 1 };
+        own.map(|([m, n, batch, k], scalars)| {
+            (demands.fit([m, n, batch.min(most_batches), k]), scalars)
+        })
+        .collect()
     } else {
         let all = [Scalars::Any, Scalars::BetaZero, Scalars::Plain];
         given.iter().flat_map(|&extents| all.map(|scalars| (extents, scalars))).collect()
@@ -58,21 +96,21 @@ pub fn plan(record: &Record, given: &[[u32; 4]], random: &mut Rng) -> Result<Pla
 
     let mut plan = Plan::default();
     for (position, (extents, scalars)) in cases.into_iter().enumerate() {
-        let mut sizes = vec![padded(problem, &demands, extents, random)];
-        if let Some(reason) = demands.misfit(&sizes[0]) {
+        let mut sizes = vec![padded(problem, demands, extents, random)];
+        if let Some(reason) = demands.misfit(problem, &sizes[0]).or_else(|| too_large(extents)) {
             plan.misfits.push(format!("it does not apply to {}: {reason}", sizes[0]));
             continue;
         }
         if problem.grouped {
             let [m, n] = [0, 1].map(|axis| part_of(record.mapping.macro_tile[axis], random));
-            sizes.push(padded(problem, &demands, fitted([m, n, 1, extents[3]]), random));
+            sizes.push(padded(problem, demands, demands.fit([m, n, 1, extents[3]]), random));
         }
         let takes_structs = position % 2 == 1 && problem.user_args && record.mapping.splits() == 1;
         let activation = activations.iter().cycle().nth(position).copied();
         plan.trials.push(Trial {
             sizes,
             variant: variant(problem, activation, position),
-            data: data(problem, &demands, scalars, random),
+            data: data(problem, demands, scalars, random),
             group_source: if takes_structs {
                 GroupSource::UserArguments
             } else {
@@ -83,6 +121,12 @@ pub fn plan(record: &Record, given: &[[u32; 4]], random: &mut Rng) -> Result<Pla
     plan.misfits.dedup();
     ensure!(!plan.trials.is_empty(), CannotRun(plan.misfits.join("; ")));
     Ok(plan)
+}
+
+fn too_large(extents: [u32; 4]) -> Option<String> {
+    let [m, n, batch, k] = extents.map(u64::from);
+    let largest = (m * n).max(m * k).max(n * k).saturating_mul(batch);
+    (largest > MAX_ELEMENTS).then(|| format!("a tensor would have over {MAX_ELEMENTS} elements"))
 }
 
 fn part_of(whole: u32, random: &mut Rng) -> u32 {
@@ -167,12 +211,12 @@ fn data(problem: &ProblemType, demands: &Demands, scalars: Scalars, random: &mut
             _ => None,
         };
         match fixed {
-            Some(0.0) => Init::Zero,
-            Some(value) if value < 0.0 => Init::NegOne,
-            Some(_) => Init::One,
+            Some(value) => Init::constant(value),
             None if role.is_factor() => Init::Factor,
             // Larger whole numbers would saturate every element of a D of bytes.
             None if problem.input.is_integer() => Init::Random,
+            // Chance would widen the bounds of every product until they hid a mistake.
+            None if problem.rounds_stochastically() && scalars != Scalars::BetaZero => Init::Random,
             None => Init::Fraction,
         }
     };
