@@ -1,6 +1,6 @@
 //! A mapping's entries: in their order, and found by name without a scan once there are many.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::OnceLock;
 
 /// Below this, scanning is quicker than hashing.
@@ -15,11 +15,15 @@ pub trait Named {
 #[derive(Clone, Debug)]
 pub struct Map<Entry> {
     entries: Vec<Entry>,
-    #[expect(
-        clippy::box_collection,
-        reason = "few mappings have one, and each node pays its size"
-    )]
-    index: OnceLock<Box<HashMap<String, usize>>>,
+    index: OnceLock<Index>,
+}
+
+#[derive(Clone, Debug)]
+enum Index {
+    /// The names ascend, as PyYAML writes them, so a binary search finds one.
+    Sorted,
+    #[expect(clippy::box_collection, reason = "few mappings have one, and each node pays its size")]
+    Hashed(Box<HashMap<String, usize>>),
 }
 
 impl<Entry: Named> Map<Entry> {
@@ -27,13 +31,40 @@ impl<Entry: Named> Map<Entry> {
         if self.entries.len() < INDEXED_FROM {
             return self.entries.iter().position(|entry| entry.name() == name);
         }
-        let names = || self.entries.iter().map(|entry| entry.name().to_owned()).zip(0..);
-        self.index.get_or_init(|| Box::new(names().collect())).get(name).copied()
+        match self.index.get_or_init(|| self.new_index()) {
+            Index::Sorted => self.entries.binary_search_by(|entry| entry.name().cmp(name)).ok(),
+            Index::Hashed(positions) => positions.get(name).copied(),
+        }
+    }
+
+    fn new_index(&self) -> Index {
+        if self.is_ascending() {
+            return Index::Sorted;
+        }
+        let names = self.entries.iter().map(|entry| entry.name().to_owned());
+        Index::Hashed(Box::new(names.zip(0..).collect()))
+    }
+
+    fn is_ascending(&self) -> bool {
+        self.entries.is_sorted_by(|a, b| a.name() < b.name())
+    }
+
+    /// Whether two entries have one name.
+    pub(super) fn has_repeats(&self) -> bool {
+        let names = self.entries.iter().map(Named::name);
+        if self.entries.len() < INDEXED_FROM {
+            return names.enumerate().any(|(at, name)| self.position(name) != Some(at));
+        }
+        !self.is_ascending() && names.collect::<HashSet<_>>().len() < self.entries.len()
     }
 
     pub fn push(&mut self, entry: Entry) {
-        if let Some(index) = self.index.get_mut() {
-            index.insert(entry.name().to_owned(), self.entries.len());
+        match self.index.get_mut() {
+            Some(Index::Hashed(positions)) => {
+                positions.insert(entry.name().to_owned(), self.entries.len());
+            }
+            _ if self.entries.last().is_some_and(|last| last.name() < entry.name()) => {}
+            _ => _ = self.index.take(),
         }
         self.entries.push(entry);
     }

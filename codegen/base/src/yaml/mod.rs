@@ -12,6 +12,7 @@ mod path;
 mod reader;
 mod rules;
 mod scalar;
+mod scan;
 mod shape;
 mod splice;
 

@@ -7,13 +7,14 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use libyaml_safer::{Encoding, Event, EventData, MappingStyle, Parser, ScalarStyle, SequenceStyle};
 
 use super::rules::{DUPLICATE_KEY, SYNTAX};
+use super::scan::scan;
 use super::{Entry, Map, Node, Style, Value};
 use crate::damage::cause_of;
 use crate::diagnostic::Diagnostic;
 use crate::limits::TOO_LARGE;
 use crate::source::{Source, Span};
 
-const MAX_DEPTH: usize = 64;
+pub(super) const MAX_DEPTH: usize = 64;
 /// What anchors and aliases may add to a file, counted as the memory of the copies.
 const MAX_ALIAS_BYTES: usize = 16 << 20;
 
@@ -36,6 +37,15 @@ pub fn parse(source: &Source) -> Result<Document, Diagnostic> {
 /// Like [`parse`], but `prune` sees each mapping as it ends, and can drop the entries that a
 /// reader will not need. The tree of a large file then never exists whole.
 pub fn parse_pruned(source: &Source, prune: Prune) -> Result<Document, Diagnostic> {
+    require_allowed_characters(source)?;
+    match scan(source, prune) {
+        Some(root) => Ok(Document { root, duplicates: Vec::new() }),
+        None => parse_events(source, prune),
+    }
+}
+
+/// Reads any YAML, and says what is wrong with the rest.
+pub(super) fn parse_events(source: &Source, prune: Prune) -> Result<Document, Diagnostic> {
     let mut documents = documents(source, prune)?.into_iter();
     let first = documents.next();
     if let Some(second) = documents.find(|document| !document.root.is_null()) {
@@ -60,7 +70,7 @@ pub fn parse_pruned(source: &Source, prune: Prune) -> Result<Document, Diagnosti
     }))
 }
 
-fn documents(source: &Source, prune: Prune) -> Result<Vec<Document>, Diagnostic> {
+fn require_allowed_characters(source: &Source) -> Result<(), Diagnostic> {
     if let Some((at, character)) = first_forbidden(source.body()) {
         let at = source.body_start() + at;
         let found = SYNTAX.at(
@@ -69,6 +79,10 @@ fn documents(source: &Source, prune: Prune) -> Result<Vec<Document>, Diagnostic>
         );
         return Err(found.with_help("remove it; if the file is not text, it is the wrong file"));
     }
+    Ok(())
+}
+
+fn documents(source: &Source, prune: Prune) -> Result<Vec<Document>, Diagnostic> {
     // libyaml-safer panics on a tag that a comma follows directly. With a space between the two,
     // such a tag is found and refused.
     if let Some(spaced) = with_tags_apart(source.text()) {

@@ -51,6 +51,12 @@ impl<'a> Scalar<'a> {
             return None;
         }
         let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
+        // Nearly every number is a small decimal one. A leading zero means another base.
+        if (unsigned == "0" || !unsigned.starts_with('0'))
+            && let Ok(value) = text.parse()
+        {
+            return Some(Self::Int(value));
+        }
         // Only a number with no sign may start at its point.
         let digits = text.strip_prefix('.').unwrap_or(unsigned);
         if !digits.starts_with(|first: char| first.is_ascii_digit()) {
