@@ -1,19 +1,25 @@
 //! An output folder that the command line names. Writing there needs no confirmation, but
 //! whatever is replaced is backed up unless rocsmith can prove that it wrote it.
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use anyhow::{Context as _, Result};
-use rocsmith_base::files::Files;
+use rocsmith_base::files::{Edit, Files};
 use rocsmith_project::project::Project;
 use rocsmith_system::{atomic, backup};
 
+use super::planned::Planned;
 use super::{Consent, Lock, Outcome, Plan, Policy};
 use crate::context::Format;
 
 pub struct Destination {
     /// The folder's files, to be edited.
     pub files: Files,
+    /// Further edits, whose text waits in `spool`.
+    large: Vec<Planned>,
+    spool: Option<Rc<File>>,
     consent: Consent,
     lock: Lock,
 }
@@ -31,12 +37,32 @@ impl Destination {
                 .with_context(|| format!("cannot create {}", folder.display()))?;
             Lock::exclusive(folder)?
         };
-        Ok(Self { files: Files::new(folder), consent, lock })
+        Ok(Self { files: Files::new(folder), large: Vec::new(), spool: None, consent, lock })
+    }
+
+    /// Plans to write one of many large files, and keeps none of its text in memory.
+    pub fn write_large(&mut self, path: &Path, text: String, max_bytes: u64) -> Result<()> {
+        let mut before = None;
+        if self.files.root().join(path).exists() {
+            before = Some(self.files.read_large(path, max_bytes)?.text().to_owned());
+        }
+        if before.as_ref() == Some(&text) {
+            return Ok(());
+        }
+        let edit = Edit { path: path.to_owned(), before, after: Some(text), was_generated: false };
+        let no_room = "cannot keep the new files in the temporary folder; TMPDIR names another";
+        let spool = match &self.spool {
+            Some(spool) => spool,
+            None => self.spool.insert(Rc::new(tempfile::tempfile().context(no_room)?)),
+        };
+        self.large.push(Planned::from(edit).spooled(spool).context(no_room)?);
+        Ok(())
     }
 
     /// Carries out the edits. The changes' paths start at the folder.
     pub fn commit(&self, format: Format) -> Result<Outcome> {
-        let plan = Plan::of(&self.files)?;
+        let mut plan = Plan::of(&self.files)?;
+        plan.edits.extend(self.large.iter().cloned());
         let backups = (!plan.is_disposable()).then(|| backups_for(self.lock.folder()));
         let policy = Policy { backups, asks: false };
         let mut outcome = plan.carry_out(&self.lock, &policy, self.consent, format)?;

@@ -11,6 +11,11 @@ pub fn head(folder: &Path) -> Option<String> {
     ask(folder, &["rev-parse", "--verify", "HEAD"])
 }
 
+/// The commit that a revision stands for in the repository around `folder`.
+pub fn commit(folder: &Path, revision: &str) -> Option<String> {
+    ask(folder, &["rev-parse", "--verify", "--end-of-options", &format!("{revision}^{{commit}}")])
+}
+
 /// Whether a file is exactly as the checked-out commit has it.
 pub fn is_committed(file: &Path) -> bool {
     is_as_in("HEAD", file)

@@ -5,6 +5,7 @@ mod diff;
 pub mod git;
 mod journal;
 mod lock;
+mod planned;
 mod recovery;
 mod write;
 
@@ -12,7 +13,7 @@ use std::path::PathBuf;
 
 use anyhow::{Result, bail};
 use rocsmith_base::diagnostic::Diagnostic;
-use rocsmith_base::files::{Edit, Files};
+use rocsmith_base::files::Files;
 use rocsmith_base::text::counted;
 use rocsmith_project::project::Project;
 use serde::Serialize;
@@ -22,6 +23,7 @@ pub use self::diff::diff;
 pub use self::lock::Lock;
 use rocsmith_system::backup;
 
+use self::planned::Planned;
 use self::write::Write;
 use crate::context::Format;
 use crate::output;
@@ -66,7 +68,7 @@ impl Policy {
 
 /// The edits that a command wants made.
 pub struct Plan<'a> {
-    edits: Vec<Edit>,
+    edits: Vec<Planned>,
     verify: Box<dyn Fn() -> Result<()> + 'a>,
 }
 
@@ -82,14 +84,18 @@ pub struct Outcome {
 pub struct Change {
     pub path: PathBuf,
     pub action: Action,
-    /// Only in a dry run.
+    /// Only in the JSON of a dry run.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub diff: Option<String>,
 }
 
 impl<'a> Plan<'a> {
     pub fn of(files: &Files) -> Result<Self> {
-        Ok(Self { edits: files.edits()?, verify: Box::new(|| Ok(())) })
+        Ok(Self::new(files.edits()?.into_iter().map(Planned::from).collect()))
+    }
+
+    fn new(edits: Vec<Planned>) -> Self {
+        Self { edits, verify: Box::new(|| Ok(())) }
     }
 
     /// Whether it replaces nothing but what rocsmith can prove that it wrote.
@@ -115,14 +121,14 @@ impl<'a> Plan<'a> {
         consent: Consent,
         format: Format,
     ) -> Result<Outcome> {
-        let change = |edit: &Edit| Change {
-            path: edit.path.clone(),
-            action: Action::of(edit),
-            diff: consent.dry_run.then(|| diff::plain(edit)),
+        let change = |edit: &Planned| -> Result<Change> {
+            let is_shown = consent.dry_run && format == Format::Json;
+            let diff = if is_shown { Some(diff::plain(&*edit.edit()?)) } else { None };
+            Ok(Change { path: edit.path.clone(), action: Action::of(edit), diff })
         };
         let mut outcome = Outcome {
             applied: false,
-            changes: self.edits.iter().map(change).collect(),
+            changes: self.edits.iter().map(change).collect::<Result<_>>()?,
             backup: None,
         };
         if self.edits.is_empty() {
@@ -131,7 +137,7 @@ impl<'a> Plan<'a> {
         if consent.dry_run {
             if format != Format::Json {
                 for edit in &self.edits {
-                    output::print_styled(diff(edit).trim_end_matches('\n'))?;
+                    output::print_styled(diff(&*edit.edit()?).trim_end_matches('\n'))?;
                 }
             }
             return Ok(outcome);
@@ -160,7 +166,8 @@ impl<'a> Plan<'a> {
             match output::ask(&question)?.map(|answer| answer.to_lowercase()).as_deref() {
                 Some("y" | "yes") => return Ok(()),
                 Some("d" | "diff") => {
-                    output::status_styled(self.edits.iter().map(diff).collect::<String>())
+                    let shown = |edit: &Planned| anyhow::Ok(diff(&*edit.edit()?));
+                    output::status_styled(self.edits.iter().map(shown).collect::<Result<String>>()?)
                 }
                 Some(_) => bail!("not confirmed, so nothing was changed"),
                 None => bail!(
@@ -210,7 +217,7 @@ pub enum Action {
 }
 
 impl Action {
-    fn of(edit: &Edit) -> Self {
+    fn of(edit: &Planned) -> Self {
         match (&edit.before, &edit.after) {
             (None, _) => Self::Create,
             (_, None) => Self::Delete,

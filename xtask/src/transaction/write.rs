@@ -10,19 +10,18 @@ use std::os::unix::fs::MetadataExt as _;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, ensure};
-use rocsmith_base::digest::sha256;
-use rocsmith_base::files::Edit;
 use rocsmith_system::atomic::{self, folder_of};
 use rocsmith_system::backup;
 
 use super::journal::{Journal, Record, VERSION, Versions, hash, remove};
+use super::planned::Planned;
 use super::{git, recovery};
 use crate::output;
 
 pub struct Write<'a> {
     journal: Journal,
     /// One for each of the journal's records.
-    edits: Vec<&'a Edit>,
+    edits: Vec<&'a Planned>,
 }
 
 #[derive(Clone, Copy)]
@@ -35,7 +34,7 @@ enum Step {
 impl<'a> Write<'a> {
     /// Without a `backup` folder, the files are taken to be reproducible: the write survives a
     /// kill, but does not wait for the disk.
-    pub fn prepare(root: &Path, edits: &'a [Edit], backup: Option<PathBuf>) -> Result<Self> {
+    pub fn prepare(root: &Path, edits: &'a [Planned], backup: Option<PathBuf>) -> Result<Self> {
         let journal = Journal {
             version: VERSION,
             root: root.to_owned(),
@@ -47,7 +46,7 @@ impl<'a> Write<'a> {
             committed: false,
         };
         let mut write = Self { journal, edits: Vec::new() };
-        let mut by_real_path: HashMap<PathBuf, &Edit> = HashMap::new();
+        let mut by_real_path: HashMap<PathBuf, &Planned> = HashMap::new();
         for edit in edits {
             let record = record_of(root, edit);
             let target = root.join(&record.path);
@@ -66,7 +65,7 @@ impl<'a> Write<'a> {
         Ok(write)
     }
 
-    fn add(&mut self, record: Record, edit: &'a Edit) {
+    fn add(&mut self, record: Record, edit: &'a Planned) {
         let copy = self.journal.backup_of(&record);
         let Journal { root, folders, .. } = &mut self.journal;
         for file in copy.iter().chain([&record.path]) {
@@ -143,7 +142,7 @@ impl<'a> Write<'a> {
     }
 
     fn stage(&self, index: usize) -> io::Result<()> {
-        let (record, edit) = (&self.journal.files[index], self.edits[index]);
+        let (record, edit) = (&self.journal.files[index], self.edits[index].edit()?);
         let Versions { target, staged, saved } = self.journal.versions(record);
         let model = target.metadata().ok();
         let create = |path: &Path, text: &str| {
@@ -224,7 +223,7 @@ impl<'a> Write<'a> {
 }
 
 /// An edit goes through a link to its target; a deletion removes the link.
-fn record_of(root: &Path, edit: &Edit) -> Record {
+fn record_of(root: &Path, edit: &Planned) -> Record {
     let path = match edit.after {
         Some(_) => atomic::follow_links(root, &edit.path),
         None => edit.path.clone(),
@@ -232,8 +231,8 @@ fn record_of(root: &Path, edit: &Edit) -> Record {
     Record {
         link: (path != edit.path).then(|| edit.path.clone()),
         path: path.strip_prefix(root).unwrap_or(&path).to_owned(),
-        before: edit.before.as_ref().map(sha256),
-        after: edit.after.as_ref().map(sha256),
+        before: edit.before.clone(),
+        after: edit.after.clone(),
     }
 }
 
@@ -244,7 +243,7 @@ fn real_path(file: &Path) -> PathBuf {
     }
 }
 
-fn changed_meanwhile(edit: &Edit) -> String {
+fn changed_meanwhile(edit: &Planned) -> String {
     let path = edit.path.display();
     format!("{path} changed while this command ran, so nothing was written; run it again")
 }

@@ -4,7 +4,7 @@ use rocsmith_base::files::Files;
 
 use super::*;
 
-fn tree_and_edits() -> (tempfile::TempDir, Vec<Edit>) {
+fn tree_and_edits() -> (tempfile::TempDir, Vec<Planned>) {
     let root = tempfile::tempdir().unwrap();
     for name in ["changed", "deleted", "untouched"] {
         fs::write(root.path().join(name), "old").unwrap();
@@ -13,7 +13,7 @@ fn tree_and_edits() -> (tempfile::TempDir, Vec<Edit>) {
     files.write("changed", "new");
     files.write("fresh/folder/created", "new");
     files.remove("deleted");
-    let edits = files.edits().unwrap();
+    let edits = files.edits().unwrap().into_iter().map(Planned::from).collect();
     (root, edits)
 }
 
@@ -23,7 +23,7 @@ fn content(root: &Path) -> BTreeMap<PathBuf, Option<String>> {
 }
 
 /// A write that has taken its first `count` steps.
-fn after_steps<'a>(root: &Path, edits: &'a [Edit], count: usize) -> Write<'a> {
+fn after_steps<'a>(root: &Path, edits: &'a [Planned], count: usize) -> Write<'a> {
     let write = Write::prepare(root, edits, Some(".backups/now".into())).unwrap();
     for &step in &write.steps()[..count] {
         write.take(step).unwrap();
