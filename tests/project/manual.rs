@@ -29,6 +29,7 @@ fn project_for(page: &str) -> Sandbox {
     }
     let schema = "projects/hipdnn/flatbuffers_sdk/schemas/softmax_attributes.fbs";
     match page {
+        "bench-logic.md" => project.copy_in(&checkout().join("tests/bench/logic"), ""),
         "hipdnn.md" => project.write(schema, SOFTMAX_SCHEMA),
         "inspect.md" => drop(shell(&project, BINARIES).exits(0)),
         "metrics-tools.md" => drop(shell(&project, HISTORY).exits(0)),

@@ -100,6 +100,13 @@ impl Files {
         }
     }
 
+    /// Reads a file from disk without keeping it, for one of many that are large.
+    pub fn read_large(&self, path: &Path, max_bytes: u64) -> Result<Source, Diagnostic> {
+        let path = self.key(path);
+        self.seen().probed.insert(path.clone());
+        read_text(&self.root.join(&path), &path, max_bytes)?.ok_or_else(|| missing(&path))
+    }
+
     /// A file's YAML tree, which it shares with any other of the same text. Many of one
     /// architecture's panels are copies of another's, and the workflow reads each several times.
     pub fn parse_yaml(&self, source: &Source, found: &mut Diagnostics) -> Option<Arc<Node>> {

@@ -41,6 +41,8 @@ struct File {
     path: PathBuf,
     text: String,
     newline: &'static str,
+    /// The lines of the file above `text`, if that is an excerpt.
+    lines_above: usize,
     /// The offset of each line break, found when a line is first looked up.
     breaks: OnceLock<Vec<usize>>,
     md5: OnceLock<String>,
@@ -57,16 +59,20 @@ impl Eq for Source {}
 impl Source {
     /// `path` is what messages show, so it is relative to the project where possible.
     pub fn new(path: impl Into<PathBuf>, text: impl Into<String>) -> Self {
-        let text = text.into();
+        Self::below(0, path.into(), text.into())
+    }
+
+    fn below(lines_above: usize, path: PathBuf, text: String) -> Self {
         let newline = match text.split_once('\n') {
             Some((first, _)) if first.ends_with('\r') => "\r\n",
             None if text.contains('\r') => "\r",
             _ => "\n",
         };
         Self(Arc::new(File {
-            path: path.into(),
+            path,
             text,
             newline,
+            lines_above,
             breaks: OnceLock::new(),
             md5: OnceLock::new(),
         }))
@@ -122,7 +128,7 @@ impl Source {
     pub fn line_column(&self, offset: usize) -> (usize, usize) {
         let offset = self.text().floor_char_boundary(offset);
         let column = self.text()[self.line_start(offset)..offset].chars().count();
-        (self.breaks_around(offset).0.len() + 1, column + 1)
+        (self.0.lines_above + self.breaks_around(offset).0.len() + 1, column + 1)
     }
 
     /// The first line of a span: enough to find it, without underlining a whole block.
@@ -146,6 +152,24 @@ impl fmt::Debug for Source {
 pub struct Place {
     pub source: Source,
     pub span: Span,
+}
+
+impl Place {
+    /// The same place with only its own lines, so that it does not keep a large file in memory.
+    pub(crate) fn excerpt(&self) -> Self {
+        let Self { source, span } = self;
+        let start = source.line_start(span.start);
+        let end = source.line_end(span.end.saturating_sub(1).max(span.start));
+        let (line, _) = source.line_column(start);
+        let lines = source.text()[start..end].to_owned();
+        Source::below(line - 1, source.path().to_owned(), lines)
+            .at(span.start - start..span.end - start)
+    }
+
+    /// Orders the places of one file.
+    pub(crate) fn order(&self) -> (usize, usize) {
+        (self.source.0.lines_above, self.span.start)
+    }
 }
 
 impl fmt::Display for Place {

@@ -48,6 +48,8 @@ pub struct Checked {
     pub hipdnn: hipdnn::Catalog,
     pub metrics: Option<metrics::Metrics>,
     pub tuning_configs: usize,
+    /// `None` if the project names no folder of them.
+    pub logic_files: Option<usize>,
     pub diagnostics: Diagnostics,
     /// Findings that the baseline records, which are not in `diagnostics`.
     pub waived: Diagnostics,
@@ -59,11 +61,12 @@ impl Checked {
         let architectures = self.metrics.as_ref().map_or(&[][..], |metrics| &metrics.architectures);
         let panels = architectures.iter().map(|architecture| architecture.panels.len()).sum();
         let era = self.metrics.as_ref().map(|metrics| format!(" of era {}", metrics.era));
-        listed([
+        let always = [
             counted(panels, "panel") + &era.unwrap_or_default(),
             counted(self.hipdnn.ops.len(), "hipDNN op"),
             counted(self.tuning_configs, "tuning config"),
-        ])
+        ];
+        listed(always.into_iter().chain(self.logic_files.map(|count| counted(count, "logic file"))))
     }
 }
 
@@ -74,11 +77,13 @@ pub fn check(project: &Project) -> Checked {
     let layout = found.keep(project.metrics_layout()).flatten();
     let metrics = layout.map(|layout| metrics::check(&project.files, layout, &mut found));
     let tuning_configs = tuning::check(&project.files, &project.settings.tuning, &mut found);
+    let logic_files =
+        tuning::logic::check::in_project(&project.files, &project.settings.tuning, &mut found);
 
     let baseline = found.keep(project.read_baseline()).unwrap_or_default();
     found.sort();
     let (waived, diagnostics) = found.into_iter().partition(|finding| baseline.waives(finding));
-    Checked { hipdnn, metrics, tuning_configs, diagnostics, waived }
+    Checked { hipdnn, metrics, tuning_configs, logic_files, diagnostics, waived }
 }
 
 /// For readers that cannot restore the tree themselves.

@@ -24,7 +24,7 @@ const EXTENSIONS: [&str; 2] = ["yaml", "yml"];
 
 /// Checks each of the project's tuning configs, and gives their number.
 pub fn check(files: &Files, settings: &Settings, found: &mut Diagnostics) -> usize {
-    for named in settings.configs.iter().chain(&settings.custom_kernels) {
+    for named in settings.configs.iter().chain(&settings.custom_kernels).chain(&settings.logic) {
         if !files.is_folder(named) {
             let finding =
                 UNREADABLE.in_file(named, format!("the folder {} is missing", named.display()));

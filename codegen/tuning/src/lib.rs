@@ -7,6 +7,7 @@ pub mod arguments;
 mod check;
 pub mod config;
 pub mod custom;
+pub mod draft;
 mod feasibility;
 pub mod geometry;
 pub mod instruction;

@@ -14,4 +14,6 @@ pub struct Settings {
     pub configs: Option<PathBuf>,
     /// The folder of hand-written kernels. The default is `CustomKernels`, beside the configs.
     pub custom_kernels: Option<PathBuf>,
+    /// A folder of library-logic files, which are checked with those of its subfolders.
+    pub logic: Option<PathBuf>,
 }

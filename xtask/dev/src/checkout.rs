@@ -30,7 +30,8 @@ pub fn tensile() -> Result<Option<PathBuf>> {
     folder_in(TENSILE)
 }
 
-fn folder_in(variable: &str) -> Result<Option<PathBuf>> {
+/// The folder that an environment variable names, if it is set.
+pub fn folder_in(variable: &str) -> Result<Option<PathBuf>> {
     let Some(path) = std::env::var_os(variable).filter(|path| !path.is_empty()) else {
         return Ok(None);
     };

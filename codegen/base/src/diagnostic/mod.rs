@@ -157,6 +157,15 @@ impl Diagnostic {
         self
     }
 
+    /// Keeps only the lines that it shows, and lets go of the rest of their file.
+    pub fn with_excerpts(mut self) -> Self {
+        self.0.place = self.place.as_ref().map(Place::excerpt);
+        for (place, _) in &mut self.0.related {
+            *place = place.excerpt();
+        }
+        self
+    }
+
     /// Makes it a warning that never fails a run.
     pub fn advisory(mut self) -> Self {
         self.0.is_advisory = true;
@@ -220,8 +229,8 @@ impl Diagnostics {
 
     /// Orders by file and position.
     pub fn sort(&mut self) {
-        fn key(diagnostic: &Diagnostic) -> (&Path, Option<usize>) {
-            (&diagnostic.file, diagnostic.place.as_ref().map(|place| place.span.start))
+        fn key(diagnostic: &Diagnostic) -> (&Path, Option<(usize, usize)>) {
+            (&diagnostic.file, diagnostic.place.as_ref().map(Place::order))
         }
         self.0.sort_by(|a, b| key(a).cmp(&key(b)));
     }

@@ -2,11 +2,16 @@
 
 use std::fmt::Write as _;
 
-use super::{Node, Scalar, Value};
+use super::{Node, Scalar, Style, Value};
 
 /// A whole file, in block style.
 pub fn emit(root: &Node) -> String {
-    Layout { step: 2, newline: "\n", literals: true }.document(root) + "\n"
+    Layout { step: 2, newline: "\n", literals: true, brackets: false }.document(root) + "\n"
+}
+
+/// Like [`emit`], for copies of parsed nodes: a collection that had brackets keeps them.
+pub fn emit_copies(root: &Node, newline: &'static str) -> String {
+    Layout { step: 2, newline, literals: true, brackets: true }.document(root) + newline
 }
 
 #[derive(Clone, Copy)]
@@ -16,6 +21,8 @@ pub(super) struct Layout {
     pub newline: &'static str,
     /// Whether text of several lines may be a `|` block, which nothing can follow on its line.
     pub literals: bool,
+    /// Whether a collection that was read in brackets is written in them.
+    pub brackets: bool,
 }
 
 impl Layout {
@@ -27,6 +34,7 @@ impl Layout {
     fn block(self, node: &Node, column: usize) -> Option<String> {
         let lines: Vec<String> = match &node.value {
             Value::Scalar(_) => return None,
+            _ if self.brackets && node.style == Style::Flow => return None,
             Value::List(items) => items.iter().map(|item| self.item(item, column)).collect(),
             Value::Map(entries) => entries
                 .iter()

@@ -16,7 +16,7 @@ mod scan;
 mod shape;
 mod splice;
 
-pub use emit::{emit, serialize};
+pub use emit::{emit, emit_copies, serialize};
 pub use located::{Entries, Lenient, Located, Part, Site, Unused};
 pub use node::{Entry, Map, Node, Style, Value};
 pub use parse::{Document, Prune, parse, parse_pruned};
@@ -24,4 +24,4 @@ pub use reader::{Reader, deserialize, deserialize_as};
 pub use rules::*;
 pub use scalar::Scalar;
 pub use shape::{Conventions, Custom, Key, Others, Record, Shape, words_schema};
-pub use splice::splice;
+pub use splice::{splice, splice_copies};

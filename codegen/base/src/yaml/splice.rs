@@ -10,21 +10,46 @@ use crate::source::{Source, Span};
 
 /// The text of `source`, whose tree is `old`, edited so that its tree is `new`.
 pub fn splice(source: &Source, old: &Node, new: &Node) -> Result<String, Diagnostic> {
+    splice_nodes(source, old, new, Nodes::Made)
+}
+
+/// Like [`splice`], for a tree that is put together from copies of parsed nodes. A list item
+/// continues the one that it is a copy of, and a collection from another file keeps its brackets.
+pub fn splice_copies(source: &Source, old: &Node, new: &Node) -> Result<String, Diagnostic> {
+    splice_nodes(source, old, new, Nodes::Copied)
+}
+
+/// Where the nodes of a new tree come from.
+#[derive(Clone, Copy, PartialEq)]
+enum Nodes {
+    Made,
+    Copied,
+}
+
+fn splice_nodes(
+    source: &Source,
+    old: &Node,
+    new: &Node,
+    nodes: Nodes,
+) -> Result<String, Diagnostic> {
     let text = source.text();
     if old == new {
         return Ok(text.to_owned());
     }
-    let layout =
-        Layout { step: indentation(source, old), newline: source.newline(), literals: false };
-    let (span, replacement) = Splicer { source, layout }.within(old, new).unwrap_or_else(|| {
-        // A root is replaced whole only from or to nothing, since it may hold comments.
-        let is_empty = [old, new].iter().any(|root| children(root).is_empty());
-        (old.span, if is_empty { layout.document(new) } else { String::new() })
-    });
+    let (step, brackets) = (indentation(source, old), nodes == Nodes::Copied);
+    let layout = Layout { step, newline: source.newline(), literals: false, brackets };
+    let (span, replacement) =
+        Splicer { source, layout, nodes }.within(old, new).unwrap_or_else(|| {
+            // A root is replaced whole only from or to nothing, since it may hold comments.
+            let is_empty = [old, new].iter().any(|root| children(root).is_empty());
+            (old.span, if is_empty { layout.document(new) } else { String::new() })
+        });
     let edited =
         Source::new(source.path(), [&text[..span.start], &replacement, &text[span.end..]].concat());
+    // A copy that is left as it was may repeat a key, as it did before.
+    let allows_repeats = nodes == Nodes::Copied;
     match parse(&edited) {
-        Ok(document) if document.root == *new && document.duplicates.is_empty() => {
+        Ok(read) if read.root == *new && (allows_repeats || read.duplicates.is_empty()) => {
             Ok(edited.text().to_owned())
         }
         _ => Err(CANNOT_EDIT
@@ -50,6 +75,7 @@ fn indentation(source: &Source, root: &Node) -> usize {
 struct Splicer<'a> {
     source: &'a Source,
     layout: Layout,
+    nodes: Nodes,
 }
 
 /// A list item or a mapping entry.
@@ -80,7 +106,7 @@ impl Splicer<'_> {
         if !same_kind || before.is_empty() || after.is_empty() || !is_written_out(old, &before) {
             return None;
         }
-        let origins = origins(&before, &after);
+        let origins = origins(&before, &after, self.nodes);
         if old.style == Style::Flow {
             self.flow(&before, &after, &origins)
         } else {
@@ -243,7 +269,7 @@ fn is_written_out(parent: &Node, children: &[Child]) -> bool {
 }
 
 /// For each new child, the old child that it continues.
-fn origins(before: &[Child], after: &[Child]) -> Vec<Option<usize>> {
+fn origins(before: &[Child], after: &[Child], nodes: Nodes) -> Vec<Option<usize>> {
     fn id(node: &Node) -> Option<&Node> {
         node.get("id").or_else(|| node.entries().first()?.value.get("id"))
     }
@@ -257,7 +283,12 @@ fn origins(before: &[Child], after: &[Child]) -> Vec<Option<usize>> {
     ];
     let mut origins = vec![None; after.len()];
     let mut is_taken = vec![false; before.len()];
-    for mark in marks {
+    let place: fn(Child, usize) -> Option<String> = |child, _| {
+        let span = child.value.span;
+        (child.key.is_none() && span.start < span.end).then(|| format!("{span:?}"))
+    };
+    let by_place = (nodes == Nodes::Copied).then_some(place);
+    for mark in by_place.into_iter().chain(marks) {
         let mut free: HashMap<String, Vec<usize>> = HashMap::new();
         for index in (0..before.len()).rev().filter(|&index| !is_taken[index]) {
             if let Some(mark) = mark(before[index], index) {

@@ -2,7 +2,7 @@
 
 use std::fmt::Display;
 
-use rocsmith_base::diagnostic::{Diagnostics, Rule};
+use rocsmith_base::diagnostic::{Diagnostic, Diagnostics, Rule};
 use rocsmith_base::source::{Place, Source};
 use rocsmith_base::yaml::{self, Node, Reader, Site};
 
@@ -25,13 +25,7 @@ impl<'a> Reading<'a> {
     pub fn document(&mut self) -> Option<Node> {
         let document =
             yaml::parse(self.reader.source).map_err(|error| self.reader.report(error)).ok()?;
-        for duplicate in document.duplicates {
-            let message = format!("{}; the last value wins", duplicate.message);
-            let Some(place) = duplicate.place.clone() else { continue };
-            let mut finding = REPEATED_KEY.at(place, message).with_help("remove one of them");
-            for (place, label) in &duplicate.related {
-                finding = finding.with_related(place.clone(), label);
-            }
+        for finding in document.duplicates.iter().filter_map(repeated_key) {
             self.reader.report(finding);
         }
         Some(document.root)
@@ -79,4 +73,14 @@ impl<'a> Reading<'a> {
             self.report_at(&NEWER_NAME, place, path, message, help);
         }
     }
+}
+
+/// The parser's error for a repeated key, as the warning that it is in a tuning file.
+pub(crate) fn repeated_key(duplicate: &Diagnostic) -> Option<Diagnostic> {
+    let message = format!("{}; the last value wins", duplicate.message);
+    let mut finding = REPEATED_KEY.at(duplicate.place.clone()?, message);
+    for (place, label) in &duplicate.related {
+        finding = finding.with_related(place.clone(), label);
+    }
+    Some(finding.with_help("remove one of them"))
 }

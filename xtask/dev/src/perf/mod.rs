@@ -6,6 +6,7 @@ mod figure;
 mod growth;
 mod hipdnn;
 mod inspect;
+mod logic;
 mod measure;
 mod metrics;
 mod verify;
@@ -49,6 +50,7 @@ const JOBS: &[Job] = &[
     ("hipdnn", hipdnn::figures),
     ("inspect", inspect::figures),
     ("bench", bench::figures),
+    ("logic", logic::figures),
     ("verify", verify::figures),
     ("growth", growth::figures),
     ("loop", dev_loop::figures),

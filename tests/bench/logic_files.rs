@@ -1,0 +1,68 @@
+//! What the tests of `bench draft`, `check`, `merge` and `diff` share, and the manual's page on them.
+
+use rocsmith_tests::{Sandbox, checkout, shell, yaml};
+use serde_json::{Value, json};
+
+pub const NAME: &str = "aquavanjaram_Cijk_Alik_Bljk_HHS_BH_UserArgs.yaml";
+pub const BASE: &str = "Equality/aquavanjaram_Cijk_Alik_Bljk_HHS_BH_UserArgs.yaml";
+pub const TUNED: &str = "tuned/aquavanjaram_Cijk_Alik_Bljk_HHS_BH_UserArgs.yaml";
+
+/// A folder with `app.log`, [`BASE`] and [`TUNED`].
+pub fn library() -> Sandbox {
+    let folder = Sandbox::empty();
+    folder.copy_in(&checkout().join("tests/bench/logic"), "");
+    folder
+}
+
+/// A file of the list form in the dict form, with this `DefaultSolution`.
+pub fn as_dict(list: &str, defaults: Value) -> String {
+    let mut parts = yaml(list);
+    for solution in parts[5].as_array_mut().unwrap() {
+        let own = solution.as_object_mut().unwrap();
+        own.retain(|key, value| key != "ProblemType" && defaults.get(key) != Some(value));
+    }
+    parts[0] = json!("5.0.0");
+    let keys = rocsmith_tuning::logic::POSITIONS.iter().zip(parts.as_array().unwrap());
+    let lines: String = keys.map(|(key, value)| format!("{key}: {value}\n")).collect();
+    format!("DefaultSolution: {defaults}\n{lines}")
+}
+
+pub fn as_saved_on_windows(text: &str) -> String {
+    format!("\u{feff}{}", text.replace('\n', "\r\n"))
+}
+
+#[test]
+fn the_manual_shows_real_output() {
+    let page = std::fs::read_to_string(checkout().join("docs/bench-logic.md")).unwrap();
+    let (folder, mut compared) = (library(), 0);
+    for example in page.split("```sh\n").skip(1) {
+        let (commands, rest) = example.split_once("```\n").unwrap();
+        let run = shell(&folder, commands).exits(0);
+        let shown = rest.split_once("```text\n").unwrap().1.split_once("```").unwrap().0;
+        assert_eq!(run.stderr + &run.stdout, shown, "{commands}");
+        compared += 1;
+    }
+    assert!(compared >= 4);
+    let excerpt = page.split_once("```yaml\n").unwrap().1.split_once("```").unwrap().0;
+    assert!(folder.read("app.yaml").contains(excerpt));
+}
+
+#[test]
+fn a_file_that_is_cut_anywhere_is_named_and_nothing_is_written() {
+    let folder = library();
+    let whole = folder.read(TUNED);
+    for file in ["Equality/a.yaml", "tuned/a.yaml"] {
+        folder.write(file, &whole);
+    }
+    for length in (0..whole.len() - 1).rev().step_by(131).chain([whole.len() - 5]) {
+        folder.write(TUNED, &whole[..length]);
+        let before = folder.snapshot();
+        let line = whole[..length].trim_end().lines().count().max(1);
+        for command in ["check tuned", "merge Equality tuned -o new/merged", "diff Equality tuned"]
+        {
+            folder.run(&format!("bench {command}")).exits(1).says(&format!("{TUNED}:{line}:"));
+        }
+        assert_eq!(folder.snapshot(), before);
+        assert!(!folder.path("new").exists());
+    }
+}
