@@ -68,7 +68,9 @@ impl Eq for Text {}
 
 impl std::hash::Hash for Text {
     fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
-        self.0.text().hash(hasher);
+        // The length and the end tell nearly all files apart, and equality settles the rest.
+        let bytes = self.0.text().as_bytes();
+        (bytes.len(), &bytes[bytes.len().saturating_sub(256)..]).hash(hasher);
     }
 }
 

@@ -12,11 +12,13 @@ pub const SUGGESTIONS: usize = 100;
 pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let wanted = name.to_lowercase();
     let limit = wanted.chars().count().div_ceil(3);
+    let letters = letter_counts(name);
+    let total = letters.iter().sum();
     let shared_start =
         |other: &str| other.bytes().zip(name.bytes()).take_while(|(a, b)| a == b).count();
     candidates
         .into_iter()
-        .filter(|candidate| fewest_edits(name, candidate) <= limit)
+        .filter(|candidate| fewest_edits(letters, total, candidate) <= limit)
         .map(|candidate| (strsim::osa_distance(&wanted, &candidate.to_lowercase()), candidate))
         .filter(|&(distance, _)| distance <= limit)
         .min_by_key(|&(distance, candidate)| {
@@ -25,18 +27,29 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         .map(|(_, candidate)| candidate)
 }
 
+/// How often a text has each ASCII character, in either case.
+fn letter_counts(text: &str) -> [usize; 128] {
+    let mut counts = [0; 128];
+    for byte in text.bytes().filter(u8::is_ascii) {
+        counts[usize::from(byte.to_ascii_lowercase())] += 1;
+    }
+    counts
+}
+
 /// A bound that is far cheaper than the distance: each letter that one lacks needs an edit.
-fn fewest_edits(a: &str, b: &str) -> usize {
-    let mut surplus = [0isize; 128];
-    for (text, sign) in [(a, 1), (b, -1)] {
-        for byte in text.bytes().filter(u8::is_ascii) {
-            surplus[usize::from(byte.to_ascii_lowercase())] += sign;
+/// `letters` are the `total` letters of the other text.
+fn fewest_edits(mut letters: [usize; 128], total: usize, text: &str) -> usize {
+    let (mut shared, mut surplus) = (0, 0);
+    for byte in text.bytes().filter(u8::is_ascii) {
+        let left = &mut letters[usize::from(byte.to_ascii_lowercase())];
+        if *left > 0 {
+            *left -= 1;
+            shared += 1;
+        } else {
+            surplus += 1;
         }
     }
-    let side = |sign: isize| {
-        surplus.iter().map(|count| (count * sign).max(0).unsigned_abs()).sum::<usize>()
-    };
-    side(1).max(side(-1))
+    surplus.max(total - shared)
 }
 
 /// Help for an unknown name: the nearest candidate, or else the choices.

@@ -123,16 +123,34 @@ rocsmith_base::record! {
 
 /// Names that may have wildcards.
 #[derive(Debug)]
-pub struct Patterns(Vec<glob::Pattern>);
+pub struct Patterns(Vec<Pattern>);
 
 /// Values by a pattern for their name. The first that matches counts.
 #[derive(Debug)]
-pub struct ByPattern<T>(Vec<(glob::Pattern, T)>);
+pub struct ByPattern<T>(Vec<(Pattern, T)>);
+
+#[derive(Debug)]
+struct Pattern {
+    glob: glob::Pattern,
+    /// Text that every match holds. Looking for it is far quicker than failing to match.
+    required: String,
+}
 
 /// A key that is no pattern, such as a metric's name with an open bracket, stands for itself.
-fn pattern(text: &str) -> glob::Pattern {
+fn pattern(text: &str) -> Pattern {
     let literal = |_| glob::Pattern::new(&glob::Pattern::escape(text));
-    glob::Pattern::new(text).or_else(literal).unwrap_or_default()
+    let before_classes = text.split('[').next().unwrap_or_default();
+    let runs = before_classes.split(['*', '?', '/']);
+    Pattern {
+        glob: glob::Pattern::new(text).or_else(literal).unwrap_or_default(),
+        required: runs.max_by_key(|run| run.len()).unwrap_or_default().to_owned(),
+    }
+}
+
+impl Pattern {
+    fn matches(&self, name: &str) -> bool {
+        name.contains(&self.required) && self.glob.matches(name)
+    }
 }
 
 impl<'de> Deserialize<'de> for Patterns {

@@ -27,37 +27,67 @@ pub(super) struct Layout {
 
 impl Layout {
     pub fn document(self, root: &Node) -> String {
-        self.block(root, 0).unwrap_or_else(|| inline(root, false))
-    }
-
-    /// A non-empty collection whose first character lands at `column`.
-    fn block(self, node: &Node, column: usize) -> Option<String> {
-        let lines: Vec<String> = match &node.value {
-            Value::Scalar(_) => return None,
-            _ if self.brackets && node.style == Style::Flow => return None,
-            Value::List(items) => items.iter().map(|item| self.item(item, column)).collect(),
-            Value::Map(entries) => entries
-                .iter()
-                .map(|entry| inline(&entry.key, false) + &self.after_key(&entry.value, column))
-                .collect(),
-        };
-        (!lines.is_empty()).then(|| lines.join(&self.line_break(column)))
+        let mut text = String::new();
+        self.write_value(&mut text, root, 0);
+        text
     }
 
     /// A list item from its dash, which is at `column`.
     pub fn item(self, node: &Node, column: usize) -> String {
-        format!("- {}", self.block(node, column + 2).unwrap_or_else(|| inline(node, false)))
+        let mut text = String::from("- ");
+        self.write_value(&mut text, node, column + 2);
+        text
     }
 
     /// The colon and value of an entry whose key is at `column`.
     pub(crate) fn after_key(self, value: &Node, column: usize) -> String {
-        let inner = if value.as_list().is_some() { column } else { column + self.step };
-        match self.block(value, inner) {
-            Some(block) => format!(":{}{block}", self.line_break(inner)),
-            None => {
-                format!(": {}", self.literal(value, inner).unwrap_or_else(|| inline(value, false)))
-            }
+        let mut text = String::new();
+        self.write_after_key(&mut text, value, column);
+        text
+    }
+
+    /// Whether it is a collection that gets a line for each child.
+    fn is_block(self, node: &Node) -> bool {
+        let has_children = !node.items().is_empty() || !node.entries().is_empty();
+        has_children && !(self.brackets && node.style == Style::Flow)
+    }
+
+    /// A value whose first character lands at `column`.
+    fn write_value(self, text: &mut String, node: &Node, column: usize) {
+        if !self.is_block(node) {
+            return text.push_str(&inline(node, false));
         }
+        for (position, item) in node.items().iter().enumerate() {
+            if position > 0 {
+                self.write_break(text, column);
+            }
+            text.push_str("- ");
+            self.write_value(text, item, column + 2);
+        }
+        for (position, entry) in node.entries().iter().enumerate() {
+            if position > 0 {
+                self.write_break(text, column);
+            }
+            text.push_str(&inline(&entry.key, false));
+            self.write_after_key(text, &entry.value, column);
+        }
+    }
+
+    fn write_after_key(self, text: &mut String, value: &Node, column: usize) {
+        let inner = if value.as_list().is_some() { column } else { column + self.step };
+        if self.is_block(value) {
+            text.push(':');
+            self.write_break(text, inner);
+            self.write_value(text, value, inner);
+        } else {
+            text.push_str(": ");
+            text.push_str(&self.literal(value, inner).unwrap_or_else(|| inline(value, false)));
+        }
+    }
+
+    fn write_break(self, text: &mut String, column: usize) {
+        text.push_str(self.newline);
+        text.extend(std::iter::repeat_n(' ', column));
     }
 
     fn literal(self, node: &Node, column: usize) -> Option<String> {
@@ -66,12 +96,15 @@ impl Layout {
         let fits = body.trim() == body
             && !body.is_empty()
             && !body.chars().any(|c| c != '\n' && needs_escape(c));
-        let line = |line: &str| self.line_break(if line.is_empty() { 0 } else { column }) + line;
-        fits.then(|| header.to_owned() + &body.split('\n').map(line).collect::<String>())
-    }
-
-    fn line_break(self, column: usize) -> String {
-        format!("{}{:column$}", self.newline, "")
+        if !fits {
+            return None;
+        }
+        let mut literal = header.to_owned();
+        for line in body.split('\n') {
+            self.write_break(&mut literal, if line.is_empty() { 0 } else { column });
+            literal.push_str(line);
+        }
+        Some(literal)
     }
 }
 
@@ -106,7 +139,16 @@ fn can_be_plain(text: &str, in_brackets: bool) -> bool {
         || in_brackets && text.contains(|c| ",[]{}:?".contains(c));
     matches!(Scalar::of_plain(text), Scalar::Text(_))
         && text.trim() == text
-        && !(is_typed || is_structure || text.chars().any(needs_escape))
+        && !(is_typed || is_structure || has_escapes(text))
+}
+
+fn has_escapes(text: &str) -> bool {
+    !is_printable_ascii(text) && text.chars().any(needs_escape)
+}
+
+/// A loop with no early exit is far faster on text that passes, as nearly all does.
+fn is_printable_ascii(text: &str) -> bool {
+    text.bytes().fold(true, |so_far, byte| so_far & matches!(byte, b' '..=b'~'))
 }
 
 fn needs_escape(character: char) -> bool {
@@ -115,7 +157,7 @@ fn needs_escape(character: char) -> bool {
 }
 
 fn quoted(text: &str) -> String {
-    if !text.chars().any(needs_escape) {
+    if !has_escapes(text) {
         return format!("'{}'", text.replace('\'', "''"));
     }
     let mut quoted = String::from('"');

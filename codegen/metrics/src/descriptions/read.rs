@@ -39,11 +39,15 @@ impl DescriptionFiles {
             archs.iter().flat_map(|arch| [layout.descriptions_of(arch), layout.docs_of(arch)]);
         let read = |path: PathBuf| (found.keep(files.read_optional(&path)).flatten(), path);
         let sources: Vec<_> = paths.chain([layout.docs.clone()]).map(read).collect();
-        let shared = SharedSections::of(sources.iter().filter_map(|(source, _)| source.as_ref()));
+        let texts: Vec<Vec<&str>> = sources
+            .iter()
+            .map(|(source, _)| source.as_ref().map(section_texts).unwrap_or_default())
+            .collect();
+        let shared = SharedSections::of(texts.concat());
 
         let mut all = BTreeMap::new();
-        for (source, path) in &sources {
-            let read = |source| shared.assemble(source).or_else(|| sections(source, found));
+        for ((source, path), texts) in sources.iter().zip(&texts) {
+            let read = |source| shared.assemble(texts).or_else(|| sections(source, found));
             let sections = source.as_ref().and_then(read);
             let mut stored = Stored {
                 path: path.clone(),
@@ -90,8 +94,7 @@ fn sections(source: &Source, found: &mut Diagnostics) -> Option<Sections> {
 struct SharedSections<'a>(HashMap<&'a str, Sections>);
 
 impl<'a> SharedSections<'a> {
-    fn of(sources: impl Iterator<Item = &'a Source>) -> Self {
-        let mut texts: Vec<&str> = sources.flat_map(section_texts).collect();
+    fn of(mut texts: Vec<&'a str>) -> Self {
         texts.sort_unstable();
         texts.dedup();
         let read = |text| {
@@ -103,9 +106,9 @@ impl<'a> SharedSections<'a> {
     }
 
     /// `None` if only the whole file can be read, or can show where its fault is.
-    fn assemble(&self, source: &Source) -> Option<Sections> {
+    fn assemble(&self, texts: &[&str]) -> Option<Sections> {
         let mut all = Sections::new();
-        for text in section_texts(source) {
+        for text in texts {
             for (name, section) in self.0.get(text)? {
                 if all.insert(name.clone(), Arc::clone(section)).is_some() {
                     return None;
