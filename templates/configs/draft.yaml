@@ -35,9 +35,9 @@ BenchmarkProblems:
         # Some sizes have too few tiles to fill the GPU, unless K is split.
         {%- endif %}
         - GlobalSplitU: [{{ forks.splits }}]
-        - WavefrontSize: [{{ forks.wave_size }}]
-        - PrefetchGlobalRead: [2]
-        - 1LDSBuffer: [-1]
+        {%- for (key, value) in forks.constants %}
+        - {{ key }}: [{{ value }}]
+        {%- endfor %}
       {%- else %} []
       {%- endif %}
       BenchmarkFinalParameters:

@@ -1,7 +1,7 @@
 //! A modest search space for a problem type's sizes, every permutation of which is valid.
 
 use rocsmith_base::gpu::Family;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::Work;
 use crate::config::forks::Overrides;
@@ -26,7 +26,7 @@ pub(super) struct Forks {
     pub tiles: Vec<Tile>,
     pub depths: Vec<u32>,
     pub splits: Vec<u32>,
-    pub wave_size: u32,
+    pub constants: Overrides,
 }
 
 #[derive(Clone)]
@@ -59,12 +59,12 @@ pub(super) fn choose(generator: &Generator, sizes: &[Work]) -> Result<Forks, Str
     if u64::from(depths[0]) >= longest {
         depths.truncate(1);
     }
-    let wave_size = instruction.map_or(target.wave_sizes()[0], Instruction::lanes);
+    let constants = constants(generator, instruction);
 
     let mut candidates = Vec::new();
     let mut rejection = None;
     for tile in SIDES.into_iter().flat_map(|m| SIDES.map(|n| Tile::of([m, n], instruction))) {
-        match depths.iter().find_map(|&depth| tile.rejection(generator, depth, wave_size)) {
+        match depths.iter().find_map(|&depth| tile.rejection(generator, depth, &constants)) {
             None => candidates.push(tile),
             Some(reason) => rejection = rejection.or(Some(reason)),
         }
@@ -74,17 +74,40 @@ pub(super) fn choose(generator: &Generator, sizes: &[Work]) -> Result<Forks, Str
     }
     let units = compute_units(target.family);
     let tiles = elect(&candidates, sizes, units);
-    // Tensile has no split for these epilogues.
+    // To keep the space small, kernels that write more than D are not split.
     let can_split = !problem.gradient && problem.e.is_none() && !problem.amax;
     let splits = if can_split { splits(&tiles, sizes, units) } else { vec![1] };
-    Ok(Forks { tiles, depths, splits, wave_size })
+    Ok(Forks { tiles, depths, splits, constants })
+}
+
+/// The parameters that are not forked, and whose defaults would not do.
+fn constants(generator: &Generator, instruction: Option<&Instruction>) -> Overrides {
+    let wave_size = instruction.map_or(generator.processor.wave_sizes()[0], Instruction::lanes);
+    let mut constants = vec![
+        (parameter!("WavefrontSize"), json!(wave_size)),
+        (parameter!("PrefetchGlobalRead"), json!(2)),
+        (parameter!("1LDSBuffer"), json!(-1)),
+    ];
+    // Tensile rejects these kernels at its own defaults.
+    match instruction {
+        None => constants.push((parameter!("ScheduleIterAlg"), json!(1))),
+        Some(wmma) if generator.processor.family == Family::Gfx11 => {
+            constants.push((parameter!("LocalReadVectorWidth"), json!(wmma.lane_inputs())));
+        }
+        Some(_) => {}
+    }
+    constants
 }
 
 /// The deepest 16 x 16 instruction for the input type that needs no scales.
 fn instruction(generator: &Generator) -> Option<&'static Instruction> {
     let works = |instruction: &&Instruction| {
         let tile = Tile::of([16, 16], Some(instruction));
-        let rejection = tile.rejection(generator, instruction.shape.k, instruction.lanes());
+        let rejection = tile.rejection(
+            generator,
+            instruction.shape.k,
+            &constants(generator, Some(instruction)),
+        );
         !matches!(rejection, Some(Rejection::NoInstruction { .. }))
     };
     let square = instructions_of(generator.processor.family)
@@ -123,15 +146,15 @@ impl Tile {
         Self { sides, parameter: parameter!("MatrixInstruction"), value }
     }
 
-    /// The constants are those that the config gives.
-    fn rejection(&self, generator: &Generator, depth: u32, wave_size: u32) -> Option<Rejection> {
-        let overrides: Overrides = vec![
-            (self.parameter, json!(self.value)),
-            (parameter!("DepthU"), Value::from(depth)),
-            (parameter!("WavefrontSize"), Value::from(wave_size)),
-            (parameter!("PrefetchGlobalRead"), Value::from(2)),
-            (parameter!("1LDSBuffer"), Value::from(-1)),
-        ];
+    fn rejection(
+        &self,
+        generator: &Generator,
+        depth: u32,
+        constants: &Overrides,
+    ) -> Option<Rejection> {
+        let mut overrides = constants.clone();
+        overrides
+            .extend([(self.parameter, json!(self.value)), (parameter!("DepthU"), json!(depth))]);
         match generator.kernel(&Choice::new(&overrides, generator.dialect)) {
             Err(rejection) => Some(rejection),
             Ok(kernel) => {

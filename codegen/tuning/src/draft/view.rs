@@ -42,7 +42,7 @@ struct ForksView {
     depths: String,
     splits: String,
     is_split: bool,
-    wave_size: u32,
+    constants: Vec<(&'static str, String)>,
 }
 
 /// A list of numbers, with a comment.
@@ -185,7 +185,11 @@ impl ForksView {
             depths: listed(&forks.depths),
             splits: listed(&forks.splits),
             is_split: forks.splits.len() > 1,
-            wave_size: forks.wave_size,
+            constants: forks
+                .constants
+                .iter()
+                .map(|(key, value)| (key.name(), value.to_string()))
+                .collect(),
         }
     }
 }
