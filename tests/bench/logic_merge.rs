@@ -118,6 +118,22 @@ fn a_library_without_sizes_gets_each_solution_once() {
 }
 
 #[test]
+fn an_empty_base_is_filled_and_an_output_among_the_inputs_is_not_one() {
+    let folder = library();
+    let text = folder.read(BASE);
+    let start = &text[..text.find("- - Assert").unwrap()];
+    folder
+        .write(BASE, format!("{start}- []\n- [2, 3, 0, 1]\n{}- Equality\n", "- null\n".repeat(4)));
+    let merge = || folder.run("bench merge Equality tuned -o tuned/merged").exits(0);
+    assert!(!merge().stderr.contains("afresh"));
+    merge().says("up to date");
+    folder
+        .run(&format!("bench diff {TUNED} tuned/merged/{NAME}"))
+        .exits(0)
+        .says("0 sizes added, 0 removed, 0 re-pointed; 0");
+}
+
+#[test]
 fn another_problem_built_in_kernels_and_made_up_times_are_refused() {
     let folder = library();
     let tuned = folder.read(TUNED);

@@ -92,7 +92,8 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
 }
 
 fn merge_folders(args: &Args, format: Format) -> Result<()> {
-    let (in_base, in_new) = (below(&args.base_dir)?, below(&args.new_dir)?);
+    let (in_base, in_new) =
+        (inputs(&args.base_dir, &args.output)?, inputs(&args.new_dir, &args.output)?);
     ensure!(!in_new.is_empty(), "{} has no .yaml files; check the path", args.new_dir.display());
     let mut destination = Destination::open(&args.output, args.consent)?;
     let (mut reports, mut warnings) = (Vec::new(), Vec::new());
@@ -137,6 +138,18 @@ fn merge_folders(args: &Args, format: Format) -> Result<()> {
         output::print(line)?;
     }
     outcome.report(format)
+}
+
+/// A folder's logic files, less those of an output folder within it.
+fn inputs(folder: &Path, output: &Path) -> Result<Vec<PathBuf>> {
+    let mut files = below(folder)?;
+    if let (Ok(folder), Ok(output)) = (folder.canonicalize(), output.canonicalize())
+        && let Ok(within) = output.strip_prefix(&folder)
+        && output != folder
+    {
+        files.retain(|file| !file.starts_with(within));
+    }
+    Ok(files)
 }
 
 /// Fails if a file that has no partner should not join the base's files.

@@ -71,10 +71,10 @@ pub fn merge(base: &LogicFile, new: &LogicFile, options: Options) -> Result<Merg
 
     let solutions_added = kept.iter().filter(|&&number| number >= first_new).count();
     let solutions_removed = first_new + solutions_added - kept.len();
-    *part_mut(&mut root, "Solutions").items_mut() = solutions::renumbered(candidates, &kept);
+    *part_mut(&mut root, "Solutions") = Node::list(solutions::renumbered(candidates, &kept));
     if !winners.is_empty() {
-        let rows = winners.into_iter().map(sizes::Winner::into_row).collect();
-        *part_mut(&mut root, "ExactLogic").items_mut() = rows;
+        let rows = winners.into_iter().map(sizes::Winner::into_row);
+        *part_mut(&mut root, "ExactLogic") = Node::list(rows);
     }
 
     let spliced = yaml::splice_copies(&base.source, &base.root, &root).ok();
