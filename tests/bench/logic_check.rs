@@ -24,7 +24,7 @@ fn each_slip_is_found_at_its_line() {
     let second = "DepthU: 32 # 64 spills\n    GlobalSplitU: 1\n    ISA: [9, 4, 2]\n    LoopIters: 2\n    \
                   MacroTile0: 128\n    MacroTile1: 128";
     let like_first = second.replace("128", "64");
-    let cases: [(&str, &str, &[&str]); 11] = [
+    let cases: [(&str, &str, &[&str]); 12] = [
         ("[0, 200.0]", "[0, 0.0]", &[]),
         ("[2, 40.0]", "[3, 40.0]", &["T018 note 69", "T015 error 76"]),
         ("SolutionIndex: 1", "SolutionIndex: 0", &["T016 warning 50"]),
@@ -37,6 +37,7 @@ fn each_slip_is_found_at_its_line() {
         ("      TransposeA: true", "      TransposeA: false", &["T020 error 29"]),
         ("ISA: [9, 4, 2]", "ISA: [9, 0, 10]", &["T021 warning 17"]),
         ("ISA: [9, 4, 2]", "ISA: [9, 4, 0]", &["T021 note 17"]),
+        ("- gfx942", "- gfx9422", &["T014 note 3"]),
         ("- Equality", "- GridBased", &["T021 warning 80"]),
         ("[4096, 16, 1, 4096]", "[4096, 16, 1, 4100]", &["T022 warning 75"]),
         ("    GlobalSplitU: 1", "    DepthU: 1", &["T006 warning 16"]),

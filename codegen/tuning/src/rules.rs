@@ -52,7 +52,8 @@ rocsmith_base::rules! {
     ///
     /// It names no target, asks for kernels that only Tensile can build, or lies in a subfolder. It
     /// is a warning when a group is too large to settle and no permutation that was tried is valid.
-    /// A logic file's custom kernels go unchecked when no folder of them is known.
+    /// A logic file's custom kernels go unchecked when no folder of them is known, and so does a
+    /// target that rocsmith does not know.
     UNCHECKED = Note "T014";
     /// A size in a logic file points at no solution.
     ///

@@ -184,8 +184,9 @@ fn command(text: &str) -> Result<Option<Arguments>, String> {
         arguments.insert(name.to_owned(), value.trim_matches(['"', '\'']).to_owned());
     }
     // The library starts its lines so, and has the compute type after all the other types.
-    let is_logged =
-        text.trim_start().starts_with("--api_method") && arguments.contains_key("stride_a");
+    let has = |name| arguments.contains_key(name);
+    let is_typed_by_hand = (has("a_type") || has("precision")) && !has("stride_a");
+    let is_logged = text.trim_start().starts_with("--api_method") && !is_typed_by_hand;
     if is_logged && !arguments.get("compute_type").is_some_and(|name| name.ends_with("_r")) {
         return Err("it ends before its --compute_type".to_owned());
     }

@@ -12,7 +12,7 @@ use crate::logic::LogicFile;
 use crate::logic::names::is_other_target;
 use crate::logic::problem::disagreement;
 use crate::logic::solution::PROBLEM_TYPE;
-use crate::rules::{OTHER_PROBLEM, OTHER_TARGET};
+use crate::rules::{OTHER_PROBLEM, OTHER_TARGET, UNCHECKED};
 use crate::types::Dialect;
 
 pub(super) fn solutions_of_other_problems(file: &LogicFile) -> Vec<Diagnostic> {
@@ -137,6 +137,14 @@ pub(super) fn folders_of_others(file: &LogicFile, location: &Path) -> Vec<Diagno
         }
     }
     found
+}
+
+/// The rules on targets need one that rocsmith knows.
+pub(super) fn unknown_target(file: &LogicFile) -> Option<Diagnostic> {
+    let node = file.architecture()?;
+    let name = node.text().filter(|&name| name != "fallback")?;
+    let reason = Processor::named(name).err()?;
+    Some(UNCHECKED.at(file.place(node), format!("the target is not checked: {reason}")))
 }
 
 fn processor(file: &LogicFile) -> Option<(&Node, &'static Processor)> {

@@ -73,6 +73,7 @@ fn findings(file: &LogicFile, location: &Path, kernels: &mut CustomKernels<'_>) 
     found.extend(labels::name_of_other_problem(file));
     found.extend(labels::name_of_other_target(file));
     found.extend(labels::folders_of_others(file, location));
+    found.extend(labels::unknown_target(file));
     kernels.check(file, location, &mut found);
     found.sort();
     found

@@ -18,20 +18,11 @@ const STAGGER_KEYS: [&str; 3] = ["StaggerUMapping", "StaggerUStride", "_staggerS
 /// Takes the base's solutions out of `root`, a copy of its tree, and adds the new file's to them.
 pub(super) fn take_candidates(root: &mut Node, base: &LogicFile, new: &LogicFile) -> Vec<Node> {
     let mut candidates = std::mem::take(part_mut(root, "Solutions").items_mut());
-    if let Some(current) =
-        new.part(PROBLEM_TYPE).filter(|_| repeats_problem(base) && repeats_problem(new))
-    {
-        // Such a file is Tensile 4's, which refuses a key that it no longer has.
-        let copies = candidates.iter_mut().filter_map(|solution| solution.get_mut(PROBLEM_TYPE));
-        let header = base.part(PROBLEM_TYPE);
-        let is_retired = |key: &str| {
-            current.get(key).is_none() && header.is_some_and(|old| old.get(key).is_some())
-        };
-        for problem in copies.chain([part_mut(root, PROBLEM_TYPE)]) {
-            problem.entries_mut().retain(|entry| !is_retired(entry.name()));
-        }
+    let has_copies = repeats_problem(base);
+    if has_copies && repeats_problem(new) {
+        drop_retired_keys(part_mut(root, PROBLEM_TYPE), &mut candidates, new);
     }
-    let problem = part_mut(root, PROBLEM_TYPE);
+    let problem = has_copies.then_some(&*part_mut(root, PROBLEM_TYPE));
     candidates.extend(new.solutions().into_iter().map(|solution| as_in(base, problem, solution)));
     for solution in &mut candidates {
         clear_stagger(solution, base.part("DefaultSolution"));
@@ -39,14 +30,31 @@ pub(super) fn take_candidates(root: &mut Node, base: &LogicFile, new: &LogicFile
     candidates
 }
 
-/// Whether the file's solutions each have a copy of its problem type.
+/// Whether the file's solutions each have a copy of its problem type, as Tensile 4 needs.
 fn repeats_problem(file: &LogicFile) -> bool {
-    file.items("Solutions").iter().any(|solution| solution.get(PROBLEM_TYPE).is_some())
+    match file.items("Solutions") {
+        [] => file.root.as_list().is_some(),
+        solutions => solutions.iter().any(|solution| solution.get(PROBLEM_TYPE).is_some()),
+    }
+}
+
+/// merge.py takes a key that the new file's problem type lacks for one that Tensile has retired.
+fn drop_retired_keys(header: &mut Node, solutions: &mut [Node], new: &LogicFile) {
+    let Some(current) = new.part(PROBLEM_TYPE) else { return };
+    let keys = header.entries().iter().map(Entry::name);
+    let retired: Vec<String> =
+        keys.filter(|key| current.get(key).is_none()).map(str::to_owned).collect();
+    let copies = solutions.iter_mut().filter_map(|solution| solution.get_mut(PROBLEM_TYPE));
+    for problem in copies.chain([header]) {
+        for key in &retired {
+            problem.remove(key);
+        }
+    }
 }
 
 /// Another file's solution as the base writes its own: without what its defaults say, and with
-/// the problem type only if they have it.
-fn as_in(base: &LogicFile, problem: &Node, solution: Solution<'_>) -> Node {
+/// a problem type only if `problem` gives one.
+fn as_in(base: &LogicFile, problem: Option<&Node>, solution: Solution<'_>) -> Node {
     let defaults = base.part("DefaultSolution");
     let is_default = |entry: &Entry| {
         let default = defaults.and_then(|defaults| defaults.get(entry.name()));
@@ -57,10 +65,10 @@ fn as_in(base: &LogicFile, problem: &Node, solution: Solution<'_>) -> Node {
     if solution.defaults.is_some() {
         node.entries_mut().sort_by(|a, b| a.name().cmp(b.name()));
     }
-    if repeats_problem(base) && node.get(PROBLEM_TYPE).is_none() {
-        set(&mut node, PROBLEM_TYPE, problem.clone());
-    } else if !repeats_problem(base) && !base.items("Solutions").is_empty() {
-        node.remove(PROBLEM_TYPE);
+    match problem {
+        Some(_) if node.get(PROBLEM_TYPE).is_some() => {}
+        Some(problem) => set(&mut node, PROBLEM_TYPE, problem.clone()),
+        None => _ = node.remove(PROBLEM_TYPE),
     }
     node
 }
