@@ -68,7 +68,9 @@ impl Eq for Text {}
 
 impl std::hash::Hash for Text {
     fn hash<H: std::hash::Hasher>(&self, hasher: &mut H) {
-        self.0.text().hash(hasher);
+        // The length and the end tell nearly all files apart, and equality settles the rest.
+        let bytes = self.0.text().as_bytes();
+        (bytes.len(), &bytes[bytes.len().saturating_sub(256)..]).hash(hasher);
     }
 }
 
@@ -98,6 +100,13 @@ impl Files {
             Some(pending) => Ok(pending.clone()),
             None => self.on_disk(&path),
         }
+    }
+
+    /// Reads a file from disk without keeping it, for one of many that are large.
+    pub fn read_large(&self, path: &Path, max_bytes: u64) -> Result<Source, Diagnostic> {
+        let path = self.key(path);
+        self.seen().probed.insert(path.clone());
+        read_text(&self.root.join(&path), &path, max_bytes)?.ok_or_else(|| missing(&path))
     }
 
     /// A file's YAML tree, which it shares with any other of the same text. Many of one

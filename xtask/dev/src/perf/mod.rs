@@ -6,6 +6,7 @@ mod figure;
 mod growth;
 mod hipdnn;
 mod inspect;
+mod logic;
 mod measure;
 mod metrics;
 mod tensile;
@@ -51,6 +52,7 @@ const JOBS: &[Job] = &[
     ("inspect", inspect::figures),
     ("bench", bench::figures),
     ("tensile", tensile::figures),
+    ("logic", logic::figures),
     ("verify", verify::figures),
     ("growth", growth::figures),
     ("loop", dev_loop::figures),
