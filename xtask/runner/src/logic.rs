@@ -8,7 +8,7 @@ use rocsmith_base::text::{counted, listed};
 use rocsmith_base::yaml;
 use rocsmith_system::backup::Backup;
 use rocsmith_tuning::config::{LibraryType, LogicSettings};
-use rocsmith_tuning::logic::{self, FORMAT, MARK, POSITIONS};
+use rocsmith_tuning::logic::{self, BANNER, FORMAT, MARK, POSITIONS};
 use rocsmith_tuning::record::Record;
 use rocsmith_tuning::types::Dialect;
 use serde::{Serialize, Serializer};
@@ -20,7 +20,6 @@ use crate::data::{self, Data, Provenance};
 use crate::disk;
 
 const FOLDER: &str = "3_LibraryLogic";
-const BANNER: &str = "# Written by rocsmith.";
 /// Keys whose values depend on the set that a solution was run in.
 const INCIDENTAL: [&str; 3] = ["SolutionIndex", "SolutionNameMin", "KernelNameMin"];
 

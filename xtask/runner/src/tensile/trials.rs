@@ -208,6 +208,8 @@ fn data(problem: &ProblemType, demands: &Demands, scalars: Scalars, random: &mut
             Role::Alpha => demands.alpha.or((scalars == Scalars::Plain).then_some(1.0)),
             Role::Beta => beta,
             Role::C if beta == Some(0.0) => return Init::NaN,
+            // A negative one would make beta -0, which Tensile's kernels do not take for 0.
+            Role::ScaleC if beta == Some(0.0) => return Init::Two,
             _ => None,
         };
         match fixed {
