@@ -17,10 +17,10 @@ fn category(mnemonic: &str) -> &'static str {
         ("matrix", "v_mfma v_smfmac v_wmma v_swmmac"),
         ("valu", "v_"),
         ("lds", "ds_"),
-        ("vmem", "buffer_ global_ flat_"),
+        ("vmem", "buffer_ global_ flat_ tensor_ cluster_"),
         ("scratch", "scratch_"),
         ("wait", "s_wait s_barrier"),
-        ("branch", "s_branch s_cbranch s_setpc s_swappc s_set_pc s_swap_pc s_call"),
+        ("branch", "s_branch s_cbranch s_setpc s_swappc s_set_pc s_swap_pc s_add_pc s_call"),
         (
             "smem",
             "s_load s_store s_buffer s_scratch s_dcache s_atomic s_mem s_atc s_prefetch s_gl1 s_get_waveid",
@@ -109,11 +109,18 @@ fn agree_with_llvm(folder: &Sandbox, file: &str) -> Value {
             .collect();
         let start = u64::from_str_radix(symbol[1], 16).unwrap();
         let range = start..start + symbol[2].parse::<u64>().unwrap();
-        assert_eq!(
-            ours["instructions"],
-            tally(lines.iter().filter(|line| range.contains(&line.0)).map(|line| &line.1)),
-            "{file} {name}"
-        );
+        // These kernels use buffers for nothing but scratch memory.
+        let mnemonics = lines.iter().filter(|line| range.contains(&line.0)).map(|line| match line
+            .1
+            .strip_prefix("buffer_")
+        {
+            Some(rest) if rest.starts_with("load") || rest.starts_with("store") => {
+                format!("scratch_{rest}")
+            }
+            _ => line.1.clone(),
+        });
+        let mnemonics: Vec<String> = mnemonics.collect();
+        assert_eq!(ours["instructions"], tally(mnemonics.iter()), "{file} {name}");
     }
     object
 }

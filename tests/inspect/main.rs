@@ -1,10 +1,16 @@
 //! The inspect job, on objects that clang builds for each test and on Debian's rocRAND.
 
+mod causes;
 mod commands;
 mod containers;
 mod differential;
+mod flow;
+mod gate;
+mod launch;
 mod mcp;
+mod search;
 mod text;
+mod wrappers;
 
 use rocsmith_tests::{Run, Sandbox};
 use serde_json::Value;
@@ -30,6 +36,50 @@ fn compile(folder: &Sandbox, flags: &str, output: &str) -> Run {
     shell(folder, &format!("{HIP} {DEVICE} {flags} -o {output}"))
 }
 
+/// Compiles a few lines of HIP, in which `KERNEL`, `DEVICE` and `LANE` are defined.
+#[track_caller]
+fn build(folder: &Sandbox, source: &str, flags: &str) -> Run {
+    folder.write("prelude.h", include_str!("prelude.h"));
+    folder.write("k.hip", source);
+    shell(
+        folder,
+        &format!("clang-22 -x hip -nogpulib -nogpuinc -O2 -include prelude.h k.hip {flags}"),
+    )
+}
+
+/// As [`build`], to a bare code object.
+#[track_caller]
+fn build_object(folder: &Sandbox, source: &str, target: &str, flags: &str) -> Run {
+    build(folder, source, &format!("{DEVICE} --offload-arch={target} {flags}"))
+}
+
+/// Assembles the instructions of a kernel `k` to `k.o`.
+#[track_caller]
+fn assemble_kernel(folder: &Sandbox, target: &str, code: &str) {
+    folder.write("k.s", format!("k:\n{code}\n.size k, .-k\n.rodata\nk.kd: .zero 64\n"));
+    shell(
+        folder,
+        &format!("llvm-mc-22 -triple=amdgcn-amd-amdhsa -mcpu={target} -filetype=obj k.s -o k.o"),
+    );
+}
+
+#[track_caller]
+fn json_of(folder: &Sandbox, arguments: &str) -> Value {
+    folder.run(&format!("inspect {arguments} --format json")).exits(0).json()
+}
+
+/// Every page of `inspect isa`.
+#[track_caller]
+fn instructions(folder: &Sandbox, arguments: &str) -> Vec<Value> {
+    let (mut cursor, mut records) = (Value::from(0), Vec::new());
+    while !cursor.is_null() {
+        let page = json_of(folder, &format!("isa {arguments} --cursor {cursor}"));
+        records.extend_from_slice(list(&page["instructions"]));
+        cursor = page["nextCursor"].clone();
+    }
+    records
+}
+
 fn assemble(folder: &Sandbox, flags: &str, output: &str) {
     shell(
         folder,
@@ -41,7 +91,7 @@ fn assemble(folder: &Sandbox, flags: &str, output: &str) {
 
 #[track_caller]
 fn objects(folder: &Sandbox, arguments: &str) -> Vec<Value> {
-    list(&folder.run(&format!("inspect object {arguments} --format json")).exits(0).json()["objects"]).to_vec()
+    list(&json_of(folder, &format!("object {arguments}"))["objects"]).to_vec()
 }
 
 #[track_caller]

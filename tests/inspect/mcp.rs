@@ -6,10 +6,10 @@ use std::time::Duration;
 use rmcp::model::{CallToolRequest, CallToolRequestParams, ClientRequest};
 use rmcp::service::{PeerRequestOptions, RunningService};
 use rmcp::{RoleClient, ServiceExt as _};
-use rocsmith_tests::{Sandbox, checkout, program};
+use rocsmith_tests::{Run, Sandbox, checkout, program, python};
 use serde_json::{Value, json};
 
-use super::{compile, fake_objdump, list, objects, shell, workshop};
+use super::{ROCRAND, compile, fake_objdump, list, objects, shell, workshop};
 
 type Client = RunningService<RoleClient, ()>;
 
@@ -63,7 +63,16 @@ async fn replies_are_paged_and_follow_a_changed_file() {
     let client = connect(&folder, &[], "").await;
     let names: Vec<_> =
         client.list_all_tools().await.unwrap().into_iter().map(|tool| tool.name).collect();
-    assert_eq!(names, ["amdgpu_object_inspect", "amdgpu_isa_query", "amdgpu_object_diff"]);
+    assert_eq!(
+        names,
+        [
+            "amdgpu_object_inspect",
+            "amdgpu_isa_query",
+            "amdgpu_object_diff",
+            "amdgpu_flow_graph",
+            "amdgpu_opcode_search"
+        ]
+    );
 
     let first = call(&client, "amdgpu_object_inspect", json!({ "path": "k.co", "limit": 2 }))
         .await
@@ -132,6 +141,9 @@ async fn files_outside_the_allowed_folder_or_too_large_are_refused() {
             "{path}"
         );
     }
+    let whole = call(&client, "amdgpu_object_inspect", json!({ "path": "open" })).await.unwrap();
+    assert_eq!(whole["total"], 3);
+    assert!(whole["notes"].to_string().contains("link.co leads outside"), "{whole}");
 }
 
 #[tokio::test]
@@ -170,4 +182,67 @@ async fn pages_share_one_run_of_llvm_and_cancelling_kills_it() {
         !std::path::Path::new("/proc").join(folder.read("pid").trim()).exists()
     })
     .await;
+}
+
+#[tokio::test]
+#[ignore = "needs rocRAND, LLVM 22 and jsonschema"]
+async fn default_replies_are_small_never_empty_and_true_to_their_schemas() {
+    let folder = workshop();
+    std::fs::create_dir(folder.path("lib")).unwrap();
+    compile(&folder, "--offload-arch=gfx90a -DLIVE=80 -g", "lib/heavy.co");
+    compile(&folder, "--offload-arch=gfx90a", "light.co");
+    folder.run(&format!("inspect extract {ROCRAND} --target gfx90a:xnack- --output lib")).exits(0);
+    let client = connect(&folder, &[], "").await;
+    let tools = client.list_all_tools().await.unwrap();
+
+    let heavy = |more: Value| {
+        let mut arguments = json!({ "path": "lib/heavy.co", "kernel": "pressure" });
+        arguments.as_object_mut().unwrap().extend(more.as_object().unwrap().clone());
+        arguments
+    };
+    let mut checks = Vec::new();
+    let mut totals = Vec::new();
+    for (tool, mut arguments, records) in [
+        ("amdgpu_object_inspect", json!({ "path": "lib", "sort": "vgprs" }), "/objects/0/kernels"),
+        (
+            "amdgpu_object_inspect",
+            json!({ "path": "lib", "kernel": "matrix" }),
+            "/objects/0/kernels",
+        ),
+        ("amdgpu_object_inspect", heavy(json!({ "list": "spillSites" })), "/objects/0/spillSites"),
+        ("amdgpu_object_inspect", heavy(json!({ "list": "opcodes" })), "/objects/0/opcodes"),
+        ("amdgpu_object_inspect", heavy(json!({ "list": "arguments" })), "/objects/0/arguments"),
+        ("amdgpu_object_inspect", heavy(json!({ "list": "symbols" })), "/objects/0/symbols"),
+        ("amdgpu_isa_query", heavy(json!({ "source": true, "live": true })), "/instructions"),
+        ("amdgpu_flow_graph", json!({ "path": "lib", "kernel": "nested" }), "/loops"),
+        ("amdgpu_flow_graph", heavy(json!({ "list": "blocks" })), "/blocks"),
+        ("amdgpu_opcode_search", json!({ "path": "lib", "opcodes": ["s_endpgm"] }), "/kernels"),
+        (
+            "amdgpu_object_diff",
+            json!({ "before": "light.co", "after": "lib", "failOn": ["spills"], "instructions": true }),
+            "/kernels",
+        ),
+    ] {
+        let schema = &tools.iter().find(|one| one.name == tool).unwrap().output_schema;
+        let mut replies = Vec::new();
+        while replies.last().is_none_or(|last: &Value| !last["nextCursor"].is_null()) {
+            let reply = call(&client, tool, arguments.clone()).await.unwrap();
+            assert!(reply.to_string().len() <= 9000, "{tool} {arguments}");
+            assert!(!list(reply.pointer(records).unwrap()).is_empty(), "{tool} {arguments}");
+            arguments["cursor"] = reply["nextCursor"].clone();
+            replies.push(reply);
+        }
+        checks.push(json!([schema, replies[0]]));
+        totals.push(replies);
+    }
+    let groups = totals[0].iter().flat_map(|reply| list(&reply["objects"]));
+    let vgprs: Vec<_> =
+        groups.flat_map(|group| list(&group["kernels"])).map(|one| one["vgprs"].as_u64()).collect();
+    assert!(vgprs.len() == 83 && vgprs.is_sorted_by(|a, b| a >= b), "{vgprs:?}");
+    assert_eq!(totals[10][0]["passed"], false);
+
+    folder.write("checks.json", json!(checks).to_string());
+    let script = "import json, sys, jsonschema\n\
+        for schema, reply in json.load(open(sys.argv[1])): jsonschema.validate(reply, schema)";
+    Run::of(python().args(["-c", script]).arg(folder.path("checks.json"))).exits(0);
 }

@@ -59,8 +59,32 @@ pub fn print_styled(text: impl Display) -> io::Result<()> {
     }
 }
 
+/// Writes JSON as it is made, so that a large result is never in memory whole.
 pub fn json(value: &impl Serialize) -> io::Result<()> {
-    print(serde_json::to_string_pretty(value)?)
+    let mut stdout = Inert(io::BufWriter::with_capacity(1 << 16, io::stdout()));
+    let written = serde_json::to_writer_pretty(&mut stdout, value).map_err(io::Error::from);
+    match written.and_then(|()| writeln!(stdout)).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        other => other,
+    }
+}
+
+/// Applies [`inert`] to JSON, which is written in pieces of whole characters.
+struct Inert<W>(W);
+
+impl<W: io::Write> io::Write for Inert<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if bytes.iter().all(|&byte| byte < 0x7f) {
+            self.0.write_all(bytes)?;
+        } else {
+            self.0.write_all(inert(&String::from_utf8_lossy(bytes)).as_bytes())?;
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
 }
 
 /// Writes progress, or a remark that is no part of the result.

@@ -112,14 +112,48 @@ pub static PROCESSORS: &[Processor] = {
         large("gfx1151", 0x4a, Gfx11),
         usual("gfx1152", 0x55, Gfx11),
         usual("gfx1153", 0x58, Gfx11),
+        usual("gfx1154", 0x57, Gfx11),
         usual("gfx11-generic", 0x54, Gfx11),
+        usual("gfx1170", 0x5d, Gfx11),
+        usual("gfx1171", 0x5e, Gfx11),
+        usual("gfx1172", 0x5c, Gfx11),
+        usual("gfx11-7-generic", 0x62, Gfx11),
         large("gfx1200", 0x48, Gfx12),
         large("gfx1201", 0x4e, Gfx12),
         large("gfx12-generic", 0x59, Gfx12),
         usual("gfx1250", 0x49, Gfx1250),
         usual("gfx1251", 0x5a, Gfx1250),
+        usual("gfx12-5-generic", 0x5b, Gfx1250),
     ]
 };
+
+/// Processors of which only the name is known here, by the low byte of `e_flags`.
+const NAMED_ONLY: [(u8, &str); 11] = [
+    (0x20, "gfx600"),
+    (0x21, "gfx601"),
+    (0x3a, "gfx602"),
+    (0x22, "gfx700"),
+    (0x23, "gfx701"),
+    (0x24, "gfx702"),
+    (0x25, "gfx703"),
+    (0x26, "gfx704"),
+    (0x3b, "gfx705"),
+    (0x50, "gfx1310"),
+    (0x63, "gfx13-generic"),
+];
+
+/// Each generic target, and the processors that run its code.
+const GENERICS: [(&str, &str); 9] = [
+    ("gfx9-generic", "gfx900 gfx902 gfx904 gfx906 gfx909 gfx90c"),
+    ("gfx9-4-generic", "gfx942 gfx950"),
+    ("gfx10-1-generic", "gfx1010 gfx1011 gfx1012 gfx1013"),
+    ("gfx10-3-generic", "gfx1030 gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 gfx1036"),
+    ("gfx11-generic", "gfx1100 gfx1101 gfx1102 gfx1103 gfx1150 gfx1151 gfx1152 gfx1153 gfx1154"),
+    ("gfx11-7-generic", "gfx1170 gfx1171 gfx1172"),
+    ("gfx12-generic", "gfx1200 gfx1201"),
+    ("gfx12-5-generic", "gfx1250 gfx1251"),
+    ("gfx13-generic", "gfx1310"),
+];
 
 impl Processor {
     /// Finds a processor by its name or by a target id such as `gfx90a:xnack+`.
@@ -148,6 +182,8 @@ impl Processor {
     /// The first LLVM that knows the processor. An older one may crash on its code.
     pub fn first_llvm(&self) -> u32 {
         match (self.name, self.family) {
+            ("gfx1154" | "gfx1170" | "gfx1171" | "gfx1172", _) => 23,
+            ("gfx11-7-generic" | "gfx12-5-generic", _) => 23,
             (_, Family::Gfx1250) => 22,
             ("gfx9-4-generic" | "gfx1153", _) | (_, Family::Gfx950) => 20,
             (name, _) if name.ends_with("generic") || name == "gfx1152" => 19,
@@ -160,6 +196,10 @@ impl Processor {
 
     pub fn from_machine(machine: u8) -> Option<&'static Self> {
         PROCESSORS.iter().find(|processor| processor.machine == machine)
+    }
+
+    pub fn has_agprs(&self) -> bool {
+        self.family.has_unified_registers() || self.name == "gfx908"
     }
 
     /// The default comes first.
@@ -204,6 +244,16 @@ impl Processor {
             Family::Gfx950 => 160 << 10,
             Family::Gfx1250 => 320 << 10,
             _ => 64 << 10,
+        }
+    }
+
+    /// A work-group is given a multiple of this many bytes of LDS.
+    pub fn lds_granule(&self) -> u32 {
+        match self.family {
+            Family::Gfx950 => 1280,
+            Family::Gfx1250 => 2048,
+            Family::Gfx10_3 | Family::Gfx11 | Family::Gfx12 => 1024,
+            _ => 512,
         }
     }
 
@@ -254,9 +304,24 @@ pub fn family_name(name: &str) -> &str {
     &chip[..chip.floor_char_boundary(chip.len().saturating_sub(2))]
 }
 
-/// Whether a target id has the processor of `wanted`, and each feature that it names.
+/// The processor that the low byte of an ELF header's `e_flags` stands for.
+pub fn machine_name(machine: u8) -> Option<&'static str> {
+    let named_only = NAMED_ONLY.iter().find(|row| row.0 == machine).map(|row| row.1);
+    Processor::from_machine(machine).map(|processor| processor.name).or(named_only)
+}
+
+/// Whether code built for `target` would run on `wanted`. A feature that either leaves out may be
+/// on or off.
 pub fn is_selected_by(target: &str, wanted: &str) -> bool {
-    wanted.split(':').all(|part| target.split(':').any(|own| own == part))
+    let generic = GENERICS.iter().find(|(generic, _)| *generic == processor_name(target));
+    wanted.split(':').all(|part| {
+        let is_open = ["xnack", "sramecc"].into_iter().any(|feature| {
+            part.strip_suffix(['+', '-']) == Some(feature) && !target.contains(feature)
+        });
+        is_open
+            || target.split(':').any(|own| own == part)
+            || generic.is_some_and(|(_, members)| members.split(' ').any(|member| member == part))
+    })
 }
 
 #[cfg(test)]
@@ -277,5 +342,21 @@ mod tests {
         );
         assert_eq!(Processor::name_of_isa([9, 0, 10]), "gfx90a");
         assert!(Processor::named("gfx9420").unwrap_err().contains("`gfx942`"));
+    }
+
+    #[test]
+    fn a_target_selects_the_code_that_would_run_on_it() {
+        for (target, wanted, runs) in [
+            ("gfx942", "gfx942:sramecc+:xnack-", true),
+            ("gfx90a:xnack+", "gfx90a", true),
+            ("gfx90a:xnack+", "gfx90a:xnack-", false),
+            ("gfx9-4-generic:xnack-", "gfx950:xnack-", true),
+            ("gfx11-generic", "gfx1100", true),
+            ("gfx11-generic", "gfx1170", false),
+            ("gfx9-generic", "gfx908", false),
+            ("gfx1100", "gfx11-generic", false),
+        ] {
+            assert_eq!(is_selected_by(target, wanted), runs, "{target} on {wanted}");
+        }
     }
 }

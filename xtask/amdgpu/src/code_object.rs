@@ -1,17 +1,18 @@
 //! One AMDGPU ELF file as kernels: what each claims, what it is allocated, and its code.
 
-use std::collections::{BTreeSet, HashMap};
+use std::cell::LazyCell;
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use anyhow::{Context as _, Result, bail, ensure};
 use object::read::elf::FileHeader as _;
 use object::{LittleEndian as LE, elf};
-use rocsmith_base::gpu::Processor;
+use rocsmith_base::gpu::{Processor, machine_name};
 
 use crate::image::{Header, Image};
 pub use crate::image::{Relocation, Segment, Symbol, segments};
 pub use crate::metadata::Argument;
 use crate::metadata::{self, Claims};
-use crate::occupancy::{Demand, Occupancy, occupancy};
+use crate::occupancy::{Demand, Launch, Occupancy, SizeFrom, occupancy};
 
 pub const MAX_BYTES: usize = 256 << 20;
 const OS_ABI_HSA: u8 = 64;
@@ -26,6 +27,8 @@ pub struct CodeObject<'a> {
     pub version: u8,
     pub is_relocatable: bool,
     pub kernels: Vec<Kernel<'a>>,
+    /// The device functions, which are all functions but the kernels.
+    pub functions: Vec<Function<'a>>,
     pub symbols: Vec<Symbol<'a>>,
     pub relocations: Vec<Relocation<'a>>,
 }
@@ -40,6 +43,13 @@ pub struct Kernel<'a> {
     pub code: Option<Code<'a>>,
 }
 
+/// A device function that was not inlined.
+#[derive(Debug)]
+pub struct Function<'a> {
+    pub name: &'a str,
+    pub code: Code<'a>,
+}
+
 /// The kernel descriptor, which is what the hardware obeys.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Allocation {
@@ -50,15 +60,20 @@ pub struct Allocation {
     pub lds_bytes: u32,
     /// Per work-item.
     pub scratch_bytes: u32,
+    pub has_dynamic_stack: bool,
+    /// Whether it starts with the buffer descriptor of its scratch memory in `s[0:3]`.
+    pub has_scratch_descriptor: bool,
     pub wave_size: u32,
     pub wgp_mode: bool,
     /// If so, the first 256 bytes of code are a prologue for firmware that cannot preload.
     pub preloads_arguments: bool,
 }
 
-/// A kernel's machine code.
+/// The machine code of a kernel or a function.
 #[derive(Clone, Copy, Debug)]
 pub struct Code<'a> {
+    /// The index of its section.
+    pub section: usize,
     /// In a relocatable, the offset within the kernel's section.
     pub address: u64,
     /// Without a symbol size, these run to the next function and may end in padding.
@@ -84,12 +99,16 @@ impl<'a> CodeObject<'a> {
         let flags = header.e_flags(LE).0;
         let processor = Processor::from_machine(flags as u8);
         let image = Image::read(header, file).context("it is truncated or damaged")?;
+        let functions = image.symbols.iter().filter(|symbol| symbol.is_function);
+        let starts = functions.map(|symbol| (symbol.section, symbol.address)).collect();
+        let kernels = kernels(&image, processor, &starts)?;
         Ok(Self {
-            target: target_id(processor, flags),
+            target: target_id(flags),
             processor,
             version,
             is_relocatable: header.e_type(LE) == elf::ET_REL,
-            kernels: kernels(&image, processor)?,
+            functions: device_functions(&image, &kernels, &starts),
+            kernels,
             symbols: image.symbols,
             relocations: image.relocations,
         })
@@ -108,11 +127,38 @@ impl Kernel<'_> {
     pub fn scratch_bytes(&self) -> Option<u32> {
         self.allocated.map(|allocated| allocated.scratch_bytes).or(self.claims.scratch_bytes)
     }
+
+    /// If so, [`Self::scratch_bytes`] is only the least that it needs.
+    pub fn has_dynamic_stack(&self) -> bool {
+        self.claims.has_dynamic_stack
+            || self.allocated.is_some_and(|allocated| allocated.has_dynamic_stack)
+    }
+
+    pub fn uses_scratch(&self) -> bool {
+        self.has_dynamic_stack() || self.scratch_bytes().is_some_and(|bytes| bytes > 0)
+    }
+
+    /// Its occupancy when it is launched in this way.
+    pub fn occupancy_at(&self, processor: &Processor, launch: Launch) -> Option<Occupancy> {
+        let allocated = self.allocated?;
+        let (work_group_size, size_from) = launch.work_group_size(&self.claims)?;
+        let demand = Demand {
+            vgprs: allocated.vgprs?,
+            sgprs: self.claims.sgprs?,
+            lds_bytes: allocated.lds_bytes.saturating_add(launch.dynamic_lds),
+            wave_size: allocated.wave_size,
+            work_group_size,
+            is_size_open: size_from == SizeFrom::Assumed,
+            wgp_mode: allocated.wgp_mode,
+        };
+        Some(occupancy(processor, demand))
+    }
 }
 
-fn target_id(processor: Option<&Processor>, flags: u32) -> String {
-    let mut id = processor
-        .map_or_else(|| format!("unknown-{:#04x}", flags as u8), |processor| processor.to_string());
+/// The target id that an ELF header's `e_flags` stand for.
+pub(crate) fn target_id(flags: u32) -> String {
+    let name = machine_name(flags as u8);
+    let mut id = name.map_or_else(|| format!("unknown-{:#04x}", flags as u8), str::to_owned);
     for (feature, shift) in [("sramecc", 10), ("xnack", 8)] {
         match flags >> shift & 3 {
             2 => id += &format!(":{feature}-"),
@@ -123,7 +169,14 @@ fn target_id(processor: Option<&Processor>, flags: u32) -> String {
     id
 }
 
-fn kernels<'a>(image: &Image<'a>, processor: Option<&Processor>) -> Result<Vec<Kernel<'a>>> {
+/// The section and the address of each function.
+type Starts = BTreeSet<(usize, u64)>;
+
+fn kernels<'a>(
+    image: &Image<'a>,
+    processor: Option<&Processor>,
+    starts: &Starts,
+) -> Result<Vec<Kernel<'a>>> {
     let mut all = Vec::new();
     for note in &image.notes {
         all.extend(metadata::parse(note)?);
@@ -131,30 +184,48 @@ fn kernels<'a>(image: &Image<'a>, processor: Option<&Processor>) -> Result<Vec<K
     let descriptor_of =
         |claims: &Claims| claims.symbol.clone().unwrap_or_else(|| format!("{}.kd", claims.name));
     let listed: BTreeSet<String> = all.iter().map(descriptor_of).collect();
-    let unlisted = image.symbols.iter().filter(|symbol| !listed.contains(symbol.name));
+    let descriptors = image.symbols.iter().filter(|symbol| symbol.name.ends_with(".kd"));
+    let unlisted = descriptors.filter(|symbol| !listed.contains(symbol.name));
     let unlisted = unlisted.filter_map(|symbol| symbol.name.strip_suffix(".kd"));
     all.extend(unlisted.map(|name| Claims { name: name.to_owned(), ..Claims::default() }));
 
-    let by_name: HashMap<_, _> = image.symbols.iter().map(|symbol| (symbol.name, symbol)).collect();
-    let functions = image.symbols.iter().filter(|symbol| symbol.is_function);
-    let starts: BTreeSet<_> = functions.map(|symbol| (symbol.section, symbol.address)).collect();
+    // Assembled kernels have thousands of labels each, which are seldom worth indexing.
+    let index = |labels: bool| -> HashMap<_, _> {
+        let symbols = image.symbols.iter().filter(|symbol| symbol.is_label() == labels);
+        symbols.map(|symbol| (symbol.name, symbol)).collect()
+    };
+    let (others, labels) = (index(false), LazyCell::new(|| index(true)));
+    let named = |name: &str| others.get(name).or_else(|| labels.get(name)).copied();
     let kernel = |claims: Claims| {
         let descriptor = descriptor_of(&claims);
         let entry = descriptor.strip_suffix(".kd").unwrap_or(&claims.name);
-        let code = by_name.get(entry).map(|symbol| code(symbol, &starts));
-        let allocated = by_name
-            .get(&*descriptor)
+        let code = named(entry).map(|symbol| code(symbol, starts));
+        let allocated = named(&descriptor)
             .and_then(|symbol| Some(Allocation::parse(symbol.bytes.first_chunk()?, processor)));
-        let occupancy = processor
-            .zip(allocated.and_then(|allocated| demand(&claims, allocated)))
-            .map(|(processor, demand)| occupancy(processor, demand));
-        Kernel { claims, allocated, occupancy, code }
+        let kernel = Kernel { claims, allocated, occupancy: None, code };
+        let occupancy =
+            processor.and_then(|processor| kernel.occupancy_at(processor, Launch::default()));
+        Kernel { occupancy, ..kernel }
     };
     Ok(all.into_iter().map(kernel).collect())
 }
 
+fn device_functions<'a>(
+    image: &Image<'a>,
+    kernels: &[Kernel],
+    starts: &Starts,
+) -> Vec<Function<'a>> {
+    let entries = kernels.iter().filter_map(|kernel| kernel.code);
+    let entries: HashSet<_> = entries.map(|code| (code.section, code.address)).collect();
+    let symbols = image.symbols.iter();
+    symbols
+        .filter(|symbol| symbol.is_function && !entries.contains(&(symbol.section, symbol.address)))
+        .map(|symbol| Function { name: symbol.name, code: code(symbol, starts) })
+        .collect()
+}
+
 /// Labels inside hand-written kernels are not functions, so they do not end one.
-fn code<'a>(entry: &Symbol<'a>, starts: &BTreeSet<(usize, u64)>) -> Code<'a> {
+fn code<'a>(entry: &Symbol<'a>, starts: &Starts) -> Code<'a> {
     let Symbol { section, address, bytes, .. } = *entry;
     let mut later = starts.range((section, address)..=(section, u64::MAX));
     let size = match entry.size {
@@ -162,24 +233,11 @@ fn code<'a>(entry: &Symbol<'a>, starts: &BTreeSet<(usize, u64)>) -> Code<'a> {
         size => size,
     };
     Code {
+        section,
         address,
         is_sized: entry.size > 0,
         bytes: &bytes[..size.min(bytes.len() as u64) as usize],
     }
-}
-
-fn demand(claims: &Claims, allocated: Allocation) -> Option<Demand> {
-    Some(Demand {
-        vgprs: allocated.vgprs?,
-        sgprs: claims.sgprs?,
-        lds_bytes: allocated.lds_bytes,
-        wave_size: allocated.wave_size,
-        work_group_size: claims.work_group_size()?,
-        // A kernel that states no bound gets the hardware's.
-        is_size_open: claims.required_work_group_size.is_none()
-            && claims.max_work_group_size == Some(1024),
-        wgp_mode: allocated.wgp_mode,
-    })
 }
 
 impl Allocation {
@@ -200,6 +258,8 @@ impl Allocation {
                 .then_some(((rsrc3 & 0x3f) + 1) * 4),
             lds_bytes: word(0),
             scratch_bytes: word(4),
+            has_dynamic_stack: properties >> 11 & 1 == 1,
+            has_scratch_descriptor: properties & 1 == 1,
             wave_size,
             wgp_mode: family.is_some_and(|family| family.has_wgp_mode()) && rsrc1 >> 29 & 1 == 1,
             preloads_arguments: properties >> 16 & 0x7f != 0,
@@ -220,8 +280,9 @@ mod tests {
 
     /// Compiles kernels that cross each resource's thresholds, and gives clang's occupancies.
     fn compile(output: &Path, processor: &Processor, mode: &[&str]) -> Vec<u32> {
-        let cases = [(1, 1, 1, 64), (139, 1, 1, 64), (60, 87, 1, 256), (9, 1, 8000, 128)];
-        let cases = cases.into_iter().chain([(30, 1, 1, 768), (9, 1, 2500, 64), (99, 1, 1, 96)]);
+        // clang 22 does not round LDS up, so these sizes are whole units on every processor.
+        let cases = [(1, 1, 1, 64), (139, 1, 1, 64), (60, 87, 1, 256), (9, 1, 7680, 128)];
+        let cases = cases.into_iter().chain([(30, 1, 1, 768), (9, 1, 2560, 64), (99, 1, 1, 96)]);
         let kernels = cases.enumerate().map(|(index, (vgpr, sgpr, words, size))| {
             format!(
                 r#"extern "C" __attribute__((global, amdgpu_flat_work_group_size({size}, {size})))
@@ -250,6 +311,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("k.co");
         let current = PROCESSORS.iter().filter(|known| !["gfx940", "gfx941"].contains(&known.name));
+        let current = current.filter(|known| known.first_llvm() <= 22);
         let mut builds: Vec<(_, &[&str])> = current.map(|known| (known, &[][..])).collect();
         let navi = Processor::named("gfx1100").unwrap();
         builds.extend([(navi, &["-mcumode"][..]), (navi, &["-mwavefrontsize64"])]);

@@ -1,7 +1,7 @@
 //! When to give up on an outside program.
 
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// When a run of llvm-objdump is given up.
 #[derive(Clone, Debug)]
@@ -15,5 +15,9 @@ pub struct Deadline {
 impl Deadline {
     pub fn after(seconds: u64) -> Self {
         Self { timeout: seconds, cancelled: Arc::default() }
+    }
+
+    pub fn is_cancelled(&self) -> bool {
+        self.cancelled.load(Ordering::Relaxed)
     }
 }

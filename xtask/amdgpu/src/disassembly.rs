@@ -1,11 +1,11 @@
 //! Instructions as text: from our own tables where we have them, and else from llvm-objdump.
 
-use anyhow::Result;
-use rocsmith_base::gpu::Family;
+use rocsmith_base::text::listed;
 
 use crate::deadline::Deadline;
 use crate::decode::{Instruction, Kind};
-use crate::machine::{Body, Machine};
+use crate::machine::Machine;
+use crate::routine::Routine;
 use crate::{isa, objdump};
 
 /// An instruction with its text.
@@ -25,32 +25,38 @@ impl Line {
             operands: operands.trim().to_owned(),
         }
     }
+
+    /// The opcode and the operands of each operation. A dual instruction has two, around `::`.
+    pub fn operations(&self) -> impl Iterator<Item = (&str, &str)> {
+        let (first, second) = self.operands.split_once(" :: ").unwrap_or((&self.operands, ""));
+        std::iter::once((&*self.opcode, first)).chain(second.split_once(' '))
+    }
 }
 
-/// One kernel's lines.
-pub fn disassemble(machine: &Machine, body: &Body, deadline: &Deadline) -> Result<Vec<Line>> {
-    let family = machine.processor.map(|processor| processor.family);
-    if let Some(family) = family.filter(|&family| isa::has_table(family)) {
-        let mut lines = from_tables(family, &body.code);
-        lines.truncate(body.unpadded(lines.iter().map(|line| line.instruction)));
-        // The tables have no image instructions, which LLVM can name if it is here.
-        let is_whole = lines.iter().all(|line| line.instruction.kind != Kind::Undecodable);
-        if is_whole || objdump::find(machine).is_err() {
-            return Ok(lines);
-        }
+/// The lines of code for a processor that has a table.
+pub fn from_tables(machine: &Machine, routine: &Routine, deadline: &Deadline) -> Vec<Line> {
+    let line = |&instruction: &Instruction| {
+        Line::new(instruction.offset, instruction.words, &text(machine, routine, instruction))
+    };
+    let lines: Vec<Line> = routine.instructions.iter().map(line).collect();
+    if lines.iter().all(|line| line.instruction.kind != Kind::Undecodable) {
+        return lines;
     }
-    Ok(objdump::disassemble(machine, std::slice::from_ref(body), deadline)?.concat())
+    // The tables have no image instructions, which LLVM can name. If it is missing, or crashes as it
+    // does on some invalid words, those stay `.long`, and the listing says that it is not exact.
+    let by_llvm = objdump::disassemble(machine, std::slice::from_ref(&routine.body), deadline);
+    by_llvm.map_or(lines, |listings| listings.concat())
 }
 
-fn from_tables(family: Family, code: &[u8]) -> Vec<Line> {
-    let (mut lines, mut offset) = (Vec::new(), 0);
-    while let Some(&word) = code[offset..].first_chunk() {
-        let (words, text) = match isa::decode(family, &code[offset..]) {
-            Some(decoded) => (decoded.words, decoded.to_string()),
-            None => (1, format!(".long {:#010x}", u32::from_le_bytes(word))),
-        };
-        lines.push(Line::new(offset as u32, words, &text));
-        offset += 4 * usize::from(words);
-    }
-    lines
+/// One instruction by the tables, or its words if they lack it.
+fn text(machine: &Machine, routine: &Routine, instruction: Instruction) -> String {
+    let code = &routine.body.code;
+    let decode = |family| isa::decode(family, code.get(instruction.bytes())?);
+    machine.family().and_then(decode).map_or_else(
+        || {
+            let words = (0..instruction.words.into()).map(|index| instruction.word(code, index));
+            format!(".long {}", listed(words.map(|word| format!("{word:#010x}"))))
+        },
+        |decoded| decoded.to_string(),
+    )
 }

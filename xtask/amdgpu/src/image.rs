@@ -30,13 +30,24 @@ pub struct Symbol<'a> {
     pub bytes: &'a [u8],
 }
 
+impl Symbol<'_> {
+    /// Whether it only marks a place, as the targets of an assembled kernel's branches do.
+    pub fn is_label(&self) -> bool {
+        !self.is_function && self.size == 0
+    }
+}
+
 /// An ELF relocation.
 #[derive(Clone, Debug)]
 pub struct Relocation<'a> {
+    /// In a relocatable, the index of the section that it changes.
+    pub section: usize,
     pub offset: u64,
     pub kind: u32,
     /// Empty if it has none. For a section's symbol, the section's name.
     pub symbol: Cow<'a, str>,
+    /// The section and the address of its symbol, if that is defined.
+    pub target: Option<(usize, u64)>,
     pub addend: i64,
 }
 
@@ -87,15 +98,14 @@ impl<'a> Image<'a> {
             self.add_notes(section.notes(LE, file)?)?;
             let Some((entries, link)) = section.rela(LE, file)? else { continue };
             let table = sections.symbol_table_by_index(LE, file, link).unwrap_or_default();
-            self.add_relocations(entries, |index| {
+            self.add_relocations(entries, section.sh_info(LE) as usize, |index| {
                 let symbol = table.symbol(SymbolIndex(index)).ok()?;
-                match symbol.st_type() {
-                    elf::STT_SECTION => {
-                        let home = table.symbol_section(LE, symbol, SymbolIndex(index)).ok()??;
-                        sections.section_name(LE, sections.section(home).ok()?).ok()
-                    }
-                    _ => table.symbol_name(LE, symbol).ok(),
-                }
+                let home = table.symbol_section(LE, symbol, SymbolIndex(index)).ok()?;
+                let name = match symbol.st_type() {
+                    elf::STT_SECTION => sections.section_name(LE, sections.section(home?).ok()?),
+                    _ => table.symbol_name(LE, symbol),
+                };
+                Some((name.ok()?, home.map(|home| (home.0, symbol.st_value(LE)))))
             });
         }
         let mut table = sections.symbols(LE, file, elf::SHT_SYMTAB)?;
@@ -142,8 +152,10 @@ impl<'a> Image<'a> {
             .map_or(0, |entry| entry.d_val(LE));
         let entries = table(elf::DT_RELA)
             .and_then(|bytes| bytes.read_slice_at(0, size as usize / size_of::<Rela64<LE>>()).ok());
-        self.add_relocations(entries.unwrap_or_default(), |index| {
-            symbols.get(index)?.name(LE, names).ok()
+        self.add_relocations(entries.unwrap_or_default(), 0, |index| {
+            let symbol = symbols.get(index)?;
+            let place = (symbol.st_shndx(LE).0.into(), symbol.st_value(LE));
+            Some((symbol.name(LE, names).ok()?, (!symbol.is_undefined(LE)).then_some(place)))
         });
         for symbol in symbols.iter().filter(|symbol| !symbol.is_undefined(LE)) {
             self.add_symbol(symbol, names, symbol.st_shndx(LE).0.into(), at(symbol.st_value(LE)))?;
@@ -161,19 +173,24 @@ impl<'a> Image<'a> {
         Ok(())
     }
 
+    /// `symbol` gives the name and the place of the symbol with an index.
     fn add_relocations(
         &mut self,
         entries: &[Rela64<LE>],
-        name: impl Fn(usize) -> Option<&'a [u8]>,
+        section: usize,
+        symbol: impl Fn(usize) -> Option<(&'a [u8], Option<(usize, u64)>)>,
     ) {
-        self.relocations.extend(entries.iter().map(|entry| Relocation {
-            offset: entry.r_offset(LE),
-            kind: entry.r_type(LE, false).0,
-            symbol: String::from_utf8_lossy(
-                name(entry.r_sym(LE, false) as usize).unwrap_or_default(),
-            ),
-            addend: entry.r_addend(LE),
-        }));
+        for entry in entries {
+            let (name, target) = symbol(entry.r_sym(LE, false) as usize).unwrap_or_default();
+            self.relocations.push(Relocation {
+                section,
+                offset: entry.r_offset(LE),
+                kind: entry.r_type(LE, false).0,
+                symbol: String::from_utf8_lossy(name),
+                target,
+                addend: entry.r_addend(LE),
+            });
+        }
     }
 
     fn add_symbol(

@@ -1,186 +1,184 @@
-//! A kernel's name and code, and choosing one kernel from a file.
+//! Choosing the one kernel or device function that a command is about.
 
-use std::path::Path;
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use rocsmith_base::suggest::nearest;
-use rocsmith_base::text::listed;
+use rocsmith_base::gpu::processor_name;
 
-use super::machine::{Body, Machine};
-use crate::code_object::Kernel;
-use crate::container::{self, Found, Selection};
+use crate::container::Found;
 use crate::deadline::Deadline;
-use crate::decode::{Instruction, decode};
-use crate::objdump::disassemble;
+use crate::graph::Graph;
+use crate::machine::{Body, Machine};
+use crate::name::{Fit, Name, some_of};
+use crate::routine::{Detail, Routine, decode_all};
+use crate::source::DebugInfo;
+use crate::survey::Survey;
 
-const CANDIDATES_SHOWN: usize = 8;
-/// Demangling can expand a name exponentially.
-const MAX_NAME_BYTES: usize = 16 << 10;
+/// A few are enough to show that a choice is ambiguous.
+const CANDIDATES_PER_OBJECT: usize = 9;
 
-impl Machine {
-    /// Each kernel's instructions: decoded here where we know the encodings, and by LLVM if not.
-    pub fn instructions(
-        &self,
-        bodies: &[Body],
-        deadline: &Deadline,
-    ) -> Result<Vec<Vec<Instruction>>> {
-        let native = |body: &Body| {
-            let mut instructions = decode(self.processor, &body.code)?;
-            instructions.truncate(body.unpadded(instructions.iter().copied()));
-            Some(instructions)
-        };
-        match bodies.iter().map(native).collect() {
-            Some(decoded) => Ok(decoded),
-            None => Ok(disassemble(self, bodies, deadline)?
-                .into_iter()
-                .map(|lines| lines.iter().map(|line| line.instruction).collect())
-                .collect()),
-        }
-    }
-}
-
-/// The name itself if it is not a mangled one.
-pub fn demangle(name: &str) -> String {
-    struct Bounded(String);
-    impl std::fmt::Write for Bounded {
-        fn write_str(&mut self, text: &str) -> std::fmt::Result {
-            self.0.push_str(text);
-            if self.0.len() <= MAX_NAME_BYTES { Ok(()) } else { Err(std::fmt::Error) }
-        }
-    }
-    let mut text = Bounded(String::new());
-    let symbol = name.starts_with("_Z").then(|| cpp_demangle::Symbol::new(name).ok()).flatten();
-    symbol
-        .and_then(|symbol| symbol.structured_demangle(&mut text, &Default::default()).ok())
-        .map_or_else(|| name.to_owned(), |()| text.0)
-}
-
-/// Whether `wanted` is, or is a glob of, the mangled name or the demangled one, with or without its
-/// result, scope, template arguments and parameters.
-pub fn is_named(wanted: &str, name: &str, demangled: &str) -> bool {
-    let shown = demangled.trim_start_matches("void ");
-    let public = shown.replace("(anonymous namespace)::", "");
-    let instance = public.rfind(">(").map_or(&*public, |end| &public[..=end]);
-    let qualified = public.split(['<', '(']).next().unwrap_or_default();
-    let scope = qualified.rfind("::").map_or(0, |at| at + 2);
-    let names = [
-        name,
-        demangled,
-        shown,
-        instance,
-        qualified,
-        &instance[scope.min(instance.len())..],
-        &qualified[scope..],
-    ];
-    names.contains(&wanted)
-        || glob::Pattern::new(wanted)
-            .is_ok_and(|pattern| names.iter().any(|name| pattern.matches(name)))
-}
-
-/// The one kernel that a command is about.
+/// A kernel or a device function, apart from its file.
 #[derive(Debug)]
 pub struct Chosen {
-    pub name: String,
-    pub machine: Machine,
-    pub body: Body<'static>,
+    pub(crate) machine: Machine,
+    pub(crate) body: Body<'static>,
+    /// The labels in its code, by address.
+    pub(crate) labels: Vec<(u64, String)>,
+    pub(crate) debug_info: Option<DebugInfo>,
+    fit: Fit,
+    path: PathBuf,
     member: Option<String>,
 }
 
-/// The one kernel of a file that is wanted, or an error that lists the candidates.
-pub fn choose(
+/// Whether [`choose`] keeps the debug information, which can be far larger than the code.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum SourceLines {
+    Wanted,
+    Unwanted,
+}
+
+impl Chosen {
+    pub fn name(&self) -> &str {
+        &self.body.name
+    }
+
+    pub fn target(&self) -> &str {
+        &self.machine.target
+    }
+
+    pub fn graph(&self, deadline: &Deadline) -> Result<Graph> {
+        Ok(Graph::of(&self.decode(Detail::Kinds, deadline)?))
+    }
+
+    pub(crate) fn decode(&self, detail: Detail, deadline: &Deadline) -> Result<Routine<'static>> {
+        let mut routines = decode_all(&self.machine, vec![self.body.clone()], detail, deadline)?;
+        Ok(routines.next().expect("there is a routine for each body"))
+    }
+}
+
+/// The one kernel that the survey names, or else the device function, or an error that lists the
+/// candidates.
+pub fn choose(survey: &Survey, path: &Path, lines: SourceLines) -> Result<Chosen> {
+    let wanted = survey.kernel.as_ref();
+    let (kernels, omissions) = survey.collect(path, &|found| {
+        let bodies = found.object.kernels.iter().filter_map(Body::of_kernel);
+        candidates(&found, bodies, wanted, lines)
+    });
+    let mut matches: Vec<Chosen> = kernels.into_iter().flatten().collect();
+    let mut failures = omissions.failures.into_iter();
+    if matches.is_empty() || !path.is_dir() {
+        failures.next().map_or(Ok(()), Err)?;
+    }
+    for failure in failures {
+        log::warn!("{failure:#}");
+    }
+    match wanted {
+        _ if !matches.is_empty() => {}
+        None => bail!("{} has no kernel with code", path.display()),
+        Some(wanted) => matches = functions(survey, path, wanted, lines, omissions.other_kernels)?,
+    }
+    keep_best(&mut matches, |one| one.fit);
+    keep_best(&mut matches, |one| distance(one.target(), &survey.selection.target));
+    only_one(path, matches)
+}
+
+/// Functions are named only at the end of an object, so they are looked for when no kernel fits.
+fn functions(
+    survey: &Survey,
     path: &Path,
-    max_bytes: u64,
-    selection: &Selection,
-    wanted: Option<&str>,
-) -> Result<Chosen> {
-    let visit = |found: Found| {
-        let kernels = &found.object.kernels;
-        let names: Vec<String> = kernels.iter().map(|kernel| kernel.name().to_owned()).collect();
-        let is_wanted = |kernel: &&Kernel| {
-            wanted.is_none_or(|wanted| is_named(wanted, kernel.name(), &demangle(kernel.name())))
-        };
-        let chosen = |kernel: &Kernel| {
-            let body = Body::of(kernel)?;
-            let body = Body { code: body.code.into_owned().into(), ..body };
-            Some(Chosen {
-                name: kernel.name().to_owned(),
-                machine: Machine::of(&found),
-                body,
-                member: found.member.map(str::to_owned),
-            })
-        };
-        // A few are enough to show that the choice is ambiguous.
-        Ok((
-            names,
-            kernels
-                .iter()
-                .filter(is_wanted)
-                .filter_map(chosen)
-                .take(CANDIDATES_SHOWN + 1)
-                .collect::<Vec<_>>(),
-        ))
-    };
-    let (names, matches): (Vec<_>, Vec<_>) = container::scan(path, max_bytes, selection, &visit)?
-        .require_some(path)?
-        .into_iter()
-        .unzip();
-    let mut matches: Vec<Chosen> = matches.into_iter().flatten().collect();
-    if matches.iter().any(|kernel| Some(&*kernel.name) == wanted) {
-        matches.retain(|kernel| Some(&*kernel.name) == wanted);
+    wanted: &Name,
+    lines: SourceLines,
+    mut names: BTreeSet<String>,
+) -> Result<Vec<Chosen>> {
+    let everything = Survey { kernel: None, ..survey.clone() };
+    let (objects, _) = everything.collect(path, &|found| {
+        let functions = &found.object.functions;
+        let bodies =
+            functions.iter().map(|function| Body::of_function(function, &found.object.kernels));
+        let names: Vec<String> =
+            functions.iter().map(|function| function.name.to_owned()).collect();
+        Ok((candidates(&found, bodies, Some(wanted), lines)?, names))
+    });
+    let mut matches = Vec::new();
+    for (candidates, functions) in objects {
+        matches.extend(candidates);
+        names.extend(functions);
     }
-    let path = path.display();
-    let Some(first) = matches.first() else {
-        let all = || names.iter().flatten().map(String::as_str);
-        match (wanted, wanted.and_then(|wanted| nearest(wanted, all()))) {
-            (Some(wanted), Some(near)) => {
-                bail!("{path} has no kernel `{wanted}`; did you mean `{near}`?")
-            }
-            (Some(wanted), None) => bail!(
-                "{path} has no kernel `{wanted}`; `*` matches any text, and it has {}",
-                some_of(all())
-            ),
-            (None, _) => bail!("{path} has no kernel with code"),
-        }
-    };
-    if matches.iter().any(|other| other.machine.target != first.machine.target) {
-        bail!(
-            "{path} has several targets; choose with `--target` from {}",
-            some_of(matches.iter().map(|kernel| &*kernel.machine.target))
-        );
-    } else if matches.iter().any(|other| other.name != first.name) {
-        bail!(
-            "{path} has several such kernels; choose with `--kernel` from {}",
-            some_of(matches.iter().map(|kernel| &*kernel.name))
-        );
-    } else if matches.iter().any(|other| other.body.code != first.body.code) {
-        bail!(
-            "{path} has several builds of that kernel; choose with `--member` from {}",
-            some_of(matches.iter().filter_map(|kernel| kernel.member.as_deref()))
-        );
+    if matches.is_empty() {
+        let help = wanted.help(names.iter().map(String::as_str));
+        bail!("{} has no kernel `{wanted}`; {help}", path.display());
     }
-    Ok(matches.swap_remove(0))
+    Ok(matches)
 }
 
-fn some_of<'a>(names: impl Iterator<Item = &'a str>) -> String {
-    let names: std::collections::BTreeSet<&str> =
-        names.map(|name| &name[..name.floor_char_boundary(400)]).collect();
-    listed(names.iter().take(CANDIDATES_SHOWN))
-        + if names.len() > CANDIDATES_SHOWN { " and more" } else { "" }
+fn candidates<'a>(
+    found: &Found,
+    bodies: impl Iterator<Item = Body<'a>>,
+    wanted: Option<&Name>,
+    lines: SourceLines,
+) -> Result<Vec<Chosen>> {
+    let fit =
+        |body: Body<'a>| Some((wanted.map_or(Some(Fit::Glob), |name| name.fit(&body.name))?, body));
+    let mut fitting: Vec<(Fit, Body)> = bodies.filter_map(fit).collect();
+    keep_best(&mut fitting, |(fit, _)| *fit);
+    fitting.truncate(CANDIDATES_PER_OBJECT);
+    let has_use = lines == SourceLines::Wanted && !fitting.is_empty();
+    let debug_info = if has_use { DebugInfo::of(found)? } else { None };
+    let chosen = |(fit, body): (Fit, Body)| Chosen {
+        machine: Machine::of(found),
+        labels: labels(found, &body),
+        body: body.into_owned(),
+        debug_info: debug_info.clone(),
+        fit,
+        path: found.path.to_owned(),
+        member: found.member.map(str::to_owned),
+    };
+    Ok(fitting.into_iter().map(chosen).collect())
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_kernel_answers_to_each_form_of_its_name() {
-        let name = "_ZN2ns1tILi64EEEvPfi";
-        let demangled = demangle(name);
-        for wanted in
-            [name, &demangled, "ns::t<64>(float*, int)", "ns::t<64>", "ns::t", "t<64>", "t<*", "t"]
-        {
-            assert!(is_named(wanted, name, &demangled), "{wanted}");
+fn labels(found: &Found, body: &Body) -> Vec<(u64, String)> {
+    let addresses = body.address..body.address.saturating_add(body.code.len() as u64);
+    let mut labels = Vec::new();
+    for symbol in &found.object.symbols {
+        let is_inside = symbol.section == body.section && addresses.contains(&symbol.address);
+        if is_inside && symbol.is_label() && !symbol.name.is_empty() && symbol.name != body.name {
+            labels.push((symbol.address, symbol.name.to_owned()));
         }
-        assert!(!is_named("t<32>", name, &demangled) && !is_named("ns", name, &demangled));
     }
+    labels.sort();
+    labels
+}
+
+fn keep_best<T, K: Ord>(items: &mut Vec<T>, key: impl Fn(&T) -> K) {
+    let best = items.iter().map(&key).min();
+    items.retain(|item| Some(key(item)) == best);
+}
+
+/// Code for the very target is preferred to code for its processor, and that to generic code.
+fn distance(target: &str, wanted: &[String]) -> (bool, bool) {
+    let has_processor =
+        wanted.iter().any(|wanted| processor_name(wanted) == processor_name(target));
+    (!wanted.iter().any(|wanted| wanted == target), !has_processor)
+}
+
+fn only_one(path: &Path, mut matches: Vec<Chosen>) -> Result<Chosen> {
+    let (path, first) = (path.display(), &matches[0]);
+    if matches.iter().any(|other| other.target() != first.target()) {
+        let targets = some_of(matches.iter().map(Chosen::target));
+        bail!("{path} has several targets; choose with `--target` from {targets}");
+    }
+    if matches.iter().any(|other| other.name() != first.name()) {
+        let names = some_of(matches.iter().map(Chosen::name));
+        bail!("{path} has several such kernels; choose with `--kernel` from {names}");
+    }
+    if matches.iter().all(|other| other.body.code == first.body.code) {
+        return Ok(matches.swap_remove(0));
+    }
+    if matches.iter().any(|other| other.path != first.path) {
+        let files = some_of(matches.iter().filter_map(|one| one.path.to_str()));
+        bail!("{path} has several builds of that kernel; name one of the files {files}");
+    }
+    let members = some_of(matches.iter().filter_map(|one| one.member.as_deref()));
+    bail!("{path} has several builds of that kernel; choose with `--member` from {members}")
 }

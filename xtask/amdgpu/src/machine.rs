@@ -1,10 +1,10 @@
-//! A code object with its decoder, and each kernel's code.
+//! What a code object runs on, and the bytes of each of its kernels and functions.
 
 use std::borrow::Cow;
 
-use rocsmith_base::gpu::Processor;
+use rocsmith_base::gpu::{Family, Processor};
 
-use crate::code_object::Kernel;
+use crate::code_object::{Code, Function, Kernel};
 use crate::container::Found;
 use crate::decode::Instruction;
 
@@ -17,13 +17,23 @@ pub struct Machine {
     pub header: [u8; 64],
 }
 
-/// One kernel's code, ready to decode.
+/// The code of one kernel or device function, ready to decode.
 #[derive(Clone, Debug)]
 pub struct Body<'a> {
+    pub name: String,
+    pub role: Role,
+    pub section: usize,
     pub address: u64,
     pub code: Cow<'a, [u8]>,
     pub wave_size: Option<u32>,
-    pub(super) is_sized: bool,
+    is_sized: bool,
+}
+
+/// How some code is entered.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Kernel { has_buffer_scratch: bool },
+    Function,
 }
 
 impl Machine {
@@ -31,20 +41,50 @@ impl Machine {
         let header = found.bytes.first_chunk().copied().unwrap_or([0; 64]);
         Self { target: found.object.target.clone(), processor: found.object.processor, header }
     }
+
+    pub fn family(&self) -> Option<Family> {
+        self.processor.map(|processor| processor.family)
+    }
 }
 
 impl<'a> Body<'a> {
-    pub fn of(kernel: &Kernel<'a>) -> Option<Self> {
-        let code = kernel.code?;
-        Some(Self {
-            address: code.address,
-            code: code.bytes.into(),
-            wave_size: kernel.allocated.map(|allocated| allocated.wave_size),
-            is_sized: code.is_sized,
-        })
+    pub fn of_kernel(kernel: &Kernel<'a>) -> Option<Self> {
+        let has_descriptor =
+            kernel.allocated.is_some_and(|allocated| allocated.has_scratch_descriptor);
+        let role = Role::Kernel { has_buffer_scratch: has_descriptor && kernel.uses_scratch() };
+        let wave_size = kernel.allocated.map(|allocated| allocated.wave_size);
+        Some(Self::new(kernel.name(), role, kernel.code?, wave_size))
     }
 
-    /// How many of the instructions are the kernel's own, and not filler after it.
+    /// A function has no descriptor, and runs with the wave size of the object's kernels.
+    pub fn of_function(function: &Function<'a>, kernels: &[Kernel]) -> Self {
+        let wave_size = kernels.iter().find_map(|kernel| Some(kernel.allocated?.wave_size));
+        Self::new(function.name, Role::Function, function.code, wave_size)
+    }
+
+    fn new(name: &str, role: Role, code: Code<'a>, wave_size: Option<u32>) -> Self {
+        let Code { section, address, bytes, is_sized } = code;
+        Self {
+            name: name.to_owned(),
+            role,
+            section,
+            address,
+            code: bytes.into(),
+            wave_size,
+            is_sized,
+        }
+    }
+
+    pub fn into_owned(self) -> Body<'static> {
+        Body { code: self.code.into_owned().into(), ..self }
+    }
+
+    /// The address of an offset from its start.
+    pub fn address_of(&self, offset: impl Into<i64>) -> u64 {
+        self.address.wrapping_add_signed(offset.into())
+    }
+
+    /// How many of the instructions are its own, and not filler after it.
     pub(crate) fn unpadded(
         &self,
         instructions: impl DoubleEndedIterator<Item = Instruction> + ExactSizeIterator,

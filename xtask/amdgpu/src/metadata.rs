@@ -3,6 +3,7 @@
 //! Hand-written assembly leaves most keys out, and a missing key is unknown rather than zero.
 
 use anyhow::{Context as _, Result};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// Real notes nest five deep.
@@ -25,6 +26,9 @@ pub struct Claims {
     /// Per work-item.
     #[serde(rename = ".private_segment_fixed_size")]
     pub scratch_bytes: Option<u32>,
+    /// Whether it needs more scratch than that: it recurses, calls through a pointer or uses `alloca`.
+    #[serde(rename = ".uses_dynamic_stack", default)]
+    pub has_dynamic_stack: bool,
     /// Where the register file is unified, clang counts the AGPRs in too.
     #[serde(rename = ".vgpr_count")]
     pub vgprs: Option<u32>,
@@ -45,21 +49,21 @@ pub struct Claims {
 }
 
 /// What the note says of one argument.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize, Serialize)]
-#[serde(rename_all(serialize = "camelCase"))]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash, Deserialize, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
 pub struct Argument {
-    #[serde(rename(deserialize = ".name"))]
+    #[serde(alias = ".name")]
     pub name: Option<String>,
-    #[serde(rename(deserialize = ".offset"))]
+    #[serde(alias = ".offset")]
     pub offset: u32,
-    #[serde(rename(deserialize = ".size"))]
+    #[serde(alias = ".size")]
     pub size: u32,
     /// Such as `by_value`, `global_buffer` or `hidden_block_count_x`.
-    #[serde(rename(deserialize = ".value_kind"))]
+    #[serde(alias = ".value_kind")]
     pub kind: String,
-    #[serde(rename(deserialize = ".value_type"))]
+    #[serde(alias = ".value_type")]
     pub value_type: Option<String>,
-    #[serde(rename(deserialize = ".address_space"))]
+    #[serde(alias = ".address_space")]
     pub address_space: Option<String>,
 }
 
@@ -71,11 +75,15 @@ impl Argument {
 }
 
 impl Claims {
+    /// The work-items that each work-group must have.
+    pub fn required_size(&self) -> Option<u32> {
+        let [x, y, z] = self.required_work_group_size?;
+        x.checked_mul(y)?.checked_mul(z).filter(|&size| size > 0)
+    }
+
     /// The work-items of a work-group: as required, or else the most that are allowed.
     pub fn work_group_size(&self) -> Option<u32> {
-        let required = self.required_work_group_size;
-        let required = required.and_then(|[x, y, z]| x.checked_mul(y)?.checked_mul(z));
-        required.filter(|&size| size > 0).or(self.max_work_group_size)
+        self.required_size().or(self.max_work_group_size)
     }
 }
 

@@ -4,10 +4,10 @@ use std::fs::File;
 use std::io::{BufRead as _, BufReader};
 use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus, Stdio};
-use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, Result, bail, ensure};
+use rocsmith_base::gpu::Family;
 use rocsmith_system::llvm::{self, Tool};
 
 use super::deadline::Deadline;
@@ -37,11 +37,7 @@ pub(crate) fn disassemble(
         std::fs::write(&object, wrap(machine, kernels))?;
         let mut command = Command::new(&program);
         command.args(["--disassemble", "--disassemble-zeroes"]).arg(&object);
-        if kernels[0].wave_size == Some(64)
-            && machine.processor.is_some_and(|processor| processor.wave_sizes()[0] == 32)
-        {
-            command.arg("--mattr=+wavefrontsize64,-wavefrontsize32");
-        }
+        command.args(features(machine, kernels));
         let child = command
             .stdin(Stdio::null())
             .stdout(File::create(&out)?)
@@ -74,13 +70,28 @@ pub(crate) fn disassemble(
     Ok(listings)
 }
 
+/// The flags for what an ELF header does not tell LLVM.
+fn features(machine: &Machine, kernels: &[Body]) -> Option<String> {
+    let processor = machine.processor?;
+    let mut features = Vec::new();
+    let wave_size = kernels.iter().find_map(|kernel| kernel.wave_size);
+    if wave_size == Some(64) && processor.wave_sizes()[0] == 32 {
+        features.push("+wavefrontsize64,-wavefrontsize32");
+    }
+    // Without it, LLVM leaves out which half of a register is meant, or prints `.long`.
+    if processor.family >= Family::Gfx12 {
+        features.push("+real-true16");
+    }
+    (!features.is_empty()).then(|| format!("--mattr={}", features.join(",")))
+}
+
 fn wait(mut child: Child, deadline: &Deadline) -> Result<ExitStatus> {
     let start = Instant::now();
     loop {
         if let Some(status) = child.try_wait()? {
             return Ok(status);
         }
-        let is_cancelled = deadline.cancelled.load(Ordering::Relaxed);
+        let is_cancelled = deadline.is_cancelled();
         if is_cancelled || start.elapsed().as_secs() >= deadline.timeout {
             child.kill().and_then(|()| child.wait())?;
             ensure!(!is_cancelled, "the call was cancelled");

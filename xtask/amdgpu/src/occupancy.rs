@@ -1,12 +1,16 @@
-//! How many waves of a kernel fit on a SIMD at once, by the compiler's model.
-//!
-//! Like the compiler, it does not round LDS up to the hardware's unit and cannot see dynamic LDS.
+//! How many waves of a kernel fit on a SIMD at once: the compiler's model, with LDS rounded up to
+//! the unit in which the hardware gives it out.
 
 use std::fmt;
 
 use rocsmith_base::gpu::{Family, Processor};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::metadata::Claims;
+
+/// The bound that a compiler records for a kernel that states none.
+const LARGEST_GROUP: u32 = 1024;
 /// Each compute unit has this many barriers, and a work-group of several waves needs one.
 const GROUPS_PER_COMPUTE_UNIT: u32 = 16;
 
@@ -19,7 +23,7 @@ pub struct Occupancy {
 }
 
 /// The resource that runs out first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub enum Limiter {
     /// The SIMD holds all the waves that it can.
@@ -39,6 +43,46 @@ impl fmt::Display for Limiter {
             Self::Vgprs => "VGPRs",
             Self::Sgprs => "SGPRs",
         })
+    }
+}
+
+/// What only the caller of a kernel knows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Launch {
+    pub work_group_size: Option<u32>,
+    /// In bytes per work-group, on top of the kernel's own.
+    pub dynamic_lds: u32,
+}
+
+/// Where the work-group size behind an occupancy came from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum SizeFrom {
+    /// The kernel accepts no other size.
+    Required,
+    /// The caller gave it.
+    Given,
+    /// It is the kernel's launch bound.
+    Bound,
+    /// The kernel has no bound, so the largest size stands in.
+    Assumed,
+}
+
+impl Launch {
+    /// The given size counts only for a kernel that can be launched with it.
+    pub fn work_group_size(self, claims: &Claims) -> Option<(u32, SizeFrom)> {
+        if let Some(required) = claims.required_size() {
+            return Some((required, SizeFrom::Required));
+        }
+        let bound = claims.max_work_group_size;
+        match self.work_group_size {
+            Some(given) if given <= bound.unwrap_or(LARGEST_GROUP) => {
+                Some((given, SizeFrom::Given))
+            }
+            _ if bound == Some(LARGEST_GROUP) => Some((LARGEST_GROUP, SizeFrom::Assumed)),
+            _ => Some((bound?, SizeFrom::Bound)),
+        }
     }
 }
 
@@ -67,7 +111,12 @@ pub fn occupancy(processor: &Processor, demand: Demand) -> Occupancy {
 
     let barriers = if group_waves == 1 { u32::MAX } else { GROUPS_PER_COMPUTE_UNIT * units };
     let groups_by_size = (simds * slots / group_waves).min(barriers);
-    let groups_by_lds = (processor.lds_bytes() * units).checked_div(demand.lds_bytes);
+    let groups_by_lds = if demand.lds_bytes > processor.lds_bytes() {
+        Some(0)
+    } else {
+        let allocated = demand.lds_bytes.next_multiple_of(processor.lds_granule());
+        (processor.lds_bytes() * units).checked_div(allocated)
+    };
     let file = processor.vgpr_file(demand.wave_size);
     let limits = [
         (slots, Limiter::WaveSlots),
@@ -114,6 +163,8 @@ mod tests {
             (Demand { vgprs: 136, ..light }, 3, Limiter::Vgprs),
             (Demand { sgprs: 102, ..light }, 7, Limiter::Sgprs),
             (Demand { work_group_size: 768, ..light }, 6, Limiter::WorkGroupSize),
+            (Demand { lds_bytes: 21_800, ..light }, 2, Limiter::Lds),
+            (Demand { lds_bytes: u32::MAX, ..light }, 0, Limiter::Lds),
             (Demand { lds_bytes: 36 << 10, vgprs: 264, ..light }, 1, Limiter::Lds),
         ] {
             let found = occupancy(Processor::named("gfx942").unwrap(), demand);

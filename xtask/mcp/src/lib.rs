@@ -1,5 +1,7 @@
 //! The facts of AMDGPU binaries for agents, as an MCP server on stdin and stdout.
 
+mod paging;
+mod session;
 mod tools;
 
 use std::path::PathBuf;
@@ -9,23 +11,17 @@ use std::sync::atomic::Ordering;
 use anyhow::{Context as _, Result};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation,
-    ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
-    ToolAnnotations,
+    ListToolsResult, PaginatedRequestParams, ServerCapabilities, ServerConfig,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt as _};
 use rocsmith_amdgpu::deadline::Deadline;
-use serde::de::DeserializeOwned;
-use serde_json::Value;
 
-use self::tools::{DiffCall, IsaCall, ObjectCall, Tools};
-
-const OBJECT: &str = "amdgpu_object_inspect";
-const ISA: &str = "amdgpu_isa_query";
-const DIFF: &str = "amdgpu_object_diff";
+use self::session::{Call, Session};
 
 struct Server {
-    tools: Arc<Tools>,
+    session: Arc<Session>,
+    tools: Vec<tools::Entry>,
     timeout: u64,
 }
 
@@ -35,8 +31,8 @@ pub fn serve(allowed: &[PathBuf], max_bytes: u64, timeout: u64) -> Result<()> {
     let resolve = |folder: &PathBuf| {
         folder.canonicalize().with_context(|| format!("cannot allow {}", folder.display()))
     };
-    let tools = Tools::new(allowed.iter().map(resolve).collect::<Result<_>>()?, max_bytes);
-    let server = Server { tools: Arc::new(tools), timeout };
+    let session = Session::new(allowed.iter().map(resolve).collect::<Result<_>>()?, max_bytes);
+    let server = Server { session: Arc::new(session), tools: tools::all(), timeout };
     tokio::runtime::Builder::new_current_thread().enable_time().build()?.block_on(async {
         server
             .serve(rmcp::transport::stdio())
@@ -69,15 +65,9 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let tool = |name, description| {
-            Tool::new(name, description, serde_json::Map::new())
-                .with_annotations(ToolAnnotations::new().read_only(true).open_world(false))
-        };
-        Ok(ListToolsResult::with_all_items(vec![
-            tool(OBJECT, "List the kernels of an AMDGPU code object, offload bundle, library or archive, with registers, spills, LDS, occupancy and instruction counts.").with_input_schema::<ObjectCall>(),
-            tool(ISA, "List one kernel's instructions, filtered by opcode or category, at most 200 at a time.").with_input_schema::<IsaCall>(),
-            tool(DIFF, "Compare two builds kernel by kernel: registers, spills, LDS, occupancy and instruction counts.").with_input_schema::<DiffCall>(),
-        ]))
+        Ok(ListToolsResult::with_all_items(
+            self.tools.iter().map(|entry| entry.tool.clone()).collect(),
+        ))
     }
 
     async fn call_tool(
@@ -85,21 +75,17 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let call: fn(&Tools, Value, &Deadline) -> Result<Value> = match &*request.name {
-            OBJECT => |tools, arguments, deadline| tools.object(&parsed(arguments)?, deadline),
-            ISA => |tools, arguments, deadline| tools.isa(&parsed(arguments)?, deadline),
-            DIFF => |tools, arguments, deadline| tools.diff(&parsed(arguments)?, deadline),
-            _ => {
-                return Err(ErrorData::invalid_params(
-                    format!("the tools are {OBJECT}, {ISA} and {DIFF}"),
-                    None,
-                ));
-            }
+        let Some(entry) = self.tools.iter().find(|entry| entry.tool.name == request.name) else {
+            let names: Vec<&str> = self.tools.iter().map(|entry| &*entry.tool.name).collect();
+            return Err(ErrorData::invalid_params(
+                format!("the tools are {}", names.join(", ")),
+                None,
+            ));
         };
         let guard = CancelOnDrop(Deadline::after(self.timeout));
-        let (tools, deadline) = (Arc::clone(&self.tools), guard.0.clone());
+        let (run, session, deadline) = (entry.run, Arc::clone(&self.session), guard.0.clone());
         let work = tokio::task::spawn_blocking(move || {
-            call(&tools, request.arguments.unwrap_or_default().into(), &deadline)
+            run(&Call { session: &session, deadline }, request.arguments.unwrap_or_default().into())
         });
         let result = match context.ct.run_until_cancelled(work).await {
             Some(Ok(Ok(reply))) => CallToolResult::structured(reply),
@@ -113,11 +99,7 @@ impl ServerHandler for Server {
     }
 }
 
-fn parsed<T: DeserializeOwned>(arguments: Value) -> Result<T> {
-    serde_path_to_error::deserialize(arguments).context("wrong arguments")
-}
-
 /// The flags that choose a kernel are the tools' arguments of the same names.
 fn for_agent(error: &anyhow::Error) -> String {
-    tools::clipped(&format!("{error:#}").replace("choose with `--", "choose with `"))
+    paging::clipped(&format!("{error:#}").replace("choose with `--", "choose with `"))
 }

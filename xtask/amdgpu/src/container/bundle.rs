@@ -1,12 +1,11 @@
 //! Clang's offload bundles: a table of entries, one per target, and their bytes.
 
-use std::ops::Range;
-
 use anyhow::{Context as _, Result, ensure};
 
 use super::compressed;
+use super::no_code::NoCode;
 use super::piece::{Content, Piece};
-use super::table::{DAMAGED, MAGIC, Table};
+use super::table::{DAMAGED, Entry, MAGIC, Table};
 
 /// Whether the bytes start with a bundle.
 pub fn starts(bytes: &[u8]) -> bool {
@@ -39,11 +38,15 @@ fn first(bytes: &[u8]) -> Result<(Vec<Content<'_>>, usize)> {
         return Ok((vec![Content::Compressed(bundle)], length));
     }
     let table = Table::read(&mut &*bytes)?;
-    let slice = |range: &Range<u64>| {
-        bytes.get(range.start as usize..range.end as usize).map(Content::Object).context(DAMAGED)
-    };
     ensure!(table.end <= bytes.len() as u64, DAMAGED);
-    Ok((table.devices.iter().map(slice).collect::<Result<_>>()?, table.end as usize))
+    let mut contents = Vec::new();
+    for Entry { range, .. } in table.devices {
+        contents.push(Content::Object(&bytes[range.start as usize..range.end as usize]));
+    }
+    if table.has_spirv {
+        contents.push(Content::NoCode(NoCode::Spirv));
+    }
+    Ok((contents, table.end as usize))
 }
 
 #[cfg(test)]

@@ -5,10 +5,15 @@ use std::io::{self, Read};
 use anyhow::{Context as _, Result, bail, ensure};
 use md5::{Digest as _, Md5};
 
-use super::table::{MAX_CONTAINER_BYTES, Table};
+use super::front;
+use super::no_code::NoCode;
+use super::piece::Reader;
+use super::table::{Entry, MAX_CONTAINER_BYTES, Table};
 use crate::code_object::MAX_BYTES;
 
 pub(crate) const MAGIC: &[u8; 4] = b"CCOB";
+const ZSTD_MAGIC: &[u8] = b"\x28\xb5\x2f\xfd";
+const ZLIB_MAGIC: &[u8] = b"\x78";
 const DAMAGED: &str = "the compressed bundle is truncated or damaged";
 /// Code for many targets shrinks by a factor of hundreds at most; only filler shrinks more.
 const MAX_RATIO: u64 = 1000;
@@ -18,6 +23,7 @@ const ALIGNMENT: usize = 4096;
 
 /// A compressed bundle that is yet to be unpacked.
 pub struct Bundle<'a> {
+    pub states_length: bool,
     is_zstd: bool,
     unpacked_bytes: u64,
     /// The start of the MD5 of the unpacked bundle.
@@ -58,6 +64,7 @@ impl<'a> Bundle<'a> {
         );
         Ok((
             Self {
+                states_length: number(4, 2)? > 1,
                 is_zstd: method == 1,
                 unpacked_bytes,
                 hash: &bytes[header - 8..header],
@@ -67,43 +74,72 @@ impl<'a> Bundle<'a> {
         ))
     }
 
-    pub fn unpack(&self, visit: &mut impl FnMut(&[u8]) -> Result<()>) -> Result<()> {
+    /// The bundle that `bytes` begin with, if they are more than the magic word in some text.
+    pub fn parse_in_data(bytes: &'a [u8]) -> Option<(Self, usize)> {
+        let (bundle, length) = Self::parse(bytes).ok()?;
+        let start = if bundle.is_zstd { ZSTD_MAGIC } else { ZLIB_MAGIC };
+        bundle.payload.starts_with(start).then_some((bundle, length))
+    }
+
+    /// Unpacks no further than the last entry that `reader` wants.
+    pub fn unpack(&self, reader: &mut dyn Reader) -> Result<()> {
         let decoder: Box<dyn Read> = match self.is_zstd {
-            true => Box::new(
-                ruzstd::decoding::StreamingDecoder::new_with_max_window_size(
-                    self.payload,
-                    MAX_BYTES as u64,
-                )
-                .context(DAMAGED)?,
-            ),
+            true => Box::new(zstd_frame(self.payload).context(DAMAGED)?),
             false => Box::new(flate2::read::ZlibDecoder::new(self.payload)),
         };
         let mut stream = Hashed(decoder.take(self.unpacked_bytes), Md5::new());
         let table = Table::read(&mut stream)?;
         ensure!(table.end <= self.unpacked_bytes, DAMAGED);
-        let (mut at, mut object) = (table.length, Vec::new());
-        for range in table.devices {
-            let size = range.end - range.start;
-            ensure!(
-                size <= MAX_BYTES as u64,
-                "a code object may have {} MiB at most",
-                MAX_BYTES >> 20
-            );
-            object.clear();
-            io::copy(&mut stream.by_ref().take(range.start - at), &mut io::sink())
-                .context(DAMAGED)?;
-            stream.by_ref().take(size).read_to_end(&mut object).context(DAMAGED)?;
-            ensure!(object.len() as u64 == size, DAMAGED);
-            visit(&object)?;
-            at = range.end;
+        if table.has_spirv {
+            reader.no_code(NoCode::Spirv);
         }
-        io::copy(&mut stream, &mut io::sink()).context(DAMAGED)?;
-        ensure!(
-            stream.1.finalize().starts_with(self.hash),
-            "{DAMAGED}: its content does not match its hash"
-        );
+        let mut was_read = false;
+        for Entry { range, target } in table.devices {
+            if target.is_some_and(|target| !reader.wants_target(target)) {
+                continue;
+            }
+            let position = self.unpacked_bytes - stream.0.limit();
+            let gap = range.start.checked_sub(position).context(DAMAGED)?;
+            io::copy(&mut stream.by_ref().take(gap), &mut io::sink()).context(DAMAGED)?;
+            was_read |= unpack_object(&mut stream, range.end - range.start, reader)?;
+        }
+        if was_read {
+            io::copy(&mut stream, &mut io::sink()).context(DAMAGED)?;
+            ensure!(
+                stream.1.finalize().starts_with(self.hash),
+                "{DAMAGED}: its content does not match its hash"
+            );
+        }
         Ok(())
     }
+}
+
+pub fn zstd_frame(frame: &[u8]) -> io::Result<impl Read> {
+    let mut decoder = zstd::Decoder::with_buffer(frame)?.single_frame();
+    decoder.window_log_max(MAX_BYTES.ilog2())?;
+    Ok(decoder)
+}
+
+/// Gives `reader` the next `size` bytes, unless the kernels that they begin by naming are not wanted.
+/// Tells whether it did.
+pub fn unpack_object(stream: &mut impl Read, size: u64, reader: &mut dyn Reader) -> Result<bool> {
+    ensure!(size <= MAX_BYTES as u64, "a code object may have {} MiB at most", MAX_BYTES >> 20);
+    let mut object = Vec::new();
+    let mut fill = |object: &mut Vec<u8>, length: u64| {
+        let missing = length.min(size).saturating_sub(object.len() as u64);
+        let read = stream.by_ref().take(missing).read_to_end(object).context(DAMAGED)?;
+        ensure!(read as u64 == missing, DAMAGED);
+        Ok(())
+    };
+    fill(&mut object, front::HEADER_BYTES)?;
+    let names_end = front::length(&object).unwrap_or(0);
+    fill(&mut object, names_end)?;
+    if !reader.wants_object(&object) {
+        return Ok(false);
+    }
+    fill(&mut object, size)?;
+    reader.read(&object)?;
+    Ok(true)
 }
 
 struct Hashed<R>(R, Md5);

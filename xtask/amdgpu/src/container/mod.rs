@@ -1,15 +1,18 @@
-//! Finds the code objects in a file or a folder, whatever they are packed in.
+//! Finds the code objects in a file, whatever they are packed in.
 
 mod bundle;
 mod compressed;
 mod embedded;
+mod front;
 mod host;
+mod kpack;
+mod no_code;
+mod offload;
 mod piece;
 mod table;
-
 mod unpack;
 
-pub use self::table::MAX_CONTAINER_BYTES;
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::path::Path;
 
@@ -18,9 +21,12 @@ use rayon::prelude::*;
 use rocsmith_base::gpu::is_selected_by;
 use rocsmith_base::text::listed;
 
-use self::piece::{Content, Piece};
-use self::unpack::{is_bitcode, pieces};
+pub use self::no_code::NoCode;
+use self::piece::{Content, Piece, Reader};
+pub use self::table::MAX_CONTAINER_BYTES;
+use self::unpack::pieces;
 use crate::code_object::CodeObject;
+use crate::name::Name;
 
 /// Smaller files are read faster than they are mapped.
 const MAP_FROM_BYTES: u64 = 256 << 10;
@@ -35,8 +41,12 @@ pub struct Selection {
 }
 
 impl Selection {
-    fn accepts(&self, target: &str) -> bool {
+    pub(crate) fn accepts_target(&self, target: &str) -> bool {
         self.target.is_empty() || self.target.iter().any(|wanted| is_selected_by(target, wanted))
+    }
+
+    pub(crate) fn accepts_member(&self, member: Option<&str>) -> bool {
+        self.member.is_none() || self.member.as_deref() == member
     }
 }
 
@@ -52,39 +62,49 @@ pub struct Found<'a> {
 /// The results for one file, and what was passed over.
 pub struct Scan<T> {
     pub results: Vec<T>,
-    pub other_targets: Vec<String>,
-    pub has_bitcode: bool,
+    /// The targets and the members that were not selected.
+    pub other_targets: BTreeSet<String>,
+    /// The kernels of the objects that have none of the wanted name.
+    pub other_kernels: Vec<String>,
+    pub no_code: BTreeSet<NoCode>,
 }
 
 impl<T> Default for Scan<T> {
     fn default() -> Self {
-        Self { results: Vec::new(), other_targets: Vec::new(), has_bitcode: false }
+        Self {
+            results: Vec::new(),
+            other_targets: BTreeSet::new(),
+            other_kernels: Vec::new(),
+            no_code: BTreeSet::new(),
+        }
     }
 }
 
 impl<T> Scan<T> {
-    pub(crate) fn absorb(&mut self, other: Self) {
+    fn absorb(&mut self, other: Self) {
         self.results.extend(other.results);
         self.other_targets.extend(other.other_targets);
-        self.has_bitcode |= other.has_bitcode;
+        self.other_kernels.extend(other.other_kernels);
+        self.no_code.extend(other.no_code);
+    }
+
+    /// Whether there was machine code, wanted or not.
+    pub(crate) fn has_code(&self) -> bool {
+        !(self.results.is_empty() && self.other_targets.is_empty() && self.other_kernels.is_empty())
     }
 
     /// The results, or why `path` gave none.
-    pub fn require_some(mut self, path: &Path) -> Result<Vec<T>> {
+    pub fn require_some(self, path: &Path) -> Result<Vec<T>> {
         let path = path.display();
-        self.other_targets.sort();
-        self.other_targets.dedup();
-        match (&self.results[..], &self.other_targets[..], self.has_bitcode) {
-            ([_, ..], ..) => Ok(self.results),
-            (_, [_, ..], _) => bail!(
+        match self.no_code.first() {
+            _ if !self.results.is_empty() => Ok(self.results),
+            _ if !self.other_targets.is_empty() => bail!(
                 "{path} has no code object of that target or member; it has {}",
                 listed(&self.other_targets)
             ),
-            (.., true) => bail!(
-                "{path} holds only LLVM bitcode, which has no machine code yet; inspect the linked program, or build without -fgpu-rdc"
-            ),
-            _ => bail!(
-                "{path} holds no AMDGPU code; name a code object, an offload bundle, or a library, object or archive built with HIP"
+            Some(reason) => bail!("{path} {reason}"),
+            None => bail!(
+                "{path} holds no AMDGPU code; name a code object, an offload bundle, a kpack archive, or a library, object or archive built with HIP, and assemble any source first"
             ),
         }
     }
@@ -97,13 +117,27 @@ pub fn scan<T: Send>(
     selection: &Selection,
     visit: &(impl Fn(Found) -> Result<T> + Sync),
 ) -> Result<Scan<T>> {
+    scan_for(path, max_bytes, selection, None, visit)
+}
+
+/// As [`scan`], but an object is left packed if it is known to have no kernel of this name.
+pub(crate) fn scan_for<T: Send>(
+    path: &Path,
+    max_bytes: u64,
+    selection: &Selection,
+    kernel: Option<&Name>,
+    visit: &(dyn Fn(Found) -> Result<T> + Sync),
+) -> Result<Scan<T>> {
     let whole = || {
         let contents = open(path, max_bytes)?;
         let pieces = pieces((*contents).as_ref(), true)?;
         let unpack = |piece: &Piece| {
-            piece
-                .scan(path, selection, visit)
-                .with_context(|| piece.member.clone().unwrap_or("the code object".to_owned()))
+            let member = piece.member.as_deref();
+            let mut visitor =
+                Visitor { path, member, selection, kernel, visit, scan: Scan::default() };
+            let outcome = visitor.unpack(&piece.content);
+            outcome.with_context(|| member.unwrap_or("the code object").to_owned())?;
+            Ok(visitor.scan)
         };
         // Starting threads takes longer than reading a small object.
         let scans: Result<Vec<_>> = if pieces.len() > 1 {
@@ -115,50 +149,91 @@ pub fn scan<T: Send>(
         for scan in scans? {
             all.absorb(scan);
         }
+        if pieces.is_empty() {
+            all.no_code.extend(NoCode::of_name(path));
+        }
         anyhow::Ok(all)
     };
     whole().with_context(|| format!("cannot read {}", path.display()))
 }
 
-impl Piece<'_> {
-    fn scan<T>(
-        &self,
-        path: &Path,
-        selection: &Selection,
-        visit: &impl Fn(Found) -> Result<T>,
-    ) -> Result<Scan<T>> {
-        let mut scan = Scan::default();
-        let member = self.member.as_deref();
-        if selection.member.as_ref().is_some_and(|wanted| member != Some(wanted)) {
-            scan.other_targets.push(member.unwrap_or("no members").to_owned());
-            return Ok(scan);
+/// Visits the wanted code objects of one piece.
+struct Visitor<'a, T> {
+    path: &'a Path,
+    member: Option<&'a str>,
+    selection: &'a Selection,
+    kernel: Option<&'a Name>,
+    visit: &'a (dyn Fn(Found) -> Result<T> + Sync),
+    scan: Scan<T>,
+}
+
+impl<T> Visitor<'_, T> {
+    fn unpack(&mut self, content: &Content) -> Result<()> {
+        if !self.selection.accepts_member(self.member) {
+            self.scan.other_targets.insert(self.member.unwrap_or("no members").to_owned());
+            return Ok(());
         }
-        let mut take = |bytes: &[u8]| {
-            if is_bitcode(bytes) {
-                scan.has_bitcode = true;
-                return Ok(());
-            }
-            let object = CodeObject::parse(bytes)?;
-            match selection.accepts(&object.target) {
-                true => scan.results.push(visit(Found { path, member, bytes, object })?),
-                false => scan.other_targets.push(object.target),
-            }
-            Ok(())
-        };
-        match &self.content {
-            Content::Object(bytes) => take(bytes)?,
+        match *content {
+            Content::Object(bytes) | Content::Embedded(bytes) if !self.wants_object(bytes) => {}
+            Content::Object(bytes) => self.read(bytes)?,
             Content::Embedded(bytes) => match CodeObject::parse(bytes) {
-                Ok(_) => take(bytes)?,
-                Err(why) => log::warn!(
-                    "{}: {} is passed over, since {why:#}",
-                    path.display(),
-                    member.unwrap_or_default()
-                ),
+                Ok(_) => self.read(bytes)?,
+                Err(why) => self.no_code(NoCode::Unreadable {
+                    member: self.member.unwrap_or_default().to_owned(),
+                    why: format!("{why:#}"),
+                }),
             },
-            Content::Compressed(bundle) => bundle.unpack(&mut take)?,
-            Content::Bitcode => scan.has_bitcode = true,
+            Content::Compressed(ref bundle) => bundle.unpack(self)?,
+            Content::Frame { frame, unpacked_bytes } => {
+                compressed::unpack_object(
+                    &mut compressed::zstd_frame(frame)?,
+                    unpacked_bytes,
+                    self,
+                )?;
+            }
+            Content::NoCode(ref reason) => self.no_code(reason.clone()),
         }
-        Ok(scan)
+        Ok(())
+    }
+}
+
+impl<T> Reader for Visitor<'_, T> {
+    fn wants_target(&mut self, target: String) -> bool {
+        let is_wanted = self.selection.accepts_target(&target);
+        if !is_wanted {
+            self.scan.other_targets.insert(target);
+        }
+        is_wanted
+    }
+
+    fn wants_object(&mut self, front: &[u8]) -> bool {
+        if front::target(front).is_some_and(|target| !self.wants_target(target)) {
+            return false;
+        }
+        let Some(wanted) = self.kernel else { return true };
+        let Some(mut names) = front::kernel_names(front) else { return true };
+        names.sort_unstable();
+        names.dedup();
+        let is_wanted = names.iter().any(|name| wanted.matches(name));
+        if !is_wanted {
+            self.scan.other_kernels.extend(names.into_iter().map(str::to_owned));
+        }
+        is_wanted
+    }
+
+    fn read(&mut self, bytes: &[u8]) -> Result<()> {
+        if let Some(reason) = NoCode::of_image(bytes) {
+            self.no_code(reason);
+            return Ok(());
+        }
+        let object = CodeObject::parse(bytes)?;
+        let found = Found { path: self.path, member: self.member, bytes, object };
+        self.scan.results.push((self.visit)(found)?);
+        Ok(())
+    }
+
+    fn no_code(&mut self, reason: NoCode) {
+        self.scan.no_code.insert(reason);
     }
 }
 

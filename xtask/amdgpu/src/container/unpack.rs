@@ -3,28 +3,24 @@
 use anyhow::{Context as _, Result, bail};
 use object::read::archive::ArchiveFile;
 
+use super::front::is_code_object;
+use super::no_code::is_bitcode;
 use super::piece::{Content, Piece};
-use super::{bundle, host};
-
-const BITCODE_MAGICS: [&[u8]; 3] = [b"BC\xc0\xde", b"\xde\xc0\x17\x0b", b"\x10\xff\x10\xad"];
+use super::{bundle, host, kpack, offload};
 
 /// A file of any other kind has no pieces.
 pub fn pieces(bytes: &[u8], may_be_archive: bool) -> Result<Vec<Piece<'_>>> {
-    let whole = |content| Ok(vec![Piece { member: None, content }]);
     match bytes {
-        [0x7f, b'E', b'L', b'F', ..]
-            if bytes.get(18..20).is_none_or(|machine| machine == [224, 0]) =>
-        {
-            whole(Content::Object(bytes))
-        }
+        _ if is_code_object(bytes) || is_bitcode(bytes) => Ok(vec![Content::Object(bytes).into()]),
         [0x7f, b'E', b'L', b'F', 2, 1, ..] => host::elf(bytes),
         _ if bundle::starts(bytes) => bundle::sequence(bytes),
-        _ if is_bitcode(bytes) => whole(Content::Bitcode),
+        _ if bytes.starts_with(offload::MAGIC) => offload::sequence(bytes),
+        _ if bytes.starts_with(kpack::MAGIC) => kpack::pieces(bytes),
         _ if bytes.starts_with(b"!<thin>\n") => {
             bail!("it is a thin archive, which holds only names; inspect the files that it lists")
         }
         _ if bytes.starts_with(b"!<arch>\n") && may_be_archive => archive(bytes),
-        _ => Ok(Vec::new()),
+        _ => host::coff(bytes),
     }
 }
 
@@ -45,8 +41,4 @@ fn archive(file: &[u8]) -> Result<Vec<Piece<'_>>> {
         }
     }
     Ok(found)
-}
-
-pub fn is_bitcode(bytes: &[u8]) -> bool {
-    BITCODE_MAGICS.iter().any(|magic| bytes.starts_with(magic))
 }

@@ -24,7 +24,8 @@ pub(crate) fn bit(word: u32, index: u32) -> bool {
 }
 
 /// The five scalar encodings, which every generation lays out alike.
-pub(super) enum Scalar {
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Scalar {
     Sopp,
     Sopc,
     Sop1,
@@ -33,7 +34,7 @@ pub(super) enum Scalar {
 }
 
 /// The encoding, its opcode, and whether one of its sources is a literal.
-pub(super) fn scalar(word: u32) -> (Scalar, u32, bool) {
+pub(crate) fn scalar(word: u32) -> (Scalar, u32, bool) {
     let (first, second) = (bits(word, 7, 0) == LITERAL, bits(word, 15, 8) == LITERAL);
     match bits(word, 29, 23) {
         0x7f => (Scalar::Sopp, bits(word, 22, 16), false),

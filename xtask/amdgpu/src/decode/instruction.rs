@@ -53,6 +53,12 @@ impl Instruction {
             .then(|| i64::from(self.offset) + 4 + 4 * i64::from(distance))
     }
 
+    /// One of its words, or 0 past the end of the code.
+    pub(crate) fn word(self, code: &[u8], index: usize) -> u32 {
+        let bytes = code.get(self.offset as usize + 4 * index..).and_then(<[u8]>::first_chunk);
+        bytes.map_or(0, |&bytes| u32::from_le_bytes(bytes))
+    }
+
     pub(crate) fn is_filler(self, code: &[u8]) -> bool {
         FILLERS.iter().any(|filler| code.get(self.bytes()) == Some(&filler.to_le_bytes()))
     }
@@ -65,7 +71,7 @@ const PREFIXES: [(Kind, &[&str]); 17] = [
     (Kind::Plain(Category::Matrix), &["v_mfma", "v_smfmac", "v_wmma", "v_swmmac"]),
     (Kind::Plain(Category::Valu), &["v_"]),
     (Kind::Plain(Category::Lds), &["ds_"]),
-    (Kind::Plain(Category::Vmem), &["buffer_", "global_", "flat_"]),
+    (Kind::Plain(Category::Vmem), &["buffer_", "global_", "flat_", "tensor_", "cluster_"]),
     (Kind::Plain(Category::Scratch), &["scratch_"]),
     (Kind::End, &["s_endpgm"]),
     (Kind::Jump, &["s_branch"]),

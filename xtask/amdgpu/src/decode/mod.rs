@@ -6,6 +6,8 @@ pub(crate) mod encoding;
 mod gcn;
 mod instruction;
 mod rdna;
+pub(crate) mod relative;
+pub(crate) mod scratch;
 
 pub use self::instruction::{Instruction, Kind};
 
@@ -13,14 +15,15 @@ pub use self::category::Category;
 pub use self::counts::Counts;
 use rocsmith_base::gpu::{Family, Processor};
 
+/// Whether [`decode`] knows the processor's encodings.
+pub fn is_native(processor: Option<&Processor>) -> bool {
+    processor.is_some_and(|processor| !matches!(processor.family, Family::Gfx8 | Family::Gfx1250))
+}
+
 /// `None` for a processor whose encodings only LLVM knows.
 pub fn decode(processor: Option<&Processor>, code: &[u8]) -> Option<Vec<Instruction>> {
-    let family = processor?.family;
-    let step = match family {
-        Family::Gfx8 | Family::Gfx1250 => return None,
-        Family::Gfx9 | Family::Gfx90a | Family::Gfx942 | Family::Gfx950 => gcn::step,
-        Family::Gfx10_1 | Family::Gfx10_3 | Family::Gfx11 | Family::Gfx12 => rdna::step,
-    };
+    let family = processor.filter(|_| is_native(processor))?.family;
+    let step = if family < Family::Gfx10_1 { gcn::step } else { rdna::step };
     let words = code.as_chunks::<4>().0;
     let word = |index: usize| words.get(index).map_or(0, |&bytes| u32::from_le_bytes(bytes));
     let (mut instructions, mut at) = (Vec::with_capacity(words.len() * 2 / 3), 0);

@@ -8,6 +8,7 @@ mod memory;
 mod opcode;
 mod operand;
 mod scalar;
+mod spelling;
 mod text;
 mod vector;
 
@@ -21,6 +22,7 @@ pub use self::opcode::{
     Atomic, Element, Encoding, Form, Half, OPCODES, Op, Opcode, Type, has_table, identify,
 };
 pub use self::operand::{Operand, Registers, register};
+pub(crate) use self::spelling::{spelling, spellings};
 
 /// The instruction that `code` begins with, or `None` if it is cut short or the table lacks it.
 pub fn decode(family: Family, code: &[u8]) -> Option<Decoded> {

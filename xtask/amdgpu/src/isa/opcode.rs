@@ -204,6 +204,11 @@ pub fn has_table(family: Family) -> bool {
 
 /// The row of the instruction that begins with `word`.
 pub fn identify(family: Family, word: u32) -> Option<&'static Opcode> {
+    row_of(family, word).map(|row| &OPCODES[row])
+}
+
+/// The index in the table of that row.
+pub(super) fn row_of(family: Family, word: u32) -> Option<usize> {
     fn slot(family: Family, encoding: Encoding, code: usize) -> Option<usize> {
         let family = FAMILIES.iter().position(|known| *known == family)?;
         Some((family * ENCODINGS + encoding as usize) * CODES + code)
@@ -219,7 +224,8 @@ pub fn identify(family: Family, word: u32) -> Option<&'static Opcode> {
         rows
     });
     let (encoding, code) = encoding_of(word)?;
-    OPCODES.get(usize::from(ROWS[slot(family, encoding, code as usize)?]))
+    let row = ROWS[slot(family, encoding, code as usize)?];
+    (row != u16::MAX).then_some(row.into())
 }
 
 /// Whether the word starts the 64 bits that give a following MFMA its scales.

@@ -4,13 +4,11 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use rocsmith_amdgpu::compare::{Comparison, Gate, Status, compare};
-use rocsmith_amdgpu::container::Found;
-use rocsmith_amdgpu::facts::{ObjectFacts, survey};
-use rocsmith_amdgpu::kernel::is_named;
-use rocsmith_base::text::{counted, listed};
+use rocsmith_amdgpu::compare::{Build, Comparison, Entry, Gate, Options, compare};
+use rocsmith_amdgpu::facts::place;
+use rocsmith_base::text::counted;
 
-use super::shared::{SelectionArgs, Timeout, conclude, known, printable};
+use super::shared::{LaunchArgs, SelectionArgs, Timeout, known, printable};
 use crate::context::{Context, Format};
 use crate::output;
 
@@ -20,80 +18,92 @@ use crate::output;
     after_help = "Example:\n  rocsmith inspect diff old/libfoo.so new/libfoo.so --fail-on spills,occupancy,vgprs=128"
 )]
 pub struct Args {
-    /// The earlier build: a file or a folder
+    /// The earlier build: a file, a folder, or a .json report that `inspect object` wrote
     before: PathBuf,
     /// The later build
     after: PathBuf,
-    /// Exit with 1 on more `spills`, lower `occupancy`, or a budget passed: vgprs=N, agprs=N,
-    /// sgprs=N, allocated-vgprs=N, lds=BYTES, scratch=BYTES
+    /// Exit with 1 on more `spills`, more `scratch`, lower `occupancy`, a `removed` kernel, or a limit
+    /// passed: min-occupancy=N, vgprs=N, agprs=N, sgprs=N, allocated-vgprs=N, lds=BYTES, scratch=BYTES
     #[arg(long, value_name = "GATE", value_delimiter = ',')]
     fail_on: Vec<Gate>,
+    /// List only the kernels that fail a gate
+    #[arg(long, requires = "fail_on")]
+    only_failures: bool,
+    /// Show the instructions that differ
+    #[arg(long)]
+    instructions: bool,
     /// Only kernels with this name, or that match this glob
     #[arg(long, short)]
     kernel: Option<String>,
     #[command(flatten)]
     selection: SelectionArgs,
     #[command(flatten)]
+    launch: LaunchArgs,
+    #[command(flatten)]
     timeout: Timeout,
 }
 
 pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     let format = context.format(&[])?;
-    let facts = |found: Found| {
-        let mut object = ObjectFacts::of(&found, &args.timeout.deadline());
-        object.kernels.retain(|kernel| {
-            args.kernel
-                .as_ref()
-                .is_none_or(|wanted| is_named(wanted, &kernel.name, &kernel.demangled_name))
-        });
-        if let Some(warning) = &object.warning {
-            output::warning(warning);
-        }
-        Ok(object)
+    let survey = args.selection.survey(args.kernel.as_deref(), args.timeout.deadline());
+    let before = Build::read(&survey, &args.before, args.launch.get())?;
+    let after = Build::read(&survey, &args.after, args.launch.get())?;
+    let options = Options {
+        gates: &args.fail_on,
+        only_failures: args.only_failures,
+        instructions: args.instructions,
     };
-    let [(before, mut failures), (after, more)] = [&args.before, &args.after]
-        .map(|path| survey(path, &args.selection.get(), output::progress, &facts));
-    failures.extend(more);
-    if !failures.is_empty() {
-        return Ok(conclude(&failures));
-    }
-    let comparison = compare([(&args.before, &before), (&args.after, &after)], &args.fail_on);
-    anyhow::ensure!(
-        comparison.kernels.len() + comparison.unchanged > 0,
-        "neither build has such a kernel; `inspect object` lists them"
-    );
+    let comparison = compare(&survey, [&before, &after], &options)?;
     if format == Format::Json {
-        output::json(&comparison)
+        output::json(&comparison)?;
     } else {
-        output::print(human(&comparison))
-    }?;
-    Ok(output::exit_code(comparison.kernels.iter().all(|entry| entry.violations.is_empty())))
+        for entry in &comparison.kernels {
+            output::print(human(entry))?;
+        }
+        output::print(summary(&comparison))?;
+    }
+    for warning in &comparison.warnings {
+        output::warning(warning);
+    }
+    for obstacle in &comparison.obstacles {
+        if args.fail_on.is_empty() {
+            output::warning(obstacle);
+        } else {
+            output::error(&anyhow::anyhow!("the gate fails, since {obstacle}"));
+        }
+    }
+    Ok(output::exit_code(comparison.passed))
 }
 
-fn human(comparison: &Comparison) -> String {
-    let mut lines = Vec::new();
-    for entry in &comparison.kernels {
-        lines.push(printable(
-            format!("{} {} [{}] {}", entry.status, entry.demangled_name, entry.target, entry.file)
-                .trim_end(),
+fn human(entry: &Entry) -> String {
+    let Entry { status, demangled_name, target, .. } = entry;
+    let file = place(&entry.file, entry.member.as_deref());
+    let mut lines =
+        vec![printable(format!("{status} {demangled_name} [{target}] {file}").trim_end())];
+    lines.extend(entry.violations.iter().map(|violation| format!("FAILS: {violation}")));
+    for change in &entry.changes {
+        lines.push(format!(
+            "{}: {} -> {}",
+            change.field,
+            known(change.before),
+            known(change.after)
         ));
-        lines.extend(entry.changes.iter().map(|change| {
-            format!("  {}: {} -> {}", change.field, known(change.before), known(change.after))
-        }));
-        lines.extend(entry.violations.iter().map(|violation| format!("  FAILS: {violation}")));
     }
-    let counts = [Status::Changed, Status::Added, Status::Removed].map(|status| {
-        format!(
-            "{} {status}",
-            comparison.kernels.iter().filter(|entry| entry.status == status).count()
-        )
-    });
+    if entry.arguments_changed {
+        lines.push("its arguments changed".to_owned());
+    }
+    if entry.code_changed == Some(true) {
+        lines.push("its code changed".to_owned());
+    }
+    lines.extend(entry.instruction_diff.iter().flat_map(|diff| diff.lines()).map(printable));
+    lines.join("\n  ")
+}
+
+fn summary(comparison: &Comparison) -> String {
+    let Comparison { changed, added, removed, unchanged, .. } = comparison;
     let violations = comparison.kernels.iter().map(|entry| entry.violations.len()).sum();
-    lines.push(format!(
-        "{}, {} unchanged; {}",
-        listed(counts),
-        comparison.unchanged,
-        counted(violations, "violation")
-    ));
-    lines.join("\n")
+    let violations = counted(violations, "violation");
+    format!(
+        "{changed} changed, {added} added, {removed} removed, {unchanged} unchanged; {violations}"
+    )
 }

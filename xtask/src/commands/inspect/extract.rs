@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context as _, Result};
 use rocsmith_amdgpu::container::Found;
-use rocsmith_amdgpu::facts::survey;
+use rocsmith_amdgpu::deadline::Deadline;
 use rocsmith_system::atomic::Staged;
 use rocsmith_system::backup::Backup;
 use serde_json::json;
@@ -42,7 +42,8 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
         let staged = (!args.dry_run).then(write).transpose().with_context(cannot_write)?;
         Ok((stem(&args.path, &found), found.object.target, staged))
     };
-    let (objects, failures) = survey(&args.path, &args.selection.get(), output::progress, &stage);
+    let (objects, omissions) =
+        args.selection.survey(None, Deadline::after(0)).collect(&args.path, &stage);
     let mut backup = Backup::of(&args.output);
     let (mut taken, mut written) = (HashSet::new(), Vec::new());
     for (stem, target, staged) in objects {
@@ -66,7 +67,7 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
         )?,
         _ => written.iter().try_for_each(|(path, _)| output::print(path))?,
     }
-    Ok(conclude(&failures))
+    Ok(conclude(&omissions))
 }
 
 /// Such as `libfoo.so.bundle1.gfx90a_xnack-`. No name from the input can leave the folder.

@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::shared::Timeout;
 
-/// Serve object, isa and diff to an agent, over MCP on stdin and stdout
+/// Serve object, isa, find, diff and cfg to an agent, over MCP on stdin and stdout
 #[cfg_attr(not(feature = "mcp"), allow(dead_code))]
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  rocsmith inspect mcp --allow build")]

@@ -3,10 +3,13 @@
 mod cfg;
 mod diff;
 mod extract;
+mod find;
 mod isa;
 mod mcp;
 mod object;
 mod shared;
+mod shorten;
+mod table;
 
 use std::process::ExitCode;
 
@@ -20,6 +23,7 @@ use crate::context::Context;
 pub enum Command {
     Object(object::Args),
     Isa(isa::Args),
+    Find(find::Args),
     Diff(diff::Args),
     Cfg(cfg::Args),
     Extract(extract::Args),
@@ -30,6 +34,7 @@ pub fn run(context: &Context, command: &Command) -> Result<ExitCode> {
     match command {
         Command::Object(args) => object::run(context, args),
         Command::Isa(args) => isa::run(context, args),
+        Command::Find(args) => find::run(context, args),
         Command::Diff(args) => diff::run(context, args),
         Command::Cfg(args) => cfg::run(context, args),
         Command::Extract(args) => extract::run(context, args),
