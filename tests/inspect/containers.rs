@@ -42,11 +42,12 @@ fn write_first_version(folder: &Sandbox) {
     folder.write("v1.hipfb", packed.finish().unwrap());
 }
 
-/// Addresses differ between a relocatable and a linked object.
+/// Addresses differ between a relocatable and a linked object, and stripping takes functions' names.
 fn kernels(object: &Value) -> Vec<Value> {
     let mut kernels = list(&object["kernels"]).to_vec();
     for kernel in kernels.iter_mut() {
         kernel["address"] = Value::Null;
+        kernel["calls"] = list(&kernel["calls"]).len().into();
     }
     kernels
 }

@@ -40,7 +40,7 @@ fn pairing_survives_versions_features_and_generic_targets() {
     assert_eq!(
         json!(failed.collect::<Vec<_>>()),
         json!([
-            ["gfx11-generic", ["occupancy fell from 16 to 5"]],
+            ["gfx11-generic", ["occupancy fell from 16 to 4"]],
             ["gfx90a:xnack+", ["occupancy fell from 8 to 2"]],
             ["gfx90a:xnack-", ["occupancy fell from 8 to 2"]],
         ])
@@ -137,6 +137,9 @@ fn spills_in_called_functions_are_seen_on_every_family() {
         }
         gate(&folder, "light.co heavy.co --fail-on spills", 1).says("in called functions rose");
         gate(&folder, "heavy.co light.co --fail-on spills", 0);
+        shell(&folder, "llvm-strip-22 heavy.co -o stripped.co");
+        let risen = format!("rose from 0 to {}", accesses.iter().sum::<usize>());
+        gate(&folder, "light.co stripped.co --fail-on spills", 1).says(&risen);
     }
 }
 

@@ -7,6 +7,7 @@ mod differential;
 mod flow;
 mod gate;
 mod launch;
+mod manual;
 mod mcp;
 mod search;
 mod text;

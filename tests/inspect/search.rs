@@ -8,30 +8,25 @@ use serde_json::{Value, json};
 
 use super::{ROCRAND, build_object, compile, json_of, list, objects, shell, workshop};
 
-/// Each kernel's opcodes, by llvm-objdump. Filler between kernels is left out, as `s_nop` is.
+/// The opcodes of each function by llvm-objdump, by its address. Filler is left out, and so `s_nop` is.
 fn llvms_histograms(
     folder: &Sandbox,
     file: &str,
-    kernels: &[Value],
-) -> BTreeMap<String, BTreeMap<String, u64>> {
-    let names: BTreeSet<&str> =
-        kernels.iter().map(|kernel| kernel["name"].as_str().unwrap()).collect();
-    let text = shell(folder, &format!("llvm-objdump-22 -d --no-leading-addr {file}")).stdout;
-    let (mut histograms, mut current) = (BTreeMap::<_, BTreeMap<_, _>>::new(), None);
-    for line in text.lines() {
-        if let Some(symbol) = line.strip_prefix('<').and_then(|line| line.strip_suffix(">:")) {
-            current = names.get(symbol).copied().or(current.filter(|_| !symbol.starts_with("_Z")));
-        } else if let (Some(kernel), Some(code)) = (current, line.strip_prefix('\t')) {
-            for opcode in code.split(" :: ").filter_map(|operation| operation.split(' ').next()) {
-                if !["s_nop", "s_code_end", "...", ""].contains(&opcode)
-                    && !opcode.starts_with('\t')
-                {
-                    *histograms
-                        .entry(kernel.to_owned())
-                        .or_default()
-                        .entry(opcode.to_owned())
-                        .or_default() += 1;
-                }
+    object: &Value,
+) -> BTreeMap<u64, BTreeMap<String, u64>> {
+    let functions = list(&object["symbols"]).iter().filter(|symbol| symbol["kind"] == "function");
+    let mut histograms: BTreeMap<u64, BTreeMap<String, u64>> =
+        functions.map(|symbol| (symbol["address"].as_u64().unwrap(), BTreeMap::new())).collect();
+    for line in shell(folder, &format!("llvm-objdump-22 -d {file}")).stdout.lines() {
+        let Some((code, comment)) = line.strip_prefix('\t').and_then(|line| line.split_once("// "))
+        else {
+            continue;
+        };
+        let address = u64::from_str_radix(comment.split(':').next().unwrap(), 16).unwrap();
+        let histogram = histograms.range_mut(..=address).next_back().unwrap().1;
+        for opcode in code.split(" :: ").filter_map(|operation| operation.split(' ').next()) {
+            if !["s_nop", "s_code_end"].contains(&opcode) {
+                *histogram.entry(opcode.to_owned()).or_default() += 1;
             }
         }
     }
@@ -40,13 +35,13 @@ fn llvms_histograms(
 
 fn assert_llvms_histograms(folder: &Sandbox, file: &str) {
     let object = objects(folder, &format!("{file} --histogram")).remove(0);
-    let theirs = llvms_histograms(folder, file, list(&object["kernels"]));
+    let theirs = llvms_histograms(folder, file, &object);
     for kernel in list(&object["kernels"]) {
         let mut ours = kernel["opcodes"].as_object().unwrap().clone();
         ours.remove("s_nop");
         assert_eq!(
             json!(ours),
-            json!(theirs[kernel["name"].as_str().unwrap()]),
+            json!(theirs[&kernel["address"].as_u64().unwrap()]),
             "{file} {}",
             kernel["name"]
         );

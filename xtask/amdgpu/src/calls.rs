@@ -9,6 +9,7 @@ use anyhow::Result;
 use crate::code_object::{CodeObject, Kernel};
 use crate::container::Found;
 use crate::deadline::Deadline;
+use crate::functions;
 use crate::machine::{Body, Machine};
 use crate::routine::{Detail, Routine, decode_all};
 
@@ -31,11 +32,11 @@ pub fn visit_kernels(
         return Ok(());
     }
     let (object, machine) = (&found.object, Machine::of(found));
-    let functions =
-        object.functions.iter().map(|function| Body::of_function(function, &object.kernels));
-    let bodies = functions.chain(kernels.iter().filter_map(|kernel| Body::of_kernel(kernel)));
-    let mut routines = decode_all(&machine, bodies.collect(), detail, deadline)?;
-    let functions: Vec<Routine> = routines.by_ref().take(object.functions.len()).collect();
+    let mut bodies = functions::bodies(found, deadline)?;
+    let function_count = bodies.len();
+    bodies.extend(kernels.iter().filter_map(|kernel| Body::of_kernel(kernel)));
+    let mut routines = decode_all(&machine, bodies, detail, deadline)?;
+    let functions: Vec<Routine> = routines.by_ref().take(function_count).collect();
     let calls = Calls::new(object, &functions);
     let with_code = (0..kernels.len()).filter(|&index| kernels[index].code.is_some());
     for (index, routine) in with_code.zip(routines) {
@@ -64,17 +65,13 @@ impl<'a> Calls<'a> {
         for relocation in &object.relocations {
             let (section, address) = relocation.target.unwrap_or_default();
             let mut to = calls.place(section, address);
-            // A section's symbol stands for a local function. The addend then also holds the few
-            // bytes from the program counter to the constant, by which it is past the function's start.
+            // A section's symbol, or none, stands for a local function. The addend leads to within a
+            // few bytes after its start.
             if relocation.symbol.is_empty() || relocation.symbol.starts_with('.') {
                 to.1 = address.wrapping_add_signed(relocation.addend);
-                let is_low_half = relocation.kind != REL32_HI;
-                let Some((&start, _)) =
-                    calls.functions.range((to.0, 0)..=to).next_back().filter(|_| is_low_half)
-                else {
-                    continue;
-                };
-                to = start;
+            }
+            if relocation.kind == REL32_HI {
+                continue;
             }
             calls.relocations.insert(calls.place(relocation.section, relocation.offset), to);
         }
@@ -85,13 +82,21 @@ impl<'a> Calls<'a> {
         (if self.is_relocatable { section } else { 0 }, address)
     }
 
+    /// In a stripped object, one function can hold several, and be entered at any of them.
+    fn function_at(&self, (section, address): Place) -> Option<&'a Routine<'a>> {
+        let (_, &function) = self.functions.range((section, 0)..=(section, address)).next_back()?;
+        (address - function.body.address < function.body.code.len() as u64).then_some(function)
+    }
+
     fn reached_from(&self, kernel: &Routine) -> Vec<&'a Routine<'a>> {
         let (mut reached, mut seen) = (Vec::new(), HashSet::new());
         let mut places = self.named_by(kernel);
         let mut next = 0;
         while let Some(&place) = places.get(next) {
             next += 1;
-            if let Some(&function) = self.functions.get(&place).filter(|_| seen.insert(place)) {
+            if let Some(function) =
+                self.function_at(place).filter(|one| seen.insert(std::ptr::from_ref(*one)))
+            {
                 reached.push(function);
                 places.extend(self.named_by(function));
             }

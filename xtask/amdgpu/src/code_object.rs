@@ -8,6 +8,7 @@ use object::read::elf::FileHeader as _;
 use object::{LittleEndian as LE, elf};
 use rocsmith_base::gpu::{Processor, machine_name};
 
+use crate::decode::FILLERS;
 use crate::image::{Header, Image};
 pub use crate::image::{Relocation, Segment, Symbol, segments};
 pub use crate::metadata::Argument;
@@ -29,6 +30,8 @@ pub struct CodeObject<'a> {
     pub kernels: Vec<Kernel<'a>>,
     /// The device functions, which are all functions but the kernels.
     pub functions: Vec<Function<'a>>,
+    /// What no symbol of a linked object covers. Stripping leaves its device functions here.
+    pub unnamed_code: Vec<Code<'a>>,
     pub symbols: Vec<Symbol<'a>>,
     pub relocations: Vec<Relocation<'a>>,
 }
@@ -102,12 +105,17 @@ impl<'a> CodeObject<'a> {
         let functions = image.symbols.iter().filter(|symbol| symbol.is_function);
         let starts = functions.map(|symbol| (symbol.section, symbol.address)).collect();
         let kernels = kernels(&image, processor, &starts)?;
+        let functions = device_functions(&image, &kernels, &starts);
+        let is_relocatable = header.e_type(LE) == elf::ET_REL;
+        let unnamed_code =
+            if is_relocatable { Vec::new() } else { unnamed_code(&image, &kernels, &functions) };
         Ok(Self {
             target: target_id(flags),
             processor,
             version,
-            is_relocatable: header.e_type(LE) == elf::ET_REL,
-            functions: device_functions(&image, &kernels, &starts),
+            is_relocatable,
+            functions,
+            unnamed_code,
             kernels,
             symbols: image.symbols,
             relocations: image.relocations,
@@ -222,6 +230,38 @@ fn device_functions<'a>(
         .filter(|symbol| symbol.is_function && !entries.contains(&(symbol.section, symbol.address)))
         .map(|symbol| Function { name: symbol.name, code: code(symbol, starts) })
         .collect()
+}
+
+fn unnamed_code<'a>(
+    image: &Image<'a>,
+    kernels: &[Kernel],
+    functions: &[Function],
+) -> Vec<Code<'a>> {
+    let named = kernels
+        .iter()
+        .filter_map(|kernel| kernel.code)
+        .chain(functions.iter().map(|function| function.code));
+    let named: BTreeSet<(u64, usize)> =
+        named.map(|code| (code.address, code.bytes.len())).collect();
+    let mut gaps = Vec::new();
+    for &(base, bytes) in &image.code {
+        let inside = named.range((base, 0)..(base.saturating_add(bytes.len() as u64), 0));
+        let inside = inside.map(|&(address, length)| ((address - base) as usize, length));
+        let mut at = 0;
+        for (start, length) in inside.chain([(bytes.len(), 0)]) {
+            let gap = bytes.get(at..start).unwrap_or_default();
+            if gap.as_chunks().0.iter().any(|&word| !FILLERS.contains(&u32::from_le_bytes(word))) {
+                gaps.push(Code {
+                    section: 0,
+                    address: base.wrapping_add(at as u64),
+                    bytes: gap,
+                    is_sized: false,
+                });
+            }
+            at = at.max(start + length);
+        }
+    }
+    gaps
 }
 
 /// Labels inside hand-written kernels are not functions, so they do not end one.

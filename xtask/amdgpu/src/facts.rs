@@ -200,7 +200,8 @@ impl KernelFacts {
         let processor = found.object.processor;
         let occupancy = processor.and_then(|processor| kernel.occupancy_at(processor, launch));
         let (work_group_size, work_group_size_from) = launch.work_group_size(claims).unzip();
-        let has_nothing_to_call = found.object.functions.is_empty();
+        let has_nothing_to_call =
+            found.object.functions.is_empty() && found.object.unnamed_code.is_empty();
         Self {
             name: kernel.name().to_owned(),
             demangled_name: demangle(kernel.name()),

@@ -73,17 +73,20 @@ pub fn segments(file: &[u8]) -> Result<Vec<Segment<'_>>> {
 }
 
 /// What is read from an ELF file.
+#[derive(Default)]
 pub struct Image<'a> {
     /// The contents of each AMDGPU metadata note.
     pub notes: Vec<&'a [u8]>,
     /// The defined symbols.
     pub symbols: Vec<Symbol<'a>>,
     pub relocations: Vec<Relocation<'a>>,
+    /// The address and the bytes of each part that can be executed.
+    pub code: Vec<(u64, &'a [u8])>,
 }
 
 impl<'a> Image<'a> {
     pub fn read(header: &Header, file: &'a [u8]) -> Result<Self> {
-        let mut image = Self { notes: Vec::new(), symbols: Vec::new(), relocations: Vec::new() };
+        let mut image = Self::default();
         let sections = header.sections(LE, file)?;
         if sections.is_empty() {
             image.read_segments(header.program_headers(LE, file)?, file)?;
@@ -96,6 +99,9 @@ impl<'a> Image<'a> {
     fn read_sections(&mut self, sections: &SectionTable<'a, Header>, file: &'a [u8]) -> Result<()> {
         for section in sections.iter() {
             self.add_notes(section.notes(LE, file)?)?;
+            if section.sh_flags(LE) & elf::SHF_EXECINSTR == elf::SHF_EXECINSTR {
+                self.code.push((section.sh_addr(LE), section.data(LE, file)?));
+            }
             let Some((entries, link)) = section.rela(LE, file)? else { continue };
             let table = sections.symbol_table_by_index(LE, file, link).unwrap_or_default();
             self.add_relocations(entries, section.sh_info(LE) as usize, |index| {
@@ -125,6 +131,9 @@ impl<'a> Image<'a> {
         let mut dynamic = &[][..];
         for segment in segments {
             self.add_notes(segment.notes(LE, file)?)?;
+            if segment.p_type(LE) == elf::PT_LOAD && segment.p_flags(LE) & elf::PF_X == elf::PF_X {
+                self.code.push((segment.p_vaddr(LE), segment.data(LE, file).unwrap_or_default()));
+            }
             dynamic = segment.dynamic(LE, file)?.unwrap_or(dynamic);
         }
         let at = |address| {

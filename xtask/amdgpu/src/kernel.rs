@@ -93,12 +93,9 @@ fn functions(
 ) -> Result<Vec<Chosen>> {
     let everything = Survey { kernel: None, ..survey.clone() };
     let (objects, _) = everything.collect(path, &|found| {
-        let functions = &found.object.functions;
-        let bodies =
-            functions.iter().map(|function| Body::of_function(function, &found.object.kernels));
-        let names: Vec<String> =
-            functions.iter().map(|function| function.name.to_owned()).collect();
-        Ok((candidates(&found, bodies, Some(wanted), lines)?, names))
+        let bodies = crate::functions::bodies(&found, &survey.deadline)?;
+        let names: Vec<String> = bodies.iter().map(|body| body.name.clone()).collect();
+        Ok((candidates(&found, bodies.into_iter(), Some(wanted), lines)?, names))
     });
     let mut matches = Vec::new();
     for (candidates, functions) in objects {

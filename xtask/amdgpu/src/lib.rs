@@ -8,6 +8,7 @@ pub mod deadline;
 pub mod decode;
 mod disassembly;
 pub mod facts;
+mod functions;
 pub mod graph;
 mod image;
 pub mod isa;

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use rocsmith_base::gpu::{Family, Processor};
 
-use crate::code_object::{Code, Function, Kernel};
+use crate::code_object::{Code, Kernel};
 use crate::container::Found;
 use crate::decode::Instruction;
 
@@ -57,9 +57,9 @@ impl<'a> Body<'a> {
     }
 
     /// A function has no descriptor, and runs with the wave size of the object's kernels.
-    pub fn of_function(function: &Function<'a>, kernels: &[Kernel]) -> Self {
+    pub fn of_function(name: &str, code: Code<'a>, kernels: &[Kernel]) -> Self {
         let wave_size = kernels.iter().find_map(|kernel| Some(kernel.allocated?.wave_size));
-        Self::new(function.name, Role::Function, function.code, wave_size)
+        Self::new(name, Role::Function, code, wave_size)
     }
 
     fn new(name: &str, role: Role, code: Code<'a>, wave_size: Option<u32>) -> Self {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context as _, Result, ensure};
-use rocsmith_base::files::read_source;
+use rocsmith_base::files::read_bytes;
 use serde::Deserialize;
 
 use crate::facts::ObjectFacts;
@@ -35,15 +35,16 @@ impl Report {
         struct Versioned {
             version: Option<u32>,
         }
-        let (source, path) = (read_source(path, max_bytes)?, path.display());
+        let (bytes, path) = (read_bytes(path, max_bytes)?, path.display());
+        // PowerShell saves what it redirects as UTF-16.
+        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
         let not_a_report =
             || format!("{path} is not a report; save one with `inspect object --format json`");
-        let Versioned { version } =
-            serde_json::from_str(source.text()).with_context(not_a_report)?;
+        let Versioned { version } = serde_json::from_str(&text).with_context(not_a_report)?;
         ensure!(
             version.is_none_or(|version| version <= VERSION),
             "{path} was written by a newer rocsmith; update this one, or save the report again"
         );
-        serde_json::from_str(source.text()).with_context(not_a_report)
+        serde_json::from_str(&text).with_context(not_a_report)
     }
 }

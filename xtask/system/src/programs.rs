@@ -54,7 +54,7 @@ pub const FOR_JOBS: &[Program] = &[
         name: "llvm-objdump",
         probe: Probe::Llvm(Tool::Objdump),
         debian_package: "llvm-22",
-        needed_for: "`inspect isa` on processors other than gfx90a, gfx942 and gfx950",
+        needed_for: "`inspect isa` and `find` on processors other than gfx90a, gfx942 and gfx950",
     },
     Program {
         name: "HIP runtime",
@@ -118,7 +118,7 @@ pub const FOR_TESTS: &[Program] = &[
         name: "jsonschema",
         probe: Probe::PythonModule("jsonschema"),
         debian_package: "python3-jsonschema",
-        needed_for: "tests of `schema`",
+        needed_for: "tests of `schema` and `inspect`",
     },
     Program {
         name: "rocRAND",

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::category::Category;
 
 /// `s_nop 0`, `s_code_end` and zero, which fill the space between functions.
-pub(super) const FILLERS: [u32; 3] = [0xbf80_0000, 0xbf9f_0000, 0];
+pub(crate) const FILLERS: [u32; 3] = [0xbf80_0000, 0xbf9f_0000, 0];
 
 /// One instruction's place, length and kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -9,6 +9,7 @@ mod rdna;
 pub(crate) mod relative;
 pub(crate) mod scratch;
 
+pub(crate) use self::instruction::FILLERS;
 pub use self::instruction::{Instruction, Kind};
 
 pub use self::category::Category;

@@ -42,7 +42,7 @@ impl Descriptor {
     pub fn mark(self, code: &[u8], instruction: &mut Instruction) {
         let (low, high) = (instruction.word(code, 0), instruction.word(code, 1));
         // Cache control has no descriptor, and would seem to name `s[0:3]`.
-        let is_load_or_store = matches!(bits(low, 24, 18), 0x10..=0x27);
+        let is_load_or_store = matches!(bits(low, 24, 18), 0x08..=0x27);
         if instruction.kind == Kind::Plain(Category::Vmem)
             && bits(low, 31, 26) == MUBUF
             && is_load_or_store
