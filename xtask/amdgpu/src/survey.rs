@@ -146,7 +146,7 @@ impl Survey {
         &self,
         files: &[PathBuf],
         visit: &(dyn Fn(Found) -> Result<T> + Sync),
-        take: &mut dyn FnMut(&Path, Result<Scan<Visited<T>>>),
+        take: &mut dyn FnMut(&Path, Outcome<T>),
     ) {
         // Starting threads takes longer than reading a small file.
         if let [file] = files {
@@ -178,7 +178,7 @@ impl Survey {
         &self,
         file: &Path,
         visit: &(dyn Fn(Found) -> Result<T> + Sync),
-    ) -> Result<Scan<Visited<T>>> {
+    ) -> Outcome<T> {
         ensure!(!self.deadline.is_cancelled(), "the call was cancelled");
         let is_inside = |real: PathBuf| self.within.iter().any(|folder| real.starts_with(folder));
         ensure!(
@@ -199,6 +199,9 @@ impl Survey {
         })
     }
 }
+
+/// What came of one file.
+type Outcome<T> = Result<Scan<Visited<T>>>;
 
 enum Visited<T> {
     Wanted(T),

@@ -17,12 +17,13 @@ const RESULTS_KEPT: usize = 4;
 
 /// A question, and the size and the time of each file that its answer came from.
 type Key = (String, Vec<(PathBuf, u64, SystemTime)>);
+type Answer = Arc<dyn Any + Send + Sync>;
 
 pub struct Session {
     allowed: Vec<PathBuf>,
     max_bytes: u64,
     /// The newest first.
-    results: Mutex<Vec<(Key, Arc<dyn Any + Send + Sync>)>>,
+    results: Mutex<Vec<(Key, Answer)>>,
 }
 
 /// One call of a tool.

@@ -32,8 +32,11 @@ const COLUMNS: [(&str, Fit); 11] = [
     ("Instr", Fit::Drop),
     ("Matrix", Fit::Drop),
 ];
-/// Each mark in a row, and when a kernel has it.
-const FOOTNOTES: [(&str, fn(&KernelFacts) -> bool); 3] = [
+
+/// What a mark in a row means, and whether a kernel has it.
+type Footnote = (&'static str, fn(&KernelFacts) -> bool);
+
+const FOOTNOTES: [Footnote; 3] = [
     ("~ is not exact: some words could not be decoded.", is_inexact),
     ("+ is followed by the scratch instructions of called functions.", |kernel| {
         kernel.callee_scratch_instructions != Some(0)
