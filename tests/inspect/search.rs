@@ -25,7 +25,7 @@ fn llvms_histograms(
         let address = u64::from_str_radix(comment.split(':').next().unwrap(), 16).unwrap();
         let Some((_, histogram)) = histograms.range_mut(..=address).next_back() else { continue };
         for opcode in code.split(" :: ").filter_map(|operation| operation.split(' ').next()) {
-            if !["s_nop", "s_code_end"].contains(&opcode) {
+            if !["s_nop", "s_code_end"].contains(&opcode) && !comment.ends_with(": 00000000") {
                 *histogram.entry(opcode.to_owned()).or_default() += 1;
             }
         }

@@ -171,7 +171,11 @@ mod tests {
                 }
                 let text = decoded.to_string();
                 let access = Access::of(&Line::new(0, decoded.words, &text));
-                assert_eq!(numbered(access.writes), ranges(&[decoded.result]), "{text}");
+                // One operand holds both the data of a compare-and-swap and its narrower result.
+                let is_swap =
+                    text.starts_with("buffer_atomic_cmpswap") && decoded.result != Operand::None;
+                let written = if is_swap { decoded.sources[1] } else { decoded.result };
+                assert_eq!(numbered(access.writes), ranges(&[written]), "{text}");
                 let reads = numbered(access.reads);
                 assert!(
                     ranges(&decoded.sources).iter().all(|source| reads.contains(source)),
