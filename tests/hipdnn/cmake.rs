@@ -1,4 +1,4 @@
-//! The CMake module.
+//! The CMake module, and the stand-in's own CMake.
 
 use rocsmith_tests::{Run, Sandbox, program};
 
@@ -54,4 +54,22 @@ fn a_target_compiles_the_generated_descriptor() {
     Run::of(project.command("ninja").arg("-C").arg(&build.folder).arg("ops"))
         .exits(0)
         .says("rocsmith/gemm/backend/src/descriptors/GemmOperationDescriptor.cpp.o");
+}
+
+/// Ninja makes the folder of each output, and make does not.
+#[test]
+#[ignore = "needs CMake, g++, flatc, GoogleTest and Python"]
+fn the_stand_in_derives_its_headers_under_make() {
+    let tree = Sandbox::empty();
+    rocsmith_tests::stand_in::create(tree.root());
+    Run::of(tree.command("cmake").args(["-G", "Unix Makefiles", "-B", "build"])).exits(0);
+    let rules = "flatbuffers_sdk/CMakeFiles/hipdnn_flatbuffers_sdk.dir/build.make";
+    let folder = "flatbuffers_sdk/hipdnn_flatbuffers_sdk/data_objects";
+    // A parallel build may start with any header, so each is made alone from nothing.
+    for stem in ["cachekey", "node_operands", "op_schema_registry"] {
+        let header = format!("{folder}/{stem}_generated.h");
+        Run::of(tree.command("make").args(["-C", "build", "-f", rules, &header])).exits(0);
+        assert!(tree.read(format!("build/{header}")).contains("#pragma once"));
+        std::fs::remove_dir_all(tree.path("build").join(folder)).unwrap();
+    }
 }

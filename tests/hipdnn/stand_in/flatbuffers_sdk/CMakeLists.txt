@@ -25,7 +25,8 @@ if(HIPDNN_GENERATE_SDK_HEADERS)
             OUTPUT "${headers}/${stem}_generated.h"
             COMMAND python3 -B "${PROJECT_SOURCE_DIR}/scripts/${script}.py"
                 "${headers}/${stem}_generated.h"
-            DEPENDS ${_hipdnn_flatbuffers_sdk_schemas})
+            # flatc makes the folder that the scripts write to.
+            DEPENDS ${_hipdnn_flatbuffers_sdk_schemas} "${headers}/graph_generated.h")
         list(APPEND generated "${headers}/${stem}_generated.h")
     endforeach()
 endif()

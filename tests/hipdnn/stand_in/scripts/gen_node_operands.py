@@ -3,11 +3,11 @@
 import re
 import sys
 
-from node_tables import node_tables, write_header
+from node_tables import Field, node_tables, write_header
 
 
-def check(table, fields):
-    published = set()
+def check(table: str, fields: list[Field]) -> None:
+    published: set[str] = set()
     for field in fields:
         is_tensor = "cache_uid" in field.annotations
         if "work_data_dependent" in field.annotations and not is_tensor:

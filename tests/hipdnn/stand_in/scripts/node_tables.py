@@ -2,22 +2,35 @@
 
 import re
 import sys
-from collections import namedtuple
 from pathlib import Path
+from typing import NamedTuple
 
 SCHEMAS = Path(__file__).parent.parent / "flatbuffers_sdk" / "schemas"
 FIELD = re.compile(r"(\w+)\s*:\s*([\w.\[\]]+)\s*(?:=\s*([^\s(;]+))?\s*(?:\(([^)]*)\))?\s*;")
 
-Field = namedtuple("Field", "name type is_optional annotations")
+
+class Field(NamedTuple):
+    name: str
+    type: str
+    is_optional: bool
+    annotations: list[str]
 
 
-def node_tables():
+def body_of(declaration: str, text: str) -> str:
+    """What stands between the braces of a table or a union."""
+    found = re.search(rf"{declaration}\b[^{{]*{{([^}}]*)}}", text)
+    if found is None:
+        sys.exit(f"the schemas have no {declaration}")
+    return found[1]
+
+
+def node_tables() -> dict[str, list[Field]]:
     """Each member of NodeAttributes, with its live fields."""
     text = "\n".join(path.read_text("utf-8-sig") for path in sorted(SCHEMAS.glob("*.fbs")))
     text = re.sub(r"//.*", "", text)
     tables = {}
-    for table in re.findall(r"\w+", re.search(r"union NodeAttributes\s*{([^}]*)}", text)[1]):
-        body = re.search(rf"table {table}\b[^{{]*{{([^}}]*)}}", text)[1]
+    for table in re.findall(r"\w+", body_of("union NodeAttributes", text)):
+        body = body_of(f"table {table}", text)
         fields = [
             Field(name, kind, default == "null", re.findall(r"\w+", annotations))
             for name, kind, default, annotations in FIELD.findall(body)
@@ -26,7 +39,7 @@ def node_tables():
     return tables
 
 
-def write_header(lines):
+def write_header(lines: list[str]) -> None:
     """To the path on the command line."""
     head = [
         "#pragma once",
