@@ -135,8 +135,18 @@ impl Scope<'_> {
             return Err(NOT_ALLOWED.at(field.element.at(), message));
         }
 
+        let is_scalar = field.count == Count::One && (scalar.is_some() || enumeration.is_some());
+        if field.attributes.has("required") && (is_scalar || owner.kind == Kind::Struct) {
+            let message = "a scalar, an enum or a field of a struct cannot be `required`";
+            return Err(NOT_ALLOWED.at(field.name.at(), message).with_help("remove `required`"));
+        }
         let default = field.default.as_ref();
         let written = default.map_or("0", |text| text.trim_matches('"'));
+        if let Some(default) = default
+            && let Some(message) = takes_no_default(owner, field, is_scalar, written)
+        {
+            return Err(BAD_VALUE.at(default.at(), message).with_help("remove the default"));
+        }
         let suits = match (field.count, scalar, enumeration) {
             (Count::One, Some(scalar), _) => field.is_optional() || suits(scalar, written),
             (Count::One, _, Some(definition)) => {
@@ -144,8 +154,7 @@ impl Scope<'_> {
                     || definition.default_member(field).is_some()
                     || definition.attributes.has("bit_flags")
             }
-            (Count::Vector, ..) => default.is_none_or(|text| text.text == "[]"),
-            _ => default.is_none_or(|text| is_built_in && text.starts_with('"')),
+            _ => true,
         };
         if suits {
             return Ok(());
@@ -212,6 +221,27 @@ impl Scope<'_> {
     }
 }
 
+/// Why flatc refuses to make C++ of this field's default, whether or not it suits the type.
+fn takes_no_default(
+    owner: &Definition,
+    field: &Field,
+    is_scalar: bool,
+    written: &str,
+) -> Option<String> {
+    if !is_scalar {
+        Some(format!("in flatc's C++, a `{}` cannot have a default", field.type_text()))
+    } else if owner.kind == Kind::Struct && is_other_than_zero(written) {
+        Some("a field of a struct cannot have a default".to_owned())
+    } else {
+        None
+    }
+}
+
+/// A member's name may stand for zero, so it passes.
+fn is_other_than_zero(written: &str) -> bool {
+    matches!(written, "null" | "true") || written.parse::<f64>().is_ok_and(|value| value != 0.0)
+}
+
 fn enumeration(definition: &Definition, base: &Name, found: &mut Diagnostics) {
     let Some(scalar @ Scalar::Integer { .. }) = Scalar::named(base) else {
         return found.push(NOT_ALLOWED.at(base.at(), "an enum's type must be an integer type"));
@@ -254,6 +284,10 @@ mod tests {
             ("table T { x: byte = 200; }", "S005", 21),
             ("enum E : byte { A = 1 } table T { e: E; }", "S005", 35),
             ("table T {} union U { T = 256 }", "S005", 22),
+            ("table T { x: string = \"a\"; }", "S005", 23),
+            ("table T { x: [int] = []; }", "S005", 22),
+            ("struct S { x: int = 1; }", "S005", 21),
+            ("table T { x: int (required); }", "S006", 11),
             ("enum E : byte { MAX }", "S006", 17),
             ("struct S { x: string; }", "S006", 15),
         ] {

@@ -14,11 +14,13 @@ rocsmith_base::rules! {
     /// A default value or enum number does not suit its type.
     ///
     /// An enum field with no default takes the member numbered 0, so there must be one.
+    /// A string, a vector and a field of a struct take no default, as flatc makes no C++ of one.
     BAD_VALUE = Error "S005";
     /// FlatBuffers does not allow this type or name here.
     ///
     /// A struct holds only scalars, enums, structs and fixed arrays; a table holds no fixed array;
-    /// and flatc adds `MIN` and `MAX` to every C++ enum, so no member may have those names.
+    /// a scalar cannot be `required`; and flatc adds `MIN` and `MAX` to every C++ enum, so no
+    /// member may have those names.
     NOT_ALLOWED = Error "S006";
     /// The schemas are valid, but planus cannot turn them into Rust.
     NO_RUST = Error "S007";
