@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <cctype>
 #include <cmath>
+#include <cstdint>
 #include <iterator>
 #include <limits>
 #include <map>
@@ -54,6 +55,36 @@ nlohmann::json written(const std::vector<T>& values)
     return list;
 }
 
+/// The number, if `T` holds it exactly. nlohmann::json would round or wrap it without a word.
+template <typename T>
+std::optional<T> integerOf(const nlohmann::json& given)
+{
+    using Limits = std::numeric_limits<T>;
+    if(given.is_number_float())
+    {
+        // From 2^53 on, the parser may have rounded what was written.
+        constexpr double EXACT_BELOW = 9007199254740992.0;
+        const auto number = given.get<double>();
+        if(std::abs(number) >= EXACT_BELOW || std::fpclassify(std::fmod(number, 1.0)) != FP_ZERO)
+        {
+            return std::nullopt;
+        }
+    }
+    else if(!given.is_number())
+    {
+        return std::nullopt;
+    }
+    if(given.get<double>() < 0)
+    {
+        const auto number = given.get<int64_t>();
+        const bool fits = number >= static_cast<int64_t>(Limits::min());
+        return fits ? std::optional(static_cast<T>(number)) : std::nullopt;
+    }
+    const auto number = given.get<uint64_t>();
+    const bool fits = number <= static_cast<uint64_t>(Limits::max());
+    return fits ? std::optional(static_cast<T>(number)) : std::nullopt;
+}
+
 /// The texts of an enum's members.
 template <typename Enum>
 class Spelling
@@ -92,10 +123,12 @@ public:
             }
         }
         const auto text = upper(given.is_string() ? given.get<std::string>() : "");
+        using Number = std::underlying_type_t<Enum>;
+        const auto number = integerOf<Number>(given);
         for(const auto candidate : _members)
         {
             const auto name = upper(_nameOf(candidate));
-            if(text == name || text + "_OP" == name || given == static_cast<int64_t>(candidate))
+            if(text == name || text + "_OP" == name || number == static_cast<Number>(candidate))
             {
                 return candidate;
             }
@@ -129,21 +162,30 @@ public:
     {
     }
 
-    /// A misspelt key would otherwise pass for an absent optional.
+    /// A misspelt key would otherwise pass for an absent optional. Any object is a group, unless
+    /// it has a field's name and is not among `groups`.
     void expectOnly(const std::set<std::string>& keys, const std::set<std::string>& groups) const
     {
-        for(const auto& group : groups)
+        for(const auto& item : _entry->items())
         {
-            const auto found = _entry->find(group);
-            if(found == _entry->end() || !found->is_object())
+            const bool isField = keys.count(item.key()) != 0;
+            if(!item.value().is_object())
             {
-                continue;
-            }
-            for(const auto& item : found->items())
-            {
-                if(keys.count(item.key()) == 0)
+                if(!isField && !isTheNodes(item.key()))
                 {
                     fail(item.key(), "is not one of its keys");
+                }
+                continue;
+            }
+            if(isField && groups.count(item.key()) == 0)
+            {
+                fail(item.key(), "cannot be " + item.value().dump());
+            }
+            for(const auto& inner : item.value().items())
+            {
+                if(keys.count(inner.key()) == 0)
+                {
+                    fail(inner.key(), "is not one of its keys");
                 }
             }
         }
@@ -182,11 +224,15 @@ public:
     }
 
 private:
+    static bool isTheNodes(const std::string& key)
+    {
+        return key == "name" || key == "type" || key == "compute_data_type";
+    }
+
     const nlohmann::json* find(const std::string& key) const
     {
-        const bool isTheNodes = key == "name" || key == "type" || key == "compute_data_type";
         const nlohmann::json* found = nullptr;
-        if(!isTheNodes && _entry->contains(key) && !_entry->at(key).is_object())
+        if(!isTheNodes(key) && _entry->contains(key) && !_entry->at(key).is_object())
         {
             found = &_entry->at(key);
         }
@@ -238,8 +284,21 @@ private:
                 target = static_cast<T>(std::stod(given.get<std::string>()));
                 return true;
             }
-            target = given.is_number() ? given.get<T>() : target;
-            return given.is_number() && std::isinf(target) == std::isinf(given.get<double>());
+            if(!given.is_number())
+            {
+                return false;
+            }
+            // Rounding is in the nature of a float, but becoming zero or infinite is not.
+            const auto number = given.get<double>();
+            target = static_cast<T>(number);
+            return std::isinf(target) == std::isinf(number)
+                   && (std::fpclassify(target) == FP_ZERO) == (std::fpclassify(number) == FP_ZERO);
+        }
+        else if constexpr(std::is_integral_v<T> && !std::is_same_v<T, bool>)
+        {
+            const auto number = integerOf<T>(given);
+            target = number.value_or(target);
+            return number.has_value();
         }
         else
         {
@@ -251,9 +310,9 @@ private:
             {
                 return false;
             }
-            // nlohmann::json rounds, wraps and takes an enum's first member without a word.
+            // For a text that it does not know, the tree's table gives an enum's first member.
             const nlohmann::json kept = target;
-            return kept == given && (kept < 0) == (given < 0);
+            return kept == given;
         }
     }
 

@@ -150,9 +150,13 @@ TEST_F({{ suite }}, ReadsJsonInAnyGroupOrNamesTheKey)
         expectRefusal(entry, key.name);
     }
 
-    auto misspelt = written;
-    misspelt["attributes"]["misspelt"] = 1;
-    expectRefusal(misspelt, "misspelt");
+    for(const auto* path : {"/misspelt", "/attributes/misspelt", "/elsewhere/misspelt"})
+    {
+        SCOPED_TRACE(path);
+        auto entry = written;
+        entry[nlohmann::json::json_pointer(path)] = 1;
+        expectRefusal(entry, "misspelt");
+    }
 }
 {%- endif %}
 #endif

@@ -13,7 +13,7 @@ pub struct JsonView<'a> {
     /// The keys that a reader does not take for a slip, which include those of retired fields.
     pub keys: Vec<&'a str>,
     pub enums: Vec<JsonEnum<'a>>,
-    /// The groups that hold nothing but the op's keys.
+    /// The names that stand for a group even where a field has them too.
     pub groups: Vec<&'a str>,
 }
 
