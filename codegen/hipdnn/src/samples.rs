@@ -5,7 +5,16 @@
 
 use crate::expr::Formula;
 use crate::expr::eval::Scope;
-use crate::model::{Constraint, Element, Field, ModeRule, Op, Sample, Scenario, Type, Value};
+use crate::model::{Constraint, Element, Field, ModeRule, Op, Scenario, Type, Value};
+
+/// Which tensors are present, and each field's value, in one test.
+/// The lists run parallel to the op's.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sample {
+    pub tensors: Vec<bool>,
+    pub arrays: Vec<bool>,
+    pub values: Vec<Option<Value>>,
+}
 
 /// Why a sample does not make a valid graph.
 pub struct Refusal<'a> {

@@ -6,9 +6,9 @@ use rocsmith_base::yaml::{Entries, Located, Part};
 
 use super::Binder;
 use super::keys::*;
-use crate::model::Sample;
 use crate::model::*;
 use crate::rules::*;
+use crate::samples::Sample;
 
 impl<'a> Binder<'a> {
     pub(super) fn mode_rules(&mut self, op: &Op) -> Vec<ModeRule> {

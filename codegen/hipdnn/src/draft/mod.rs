@@ -31,10 +31,10 @@ use rocsmith_fbs::{Definition, Field, Schemas};
 use self::request::Constant;
 use crate::attribute::{AttributeKind, FieldType, direction, is_sentinel, tensor_name};
 use crate::config::Strategy;
-use crate::model::{Op, Sample};
+use crate::model::Op;
 use crate::names::{SDK, camel, in_comment, is_base_member, is_keyword, shout, snake};
 use crate::rules::CANNOT_DERIVE;
-use crate::samples::row_major;
+use crate::samples::{Sample, row_major};
 
 /// A drafted config, and what was decided in drafting it.
 pub struct Draft {

@@ -4,7 +4,8 @@
 
 use super::syntax::{Expr, Formula, Kind, Operator};
 use super::types::{Operand, Ty};
-use crate::model::{Op, Reference, Sample, Value};
+use crate::model::{Op, Reference, Value};
+use crate::samples::Sample;
 
 /// The values that a formula's names have in one sample.
 pub struct Scope<'a> {

@@ -7,8 +7,9 @@ use rocsmith_base::diagnostic::Diagnostic;
 use super::eval::{arithmetic, position};
 use super::syntax::{Expr, Formula, Kind, Mistake, Operator};
 use super::types::{Operand, located};
-use crate::model::{Op, Sample, Type, Value};
+use crate::model::{Op, Type, Value};
 use crate::names::camel;
+use crate::samples::Sample;
 
 /// A FLOP formula in C++, with its value on the test data.
 #[derive(Debug, Default)]

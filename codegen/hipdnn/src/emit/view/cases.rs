@@ -4,8 +4,8 @@ use super::field::FieldView;
 use super::node::NodeView;
 use super::tensor::{ArrayView, TensorView};
 use super::test_data::{Fixture, Variant, Variants};
-use crate::model::{Constraint, Element, Field, Op, Reference, Sample, Type, Value};
-use crate::samples::{candidates, descriptor_samples, fullest_graph};
+use crate::model::{Constraint, Element, Field, Op, Reference, Type, Value};
+use crate::samples::{Sample, candidates, descriptor_samples, fullest_graph};
 use crate::spell::braced;
 
 /// The ways of making `finalize()` fail.

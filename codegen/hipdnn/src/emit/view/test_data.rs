@@ -3,9 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::node::MethodView;
-use crate::model::{ELEMENT_DIMS, Element, Field, Op, Sample, Tensor, Type, Value};
+use crate::model::{ELEMENT_DIMS, Element, Field, Op, Tensor, Type, Value};
 use crate::names::{c_data_type, native};
-use crate::samples::{descriptor_samples, distinct, graph_samples, row_major};
+use crate::samples::{Sample, descriptor_samples, distinct, graph_samples, row_major};
 use crate::spell::{braced, int};
 
 /// The tensors and names that every test of an op uses.

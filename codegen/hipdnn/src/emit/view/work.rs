@@ -4,7 +4,8 @@ use super::field::FieldView;
 use super::tensor::TensorView;
 use super::test_data::Assignment;
 use crate::expr::{Formula, flops};
-use crate::model::{Op, Sample};
+use crate::model::Op;
+use crate::samples::Sample;
 use crate::spell::{braced, int};
 
 /// A FLOP formula, what it reads, and a graph to try it on.
