@@ -1,6 +1,6 @@
 //! `hipdnn new`.
 
-use rocsmith_tests::Sandbox;
+use rocsmith_tests::{Run, Sandbox};
 
 const SCHEMA: &str = "namespace hipdnn_flatbuffers_sdk.data_objects;
 table SoftmaxAttributes { x_tensor_uid: long; y_tensor_uid: long; axis: long; }\n";
@@ -274,5 +274,46 @@ fn a_gradient_follows_its_input_and_its_dims_are_binding() {
     for (output, input) in [("dq", "q"), ("dk", "k"), ("rest", "q")] {
         assert!(node.contains(&format!("enforceDims(*output, \"{output}\"")), "{node}");
         assert!(node.contains(&format!("\"{output}\", attributes.get_{input}()")), "{node}");
+    }
+}
+
+/// Runs `hipdnn new` on a table with these fields.
+fn new_from(project: &Sandbox, fields: &str, flags: &str) -> Run {
+    let head = "attribute \"cache_uid\"; attribute \"output_tensor\";
+        namespace hipdnn_flatbuffers_sdk.data_objects;";
+    project.write("odd.fbs", format!("{head} table OddAttributes {{ {fields} }}"));
+    project.run(&format!("hipdnn new odd.fbs --dry-run {flags}"))
+}
+
+const X_AND_Y: &str = "x_tensor_uid: long (cache_uid); y_tensor_uid: long (cache_uid);";
+
+#[test]
+fn a_field_that_is_only_named_like_a_tensor_gets_a_warning() {
+    let project = Sandbox::empty();
+    for ty in ["long", "[long]", "int"] {
+        let fields = format!("{X_AND_Y} w_tensor_uid: {ty};");
+        let warning =
+            format!("`w_tensor_uid` is named like a tensor, but is drafted as a plain `{ty}`");
+        new_from(&project, &fields, "--outputs y").exits(0).says(&warning).says("(cache_uid)");
+        new_from(&project, &fields, "--outputs w").exits(2).says(&warning);
+        let report = new_from(&project, &fields, "--outputs y --format json").exits(0).json();
+        assert_eq!(super::findings(&report, "warning"), [("H017".to_owned(), 2)]);
+    }
+}
+
+#[test]
+fn a_table_that_makes_no_op_is_refused_at_the_schema() {
+    let project = Sandbox::empty();
+    let with = |field: &str| format!("{X_AND_Y} {field};");
+    for (fields, outputs, message) in [
+        ("alpha: float;".to_owned(), "y", "`OddAttributes` has no tensors"),
+        (X_AND_Y.to_owned(), "x,y", "none of the tensors of `OddAttributes` is an input"),
+        (X_AND_Y.to_owned(), "", "none of the tensors of `OddAttributes` is an output"),
+        (with("a: float (cache_uid)"), "y", "`cache_uid` marks `a` as a tensor, but `float`"),
+        (with("a: [int] (output_tensor)"), "y", "make it `[long]` if it is a tensor"),
+        (with("a: string = \"b\""), "y", "a `string` cannot have a default"),
+    ] {
+        let run = new_from(&project, &fields, &format!("--outputs={outputs}"));
+        run.exits(1).says(message).says("odd.fbs:2:");
     }
 }

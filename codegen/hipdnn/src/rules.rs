@@ -56,6 +56,7 @@ rocsmith_base::rules! {
     ///
     /// hipDNN then keys its caches on the UIDs that a caller happened to choose, and its
     /// heuristics take the tensors for numbers. The tree's tests demand the annotation.
+    /// `hipdnn new` also reports each field that is named like a tensor and drafted as a number.
     NO_CACHE_UID = Warning "H017";
     /// hipDNN's scripts refuse the schema.
     ///
@@ -92,7 +93,8 @@ rocsmith_base::rules! {
     ///
     /// hipDNN's descriptors carry tensors and lists of them; `int`, `long`, `float`, `double` and
     /// vectors of them; `bool`, `string`, `[ubyte]` and enums. An op that needs another type is
-    /// written by hand.
+    /// written by hand. An op needs an input and an output, and only a `long` or a `[long]` can be
+    /// marked as a tensor.
     CANNOT_DERIVE = Error "H050";
     /// A config was neither checked nor generated, because `exclude` in rocsmith.toml names it.
     EXCLUDED = Note "H060";

@@ -9,6 +9,7 @@ mod namer;
 mod outline;
 mod request;
 pub(crate) mod spellings;
+mod tensor_marks;
 
 pub use self::request::Request;
 use std::path::Path;
@@ -23,6 +24,7 @@ pub use self::known::Known;
 pub use self::namer::Decision;
 use self::namer::Namer;
 pub use self::outline::Outline;
+pub use self::tensor_marks::check_tensor_marks;
 use rocsmith_base::diagnostic::{Diagnostic, Diagnostics, Severity};
 use rocsmith_base::files::Files;
 use rocsmith_base::source::Source;
@@ -136,6 +138,7 @@ pub fn draft(request: &Request<'_>, files: &Files, folder: &Path) -> Result<Draf
         name,
     };
     let warnings = view.add_fields(&mut namer).into_result()?;
+    view.has_both_sides()?;
     let enums = view.fields.iter().filter_map(|field| Some(&*field.enumeration.as_ref()?.sdk));
     view.json = DraftJson::of(request.known, request.table, &enums.collect::<Vec<_>>());
     view.follows = view.followers();
@@ -242,6 +245,21 @@ impl<'a> View<'a> {
             }
         }
         found
+    }
+
+    /// The config's own check would point into a file that is never written.
+    fn has_both_sides(&self) -> Result<(), Diagnostic> {
+        let Request { table, existing, .. } = *self.request;
+        for (is_output, side) in [(false, "input"), (true, "output")] {
+            let mut tensors = self.tensors.iter().chain(&self.arrays);
+            if existing.is_none() && tensors.all(|tensor| tensor.is_output != is_output) {
+                let message = format!("none of the tensors of `{}` is an {side}", table.name);
+                let help = "an op needs an input and an output; add one as in `x_tensor_uid: long \
+                            (cache_uid);`, or correct `--outputs` or the schema's annotations";
+                return Err(CANNOT_DERIVE.at(table.name.at(), message).with_help(help));
+            }
+        }
+        Ok(())
     }
 
     fn uncarried(&self, field: &Field) -> Diagnostic {

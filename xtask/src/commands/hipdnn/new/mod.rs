@@ -34,6 +34,13 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
         return Err(Usage(format!("`--follows` drafts a shape rule, but {cure}")).into());
     }
 
+    let doubts =
+        draft::check_tensor_marks(&subject.schemas, table, existing, &args.skip).into_result()?;
+    // These come first, as they explain a tensor that a question or an error misses.
+    if context.format != Format::Json {
+        output::diagnostics(&doubts);
+    }
+
     let mut ops = around.catalog().ops;
     ops.retain(|op| op.table.name != table.name);
     let known =
@@ -102,6 +109,7 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
     if let Some(outline) = &subject.outline {
         (report["changed"], report["leftOut"]) = (json!(outline.changed), json!(outline.left_out));
     }
+    draft.warnings.extend(doubts);
     report["diagnostics"] = json!(draft.warnings);
     Ok(output::json(&report)?)
 }
