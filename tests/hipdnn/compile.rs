@@ -11,6 +11,12 @@ fn the_rarer_settings_and_types_pass_the_trees_tests_and_lint() {
     let tree = project.path("tree");
     project.write("schemas/rare_attributes.fbs", include_str!("rare/rare_attributes.fbs"));
     project.write("configs/hipdnn/rare.yaml", include_str!("rare/rare.yaml"));
+    // This helper cannot serve the JSON test, so the generated one must compile beside it.
+    project.replace(
+        "tree/test_sdk/include/hipdnn_test_sdk/utilities/FlatbufferGraphTestUtils.hpp",
+        "} // namespace",
+        "flatbuffers::FlatBufferBuilder createValidRareGraph(int rank);\n} // namespace",
+    );
     // Only the plumbing of pool's enum is needed, so its other half stays out.
     integrate(&project, "pool", "--mode backend --yes").exits(0);
     integrate(&project, "rare", "--yes").exits(0);

@@ -148,3 +148,104 @@ fn new_takes_the_layout_of_json_from_the_tree() {
         assert!(config.contains(line), "{config}");
     }
 }
+
+const POOL: &str = "configs/hipdnn/pool.yaml";
+const POOL_MODE: &str = "tree/backend/include/HipdnnPoolMode.h";
+const TYPES: &str = "tree/frontend/include/hipdnn_frontend/Types.hpp";
+
+#[track_caller]
+fn is_refused_even_by_force(project: &Sandbox, op: &str, message: &str) {
+    let before = project.snapshot();
+    for flags in ["--yes", "--force --yes"] {
+        integrate(project, op, flags).exits(1).says(message).says("`--force` does not apply");
+    }
+    assert_eq!(project.snapshot(), before);
+}
+
+#[test]
+fn force_keeps_an_enumerator_that_a_person_added() {
+    let project = starter_with_tree();
+    integrate(&project, "pool", "--yes").exits(0);
+    project.replace("schemas/pool_attributes.fbs", "AVERAGE = 2,", "AVERAGE = 2, SUM = 3,");
+    project.replace(POOL, "- { name: MAX,", "- { name: SUM, value: 3 }\n          - { name: MAX,");
+    for (file, old, new, theirs) in [
+        (POOL_MODE, "} hipdnn", "HIPDNN_POOL_MINE = 3,\n} hipdnn", "`HIPDNN_POOL_MINE = 3`"),
+        (POOL_MODE, "POOL_MAX = 1", "POOL_MAX = 9", "`HIPDNN_POOL_MAX = 9`"),
+        (POOL_MODE, "#pragma once", "#pragma once\nenum Other { ONE = 1 };", "`ONE = 1`"),
+        (TYPES, "AVERAGE = 2,", "AVERAGE = 2, MINE,", "`MINE = 3`"),
+    ] {
+        let original = project.read(file);
+        project.replace(file, old, new);
+        is_refused_even_by_force(&project, "pool", &format!("{theirs} was written by hand"));
+        project.write(file, original);
+    }
+
+    // Once the config has it, nothing is lost.
+    project.replace(POOL_MODE, "} hipdnn", "HIPDNN_POOL_SUM = 3,\n} hipdnn");
+    project.replace(TYPES, "AVERAGE = 2,", "AVERAGE = 2, SUM,");
+    integrate(&project, "pool", "--force --yes").exits(0);
+    assert!(project.read(TYPES).contains("case PoolMode::SUM:"));
+
+    // What rocsmith wrote may still go, although a person has edited what stands around it.
+    project.replace(POOL_MODE, "#pragma once", "#pragma once\n// Mine.");
+    project.replace(TYPES, "SUM = 3,", "SUM = 0x3,");
+    project.replace(POOL, "SUM, value: 3", "SUM, value: 4");
+    integrate(&project, "pool", "--force --yes").exits(0);
+    assert!(project.read(POOL_MODE).contains("SUM = 4") && project.read(TYPES).contains("SUM = 4"));
+}
+
+#[test]
+fn a_persons_enumerator_outlasts_generate_and_stays_in_a_shared_enum() {
+    let project = starter_with_tree();
+    integrate(&project, "pool", "--yes").exits(0);
+    project.replace(POOL_MODE, "} hipdnn", "HIPDNN_POOL_MINE = 3,\n} hipdnn");
+    let theirs = project.read(POOL_MODE);
+    project
+        .run(&format!("hipdnn generate --config {POOL} --output-dir tree --force"))
+        .exits(1)
+        .says("`HIPDNN_POOL_MINE = 3` was written by hand");
+    project.replace(POOL, "HipdnnPoolMode.h", "HipdnnPoolMode.h\n        shared: true");
+    integrate(&project, "pool", "--force --yes").exits(0);
+    assert_eq!(project.read(POOL_MODE), theirs);
+}
+
+#[test]
+fn force_does_not_renumber_an_enum_that_another_op_uses() {
+    let project = starter_with_tree();
+    for op in ["pool", "correlate"] {
+        integrate(&project, op, "--yes").exits(0);
+    }
+    // The tree decides who uses it, not the project.
+    std::fs::remove_file(project.path("configs/hipdnn/correlate.yaml")).unwrap();
+    let original = project.read(POOL);
+    for (new, lost) in [
+        ("REFLECT, value: 7, frontend_value: 2", "`HIPDNN_EDGE_REFLECT = 2`"),
+        ("REFLECT, value: 2, frontend_value: 7", "`REFLECT = 2`"),
+        ("MIRROR, frontend_name: REFLECT, value: 2", "`HIPDNN_EDGE_REFLECT = 2`"),
+    ] {
+        project.replace(POOL, "REFLECT, value: 2", new);
+        let message = format!("no longer has {lost}, but `CorrelateAttributes` uses");
+        is_refused_even_by_force(&project, "pool", &message);
+        project.write(POOL, &original);
+    }
+    for folder in ["schemas", "tree/flatbuffers_sdk/schemas"] {
+        project.replace(format!("{folder}/window_common.fbs"), "REFLECT = 2", "REFLECT = 7");
+    }
+    is_refused_even_by_force(&project, "pool", "but `CorrelateAttributes` uses");
+    for folder in ["schemas", "tree/flatbuffers_sdk/schemas"] {
+        project.replace(format!("{folder}/window_common.fbs"), "= 7", "= 2, WRAP = 3");
+    }
+
+    // It may grow, and the enum that only pool uses may change.
+    project.replace(
+        POOL,
+        "- { name: ZERO,",
+        "- { name: WRAP, value: 3 }\n          - { name: ZERO,",
+    );
+    project.replace(POOL, "frontend_value: 2", "frontend_value: 5");
+    integrate(&project, "pool", "--yes").exits(1).says("`AVERAGE = 2`").says("use `--force`");
+    integrate(&project, "pool", "--force --yes").exits(0);
+    assert!(
+        project.read(TYPES).contains("WRAP = 3") && project.read(TYPES).contains("AVERAGE = 5")
+    );
+}

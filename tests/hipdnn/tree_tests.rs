@@ -6,6 +6,7 @@ use super::{integrate, starter_with_tree};
 
 const NODE_TYPES: &str = "tree/plugin_sdk/tests/heuristics/TestEngineFeatures.cpp";
 const JSON_TESTS: &str = "tree/flatbuffers_sdk/tests/utilities/TestJson.cpp";
+const GRAPH: &str = "tree/frontend/include/hipdnn_frontend/Graph.hpp";
 
 fn remaining(project: &Sandbox, op: &str) -> String {
     integrate(project, op, "--yes --format json").exits(0).json()["remaining"].to_string()
@@ -75,11 +76,100 @@ fn what_remains_follows_what_the_tree_has() {
 }
 
 #[test]
-fn a_graph_method_of_the_first_release_gains_its_nolint() {
+fn a_graph_method_of_the_first_release_has_its_nolint_moved() {
     let project = starter_with_tree();
-    let graph = "tree/frontend/include/hipdnn_frontend/Graph.hpp";
     integrate(&project, "pool", "--yes").exits(0);
-    project.replace(graph, "pool( // NOLINT(readability-identifier-naming)", "pool(");
-    integrate(&project, "pool", "--yes").exits(0);
-    assert!(project.read(graph).contains("pool( // NOLINT"));
+    let fresh = project.read(GRAPH);
+    let (returned, above) =
+        ("    std::array<", "    // NOLINTNEXTLINE(readability-identifier-naming)\n");
+    for name in ["pool(", "pool( // NOLINT(readability-identifier-naming)"] {
+        project.replace(GRAPH, "pool( // NOLINT(readability-identifier-naming)", name);
+        project.replace(GRAPH, returned, &format!("{above}{returned}"));
+        integrate(&project, "pool", "--yes").exits(0);
+        assert_eq!(project.read(GRAPH), fresh);
+    }
+}
+
+#[test]
+fn a_graph_methods_parameters_line_up() {
+    let project = starter_with_tree();
+    for op in ["gemm", "moments"] {
+        integrate(&project, op, "--yes").exits(0);
+    }
+    let graph = project.read(GRAPH);
+    for head in [
+        "
+    std::shared_ptr<TensorAttributes>
+        gemm( // NOLINT(readability-identifier-naming)
+            std::shared_ptr<TensorAttributes> a,
+            std::shared_ptr<TensorAttributes> b,
+            std::shared_ptr<TensorAttributes> c,
+            GemmAttributes attributes)
+    {",
+        "
+    std::tuple<std::shared_ptr<TensorAttributes>,
+               std::shared_ptr<TensorAttributes>,
+               std::shared_ptr<TensorAttributes>>
+        moments( // NOLINT(readability-identifier-naming)
+            std::shared_ptr<TensorAttributes> x,
+            MomentsAttributes attributes)
+    {",
+    ] {
+        assert!(graph.contains(head), "no `{head}` in {graph}");
+    }
+}
+
+#[test]
+fn an_op_that_stops_being_an_exception_is_taken_out() {
+    let project = starter_with_tree();
+    let (schema, config) = ("schemas/route_attributes.fbs", "configs/hipdnn/route.yaml");
+    let integrate_with = |fields: &str| {
+        let head = "attribute \"cache_uid\"; attribute \"work_data_dependent\";
+            namespace hipdnn_flatbuffers_sdk.data_objects;";
+        for path in [schema, "tree/flatbuffers_sdk/schemas/route_attributes.fbs"] {
+            project.write(path, format!("{head} table RouteAttributes {{ {fields} }}"));
+        }
+        project.run(&format!("hipdnn new {schema} --outputs y --output {config} --force")).exits(0);
+        let report = integrate(&project, "route", "--force --yes --format json").exits(0).json();
+        report["remaining"].to_string()
+    };
+    let plain = "x_tensor_uid: long (cache_uid); y_tensor_uid: long (cache_uid);";
+    integrate_with(plain);
+    let usual = project.read(NODE_TYPES);
+    let routed = plain.replacen("cache_uid", "cache_uid, work_data_dependent", 1);
+    for exception in [routed, plain.replace("long", "[long]")] {
+        integrate_with(&exception);
+        assert_eq!(project.read(NODE_TYPES).matches("RouteAttributes").count(), 1);
+    }
+    integrate_with(plain);
+    assert_eq!(project.read(NODE_TYPES), usual);
+
+    let (term, other) = ("type == NodeAttributes::RouteAttributes", "type > NodeAttributes::MAX");
+    for (theirs, left) in [
+        (format!("{term}\n || {other}"), other.to_owned()),
+        (format!("{other} // Why.\n || {term}"), format!("{other} // Why.\n ")),
+        (term.to_owned(), "false".to_owned()),
+    ] {
+        project.write(NODE_TYPES, usual.replace(other, &theirs));
+        integrate(&project, "route", "--yes").exits(0);
+        assert_eq!(project.read(NODE_TYPES), usual.replace(other, &left));
+    }
+    project.write(NODE_TYPES, usual.replace(other, &format!("{other} && {term}")));
+    assert!(remaining(&project, "route").contains("RouteAttributes not to depend on its data"));
+}
+
+#[test]
+fn a_persons_graph_helper_serves_only_if_it_needs_no_argument() {
+    let helpers = "tree/test_sdk/include/hipdnn_test_sdk/utilities/FlatbufferGraphTestUtils.hpp";
+    for (parameters, generated) in [("int rank", 1), ("int rank = 4", 0)] {
+        let project = starter_with_tree();
+        let theirs =
+            format!("inline Builder createValidGemmGraph({parameters}) {{ return {{}}; }}");
+        project.replace(helpers, "} // namespace", &format!("{theirs}\n}} // namespace"));
+        integrate(&project, "gemm", "--yes").exits(0);
+        integrate(&project, "gemm", "--force --yes").exits(0).says("up to date");
+        let text = project.read(helpers);
+        assert!(text.contains(&theirs), "{text}");
+        assert_eq!(text.matches("createValidGemmGraph()").count(), generated, "{text}");
+    }
 }

@@ -126,6 +126,11 @@ pub fn generate(
 ) -> Result<Vec<PathBuf>, Diagnostics> {
     let outputs = emit::everything(op, mode);
     let mut manifest = Manifest::read(files, folder, overwrite)?;
+    let root = files.root().join(folder);
+    let is_tree = tree::is_tree(&root);
+    if is_tree && mode.includes(Mode::Backend) {
+        tree::enum_numbers::are_kept_in_headers(&root, op, &manifest)?;
+    }
     let all = if mode == Mode::Full { Vec::new() } else { emit::everything(op, Mode::Full) };
     for (_, path) in emit::hand_written_paths(op, Mode::Full) {
         manifest.forget(&path);
@@ -134,7 +139,7 @@ pub fn generate(
         let is_shared = owner != op.name.text || emit::SHARED.contains(&path);
         is_shared || outputs.iter().chain(&all).any(|output| output.path == path)
     });
-    let usual = if tree::is_tree(&files.root().join(folder)) { banner::AMD } else { "" };
+    let usual = if is_tree { banner::AMD } else { "" };
     for output in outputs.iter() {
         manifest.place(files, op, output, op.banner.as_deref().unwrap_or(usual));
     }

@@ -146,6 +146,11 @@ impl Manifest {
         self.stored.files.get(path).is_some_and(|written| written.op == op.name.text)
     }
 
+    /// Whether a file that now reads `text` is as rocsmith left it.
+    pub(crate) fn is_file_unedited(&self, path: &str, text: &str) -> bool {
+        self.stored.files.get(path).is_some_and(|written| written.describes(text))
+    }
+
     /// Leaves a file to a person from now on.
     pub(crate) fn forget(&mut self, path: &str) {
         self.stored.files.remove(path);
@@ -188,7 +193,12 @@ impl Manifest {
         self.stored.entries.insert(entry, digest(code));
     }
 
-    /// Records a type's layout, and returns the first fact that it may not lose and has lost.
+    /// A type's layout as it was last integrated.
+    pub(crate) fn layout(&self, name: &str) -> &[String] {
+        self.stored.layouts.get(name).map_or(&[], Vec::as_slice)
+    }
+
+    /// Records a type's layout, and returns the first fact that it has lost without excuse.
     pub(crate) fn lost_from_layout(
         &mut self,
         name: &str,
@@ -196,8 +206,7 @@ impl Manifest {
         excused: &[String],
     ) -> Option<String> {
         let old = self.stored.layouts.insert(name.to_owned(), facts.clone())?;
-        let lost = old.into_iter().find(|fact| !facts.contains(fact) && !excused.contains(fact));
-        lost.filter(|_| self.overwrite == Overwrite::OnlyOurs)
+        old.into_iter().find(|fact| !facts.contains(fact) && !excused.contains(fact))
     }
 
     pub fn write(mut self, files: &mut Files) -> Result<(), Diagnostics> {

@@ -53,10 +53,14 @@ TEST(TestCreateNodeForType, Creates{{ op.frontend.node_class }})
     {% if method.returned_list.is_some() %}std::vector<std::shared_ptr<TensorAttributes>>{% else %}{% match method.returns %}
 {%- when Returns::Single %}std::shared_ptr<TensorAttributes>
 {%- when Returns::Array %}std::array<std::shared_ptr<TensorAttributes>, {{ method.returned.len() }}>
-{%- when Returns::Tuple %}std::tuple<{% for _ in method.returned %}std::shared_ptr<TensorAttributes>{% if !loop.last %}, {% endif %}{% endfor %}>
-{%- endmatch %}{% endif %}{% if method.returns != Returns::Single %}
-       {% endif %} {{ op.frontend.method }}( // NOLINT(readability-identifier-naming)
-        {% for parameter in method.parameters %}std::shared_ptr<TensorAttributes> {{ parameter.name }}, {% endfor %}{{ op.frontend.attributes_class }} attributes)
+{%- when Returns::Tuple %}std::tuple<{% for _ in method.returned %}std::shared_ptr<TensorAttributes>{% if !loop.last %},
+               {% endif %}{% endfor %}>
+{%- endmatch %}{% endif %}
+        {{ op.frontend.method }}( // NOLINT(readability-identifier-naming)
+{%- for parameter in method.parameters %}
+            std::shared_ptr<TensorAttributes> {{ parameter.name }},
+{%- endfor %}
+            {{ op.frontend.attributes_class }} attributes)
     {
         if(attributes.get_name().empty())
         {

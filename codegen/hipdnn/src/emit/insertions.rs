@@ -348,7 +348,7 @@ impl List<'_> {
         self.requires = vec![GRAPH_HELPERS.to_owned(), JSON_TESTS.to_owned()];
         self.begin("json_test_case");
         let helper = entry(format!("createValid{name}Graph("), render(&text.as_graph_helper()));
-        self.add(GRAPH_HELPERS, Site::After(Scope::Namespace("utilities"), ""), [helper]);
+        self.add(GRAPH_HELPERS, Site::Helper("utilities"), [helper]);
         let case = entry(table, render(&text.as_json_case()));
         self.add(JSON_TESTS, Site::TestSwitch("GraphToJsonAndBack"), [case]);
 
@@ -409,14 +409,10 @@ impl List<'_> {
         self.begin(format!("mode_frontend_plumbing_{field}"));
         let alias = format!("typedef {name} {name}_t; // NOLINT(readability-identifier-naming)");
         let declarations = [
-            entry(format!("enum class {name}"), render(&text.as_frontend())),
+            entry(e.frontend_key(), render(&text.as_frontend())),
             entry(format!("{name}_t"), alias),
         ];
-        self.add(
-            tree::TYPES,
-            Site::After(Scope::Namespace("hipdnn_frontend"), "enumclass"),
-            declarations,
-        );
+        self.add(tree::TYPES, tree::FRONTEND_ENUMS, declarations);
         let Some(c) = &e.c else { return };
         self.include(
             tree::TYPES,

@@ -1,46 +1,90 @@
-//! Keeps an integrated op's wire format and C numbers from changing.
+//! Keeps an integrated op's wire format and enum numbers from changing.
 //!
 //! A schema that is edited inside the tree has no older copy to compare with, so the manifest
 //! remembers the layouts.
+
+use std::fmt::Display;
 
 use rocsmith_base::diagnostic::Diagnostics;
 use rocsmith_base::lex::Name;
 use rocsmith_fbs::Definition;
 
+use super::enum_numbers::EnumUsers;
 use crate::manifest::Manifest;
-use crate::model::Op;
+use crate::model::{Enum, Op};
 use crate::rules::DIFFERING_ENTRY;
 
 /// `in_tree` is the op with the tree's own versions of the schemas that it shares.
-pub(crate) fn only_grows(op: &Op, in_tree: &Op, manifest: &mut Manifest, found: &mut Diagnostics) {
+pub(super) fn only_grows(
+    op: &Op,
+    in_tree: &Op,
+    users: &EnumUsers<'_>,
+    manifest: &mut Manifest,
+    found: &mut Diagnostics,
+) {
     // A manifest may hold the layout of the project's copy of a shared schema, and that is no loss.
     let in_project = layouts(op);
     for (name, facts) in layouts(in_tree) {
         let (name, copy) = match in_project.iter().find(|(own, _)| *own == name) {
-            Some((own, facts)) => (*own, &facts[..]),
-            None => (name, &[][..]),
+            Some((own, facts)) => (own, &facts[..]),
+            None => (&name, &[][..]),
         };
-        if let Some(lost) = manifest.lost_from_layout(name, facts, copy) {
+        let Some(lost) = manifest.lost_from_layout(name, facts, copy) else { continue };
+        let message = format!("`{name}` was integrated with {lost}, and that has changed");
+        if is_generated_enum(op, name, manifest)
+            && let Err(finding) = users.allow(name, name.at(), &message)
+        {
+            found.push(finding);
+        } else if !manifest.is_forced() {
             let help = "positions and numbers are ABI, so only add at the end; if the op is not \
                         released yet, use `--force`";
-            let message = format!("`{name}` was integrated with {lost}, and that has changed");
             found.push(DIFFERING_ENTRY.at(name.at(), message).with_help(help));
         }
     }
 }
 
-fn layouts(op: &Op) -> Vec<(&Name, Vec<String>)> {
-    let mut layouts: Vec<(&Name, Vec<String>)> = [&op.table]
+/// The tree's own enums, such as `DataType`, change when its maintainers say so.
+fn is_generated_enum(op: &Op, sdk: &Name, manifest: &Manifest) -> bool {
+    let mut named = op.used_enums().into_iter().filter(|enumeration| enumeration.sdk == *sdk);
+    named.any(|enumeration| {
+        enumeration.header_path().map_or(enumeration.is_owned, |path| manifest.wrote(&path))
+    })
+}
+
+fn layouts(op: &Op) -> Vec<(Name, Vec<String>)> {
+    let mut layouts: Vec<(Name, Vec<String>)> = [&op.table]
         .into_iter()
         .chain(&op.enums)
-        .map(|definition| (&definition.name, stored(definition)))
+        .map(|definition| (definition.name.clone(), stored(definition)))
         .collect();
     for (_, enumeration) in op.owned_enums() {
-        let numbers =
-            enumeration.members.iter().map(|member| format!("`{} = {}`", member.c, member.c_value));
-        layouts.extend(enumeration.c.as_ref().map(|c| (&c.name, numbers.collect())));
+        if let Some(c) = &enumeration.c {
+            layouts.push((c.name.clone(), c_layout(enumeration)));
+        }
+        layouts.push((frontend_name(enumeration), frontend_layout(enumeration)));
     }
     layouts
+}
+
+/// A member as a layout records it.
+pub(super) fn numbered(name: &str, value: impl Display) -> String {
+    format!("`{name} = {value}`")
+}
+
+pub(super) fn c_layout(enumeration: &Enum) -> Vec<String> {
+    enumeration.members.iter().map(|member| numbered(&member.c, member.c_value)).collect()
+}
+
+/// With its namespace, since the schema's enum often has the same name.
+pub(super) fn frontend_name(enumeration: &Enum) -> Name {
+    enumeration.frontend.derive(format!("hipdnn_frontend::{}", enumeration.frontend))
+}
+
+pub(super) fn frontend_layout(enumeration: &Enum) -> Vec<String> {
+    let sentinel = enumeration.has_sentinel.then(|| numbered("NOT_SET", 0));
+    let members = enumeration.members.iter();
+    let members = members.map(|member| numbered(&member.frontend, member.frontend_value));
+    sentinel.into_iter().chain(members).collect()
 }
 
 /// What a stored graph depends on. That includes defaults, which FlatBuffers does not store.
@@ -53,7 +97,6 @@ fn stored(definition: &Definition) -> Vec<String> {
             field.default.as_ref().map(|default| format!(" = {default}")).unwrap_or_default();
         format!("`{}: {}{default}` as field {id}", field.name, field.type_text())
     });
-    let members =
-        definition.members.iter().map(|member| format!("`{} = {}`", member.name, member.value));
+    let members = definition.members.iter().map(|member| numbered(&member.name, member.value));
     fields.chain(members).collect()
 }

@@ -18,7 +18,7 @@ const BLOCK: i128 = 100;
 pub struct Enumerator<'a> {
     pub name: &'a str,
     pub value: i128,
-    range: Range<usize>,
+    pub(super) range: Range<usize>,
 }
 
 /// The error is an enumerator whose value is neither a number nor an earlier name.

@@ -3,6 +3,7 @@
 mod abi;
 mod claims;
 mod cmake;
+pub(crate) mod enum_numbers;
 pub(super) mod enums;
 mod node_types;
 pub(crate) mod outcome;
@@ -14,14 +15,15 @@ pub(super) mod splice;
 
 pub use self::sites::{
     ACCESSORS, ATTRIBUTE_NAMES, CONVERSIONS, COUNTED, DESCRIPTOR_TYPES, Differing, Entry, FACTORY,
-    GRAPH, GRAPH_SCHEMA, NODE_TYPES, Numbering, OPERATION_TYPES, SCHEMAS, Scope, Site, TYPES,
-    UNCOUNTED, WORK_MODEL, WORK_MODEL_TESTS,
+    FRONTEND_ENUMS, GRAPH, GRAPH_SCHEMA, NODE_TYPES, Numbering, OPERATION_TYPES, SCHEMAS, Scope,
+    Site, TYPES, UNCOUNTED, WORK_MODEL, WORK_MODEL_TESTS,
 };
 use std::path::Path;
 
 use rocsmith_base::diagnostic::{Diagnostic, Diagnostics};
 use rocsmith_base::files::Files;
 
+use self::enum_numbers::EnumUsers;
 use self::scan::Code;
 use crate::banner;
 use crate::emit::insertions::insertions;
@@ -50,8 +52,11 @@ pub fn integrate(
     let trees_headers = claims::trees_enum_headers(files, op, &manifest)?;
     claims::descriptor_type_is_free(files, op, &manifest)?;
     if mode.includes(Mode::Backend) {
+        // Going on would offer `--force`, which does not apply.
+        let users = EnumUsers::besides(files, op);
+        enum_numbers::are_kept(files, op, &trees_headers, &users, &manifest)?;
         if let Some(in_tree) = schemas::place(files, op, &mut manifest, &mut found) {
-            abi::only_grows(op, &in_tree, &mut manifest, &mut found);
+            abi::only_grows(op, &in_tree, &users, &mut manifest, &mut found);
         }
         found.keep(work_is_decided(files, op));
         found.keep(claims::constants_are_free(files, op));

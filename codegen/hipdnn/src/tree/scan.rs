@@ -74,7 +74,7 @@ impl<'a> Code<'a> {
     }
 
     /// The positions in `range` that no bracket inside it encloses.
-    fn top_level(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
+    pub fn top_level(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
         let next = |&index: &usize| Some(self.ends.get(index)? + 1);
         std::iter::successors(Some(range.start), next).take_while(move |&index| index < range.end)
     }
@@ -138,6 +138,32 @@ impl<'a> Code<'a> {
     pub fn head(&self, item: Range<usize>) -> Range<usize> {
         item.start
             ..self.top_level(item.clone()).find(|&at| self.text(at) == "{").unwrap_or(item.end)
+    }
+
+    /// Whether the item is a function that can be called with no argument. `name` ends with `(`.
+    pub fn needs_no_argument(&self, item: Range<usize>, name: &str) -> bool {
+        let name = self.find(self.head(item.clone()), name).next();
+        let Some(parameters) = name.and_then(|name| self.inside(name.end - 1)) else {
+            return false;
+        };
+        // Defaults come last, so with one on the first parameter all have one.
+        let is_optional = |list: Range<usize>| {
+            let mut angles = 0;
+            for text in self.top_level(list).map(|at| self.text(at)) {
+                match text {
+                    "=" => return true,
+                    "<" => angles += 1,
+                    ">" if angles > 0 => angles -= 1,
+                    "," | ">" if angles == 0 => return false,
+                    _ => {}
+                }
+            }
+            false
+        };
+        if self.text(item.start) == "template" && !is_optional(item.start + 2..parameters.start) {
+            return false;
+        }
+        matches!(&*self.squeezed(parameters.clone()), "" | "void") || is_optional(parameters)
     }
 
     /// The body of each function definition with this name.
@@ -258,6 +284,24 @@ mod tests {
             .filter(|member| member.is_public)
             .map(|member| code.squeezed(member.range.clone()));
         assert_eq!(public.collect::<Vec<_>>(), ["C():y{2},z{3}{}", "voidf(){\"}\";}"]);
+    }
+
+    #[test]
+    fn a_function_needs_an_argument_unless_the_first_has_a_default() {
+        for (text, needs_none) in [
+            ("B f() {}", true),
+            ("B f(void);", true),
+            ("B f(map<int, vector<int>> m = {{1, {}}}, int n = 2) {}", true),
+            ("template <class T = float> B f() {}", true),
+            ("B f(int) {}", false),
+            ("B f(vector<vector<int>> v, int n = 2) {}", false),
+            ("template <class T> B f(int n = 2) {}", false),
+            ("B g() { f(); }", false),
+        ] {
+            let source = Source::new("a.hpp", text);
+            let code = Code::new(&source);
+            assert_eq!(code.needs_no_argument(code.all(), "f("), needs_none, "{text}");
+        }
     }
 
     proptest::proptest! {

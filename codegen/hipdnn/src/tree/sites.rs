@@ -32,6 +32,8 @@ pub const UNCOUNTED: Site = Site::List { after: &["NO_COUNTING_CONVENTION"], bef
 
 pub const COUNTED: Site = Site::Switch("logicalFlops");
 
+pub const FRONTEND_ENUMS: Site = Site::After(Scope::Namespace("hipdnn_frontend"), "enumclass");
+
 /// A construct of a shared file.
 #[derive(Clone, Debug)]
 pub enum Site {
@@ -57,6 +59,9 @@ pub enum Site {
     },
     /// Next to the last item of the scope that holds this code, written without spaces.
     After(Scope, &'static str),
+    /// The end of this namespace, for a function that is called with no argument. An overload
+    /// that needs one is another function.
+    Helper(&'static str),
 }
 
 /// The part of a file that an entry goes in.
@@ -117,7 +122,9 @@ impl fmt::Display for Site {
             Self::TestSwitch(name) => write!(f, "the `switch` in the test `{name}`"),
             Self::List { after, .. } => write!(f, "the list after `{}`", after.join(" ... ")),
             Self::After(Scope::File, holding) => write!(f, "the tests that start `{holding}`"),
-            Self::After(Scope::Namespace(name), _) => write!(f, "the namespace `{name}`"),
+            Self::After(Scope::Namespace(name), _) | Self::Helper(name) => {
+                write!(f, "the namespace `{name}`")
+            }
             Self::After(Scope::PublicIn(name), _) => write!(f, "the public op methods of `{name}`"),
             Self::After(Scope::Test(name), _) => write!(f, "the test `{name}`"),
         }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rocsmith_base::diagnostic::Diagnostic;
 use rocsmith_base::files::Files;
-use rocsmith_base::source::{Place, Source};
+use rocsmith_base::source::{Place, Source, Span};
 
 use super::claims::SHARE_THE_ENUM;
 use super::outcome::{Outcome, Splice, at};
@@ -34,7 +34,7 @@ pub fn apply(
         let outcome = locate(&code, site, entry, entries);
         let wanted = Source::new("", &*entry.text);
         let wanted = Code::new(&wanted);
-        let (name, new) = (format!("{file}: {site}: {}", entry.key), wanted.squeezed(wanted.all()));
+        let (name, new) = (entry_name(file, site, &entry.key), wanted.squeezed(wanted.all()));
         let splices =
             match outcome.ok_or_else(|| missing(format!("cannot find {site} in {file}")))? {
                 Outcome::Refuse(finding) => return Err(finding),
@@ -47,7 +47,7 @@ pub fn apply(
                         text.contains("NOLINT") && !source.text()[span.range()].contains("NOLINT");
                     let may_force = *differing == Differing::Refuse || manifest.added(&name);
                     let is_ours = manifest.is_unedited(&name, &old);
-                    if old == new && !(lacks_nolint && is_ours)
+                    let mut splices = if old == new && !(lacks_nolint && is_ours)
                         || *differing == Differing::Keep && !is_ours
                     {
                         Vec::new()
@@ -61,17 +61,40 @@ pub fn apply(
                     } else {
                         let place = source.at(code.tokens[range.start].span);
                         return Err(differs(place, site, entry, may_force));
+                    };
+                    if text.contains("NOLINT") && (is_ours || !splices.is_empty()) {
+                        splices.extend(without_old_nolint(&code, range.start));
                     }
+                    splices
                 }
             };
         // Only these can change when the config does, and then must be told from a person's.
-        let can_change = matches!(site, Site::After(scope, _) if !matches!(scope, Scope::Test(_)));
-        if !splices.is_empty() && (can_change || matches!(site, Site::List { before: None, .. })) {
+        let can_change = match site {
+            Site::After(Scope::Test(_), _) => false,
+            Site::After(..) | Site::Helper(_) | Site::List { before: None, .. } => true,
+            _ => false,
+        };
+        if !splices.is_empty() && can_change {
             manifest.record(name, &new);
         }
         files.write(file, spliced(&source, splices));
     }
     Ok(())
+}
+
+/// What the manifest calls an entry.
+pub(super) fn entry_name(file: &str, site: &Site, key: &str) -> String {
+    format!("{file}: {site}: {key}")
+}
+
+/// The first release put this comment above a method, where it misses a name on the second line.
+fn without_old_nolint(code: &Code<'_>, first_token: usize) -> Option<Splice> {
+    let source = code.source;
+    let end = source.line_start(code.tokens[first_token].span.start);
+    let start = source.line_start(end.checked_sub(1)?);
+    let is_old =
+        source.text()[start..end].trim() == "// NOLINTNEXTLINE(readability-identifier-naming)";
+    is_old.then(|| (Span::new(start, end), String::new()))
 }
 
 fn differs(place: Place, site: &Site, entry: &Entry, may_force: bool) -> Diagnostic {
@@ -131,7 +154,16 @@ fn locate(code: &Code<'_>, site: &Site, entry: &Entry, entries: &[Entry]) -> Opt
         }
         Site::TestSwitch(name) => case(code, &code.cases(code.test(name)?)?, &key, entry),
         Site::List { after, before } => element(code, after, *before, &key, entry),
-        Site::After(scope, holding) => item(code, *scope, holding, &key, entry),
+        Site::After(scope, holding) => {
+            let is_entry = |item: &Item| code.has(code.head(item.range.clone()), &key);
+            item(code, *scope, holding, is_entry, entry)
+        }
+        Site::Helper(namespace) => {
+            let is_entry = |item: &Item| {
+                item.namespace == *namespace && code.needs_no_argument(item.range.clone(), &key)
+            };
+            item(code, Scope::Namespace(namespace), "", is_entry, entry)
+        }
     }
 }
 
@@ -227,13 +259,19 @@ fn element(
     })
 }
 
-fn item(code: &Code<'_>, scope: Scope, holding: &str, key: &str, entry: &Entry) -> Option<Outcome> {
+fn item(
+    code: &Code<'_>,
+    scope: Scope,
+    holding: &str,
+    is_entry: impl Fn(&Item) -> bool,
+    entry: &Entry,
+) -> Option<Outcome> {
     let mut items = code.items(match scope {
         Scope::File | Scope::Namespace(_) => code.all(),
         Scope::PublicIn(class) => code.body("class", class)?,
         Scope::Test(name) => code.test(name)?,
     });
-    if let Some(existing) = items.iter().find(|item| code.has(code.head(item.range.clone()), key)) {
+    if let Some(existing) = items.iter().find(|item| is_entry(item)) {
         return Some(Outcome::Compare(existing.range.clone()));
     }
     items.retain(|item| match scope {
