@@ -4,6 +4,7 @@ mod adoption;
 mod cli;
 mod manual;
 mod released;
+mod scripts;
 mod stored;
 mod writes;
 mod yaml;
