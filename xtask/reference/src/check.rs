@@ -99,8 +99,11 @@ impl Bounds {
         [row, column, batch]: [usize; 3],
     ) -> Result<(), String> {
         let (found, format) = (tensor.get(row, column, batch), tensor.spec.data_type);
-        if self.low <= found && found <= self.high
-            || round(format, self.low) <= found && found <= round(format, self.high)
+        let within = |bounds: Self| bounds.low <= found && found <= bounds.high;
+        // Tensile's kernels cut a float down to an int32, where rocsmith's round it.
+        if within(self)
+            || within(self.map(|bound| round(format, bound)))
+            || format == DataType::I && within(self.map(f64::trunc))
         {
             return Ok(());
         }
@@ -251,7 +254,11 @@ impl Epilogue<'_> {
     }
 
     fn activated(&self, x: Bounds) -> Bounds {
-        let y = x.map(|x| activate(self.activation, x, self.arguments));
+        let mut y = x.map(|x| activate(self.activation, x, self.arguments));
+        // Under a negative cap, what is clipped becomes the cap in Tensile 5, and 0 in Tensile 4.
+        if self.activation == Activation::Clippedrelu && x.low <= self.arguments[0] {
+            y.high = y.high.max(0.0);
+        }
         if !self.activation.is_smooth() {
             // A kink between the ends takes the function no farther than they are apart.
             return y.widened(x.high - x.low + self.epsilon * y.size());

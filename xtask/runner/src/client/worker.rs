@@ -14,6 +14,7 @@ use super::device::{Code, Device, Module};
 use super::emulator::{Emulator, STEP_LIMIT, compute_units_of};
 use super::hip::Hip;
 use super::host::Host;
+use super::ini::Trial;
 use super::launcher::CannotRun;
 use super::measure::{Memory, Runner, attempt};
 use super::protocol::{Answer, Request};
@@ -170,11 +171,12 @@ impl Server<'_> {
     }
 
     /// The trials of `bench verify`, as a config's own sizes and data may hide a mistake. Some of
-    /// Tensile's kernels are wrong with batches, with a C unlike D, or with inputs that round when
-    /// they are converted. Whether that matters is left to the config's own sizes and data.
+    /// Tensile's kernels are wrong with batches, with a C unlike D, with a newer activation, or with
+    /// inputs that round when they are converted. Whether that matters is left to the config.
     fn try_out(&self, record: &Record, launcher: &mut Tensile) -> Result<()> {
-        let sizes = &self.session.parameters.trial.sizes;
+        let Trial { sizes, variants, .. } = &self.session.parameters.trial;
         let mut demands = Demands::of(&record.predicates)?;
+        demands.keep_activations(&variants.activations);
         demands.c_like_d |= sizes.iter().all(|size| size.leading.c == size.leading.d);
         if sizes.iter().all(|size| size.batch == 1) {
             demands.forbid_batches();

@@ -216,6 +216,11 @@ impl Demands {
         lacks.then(|| format!("it lacks the activation {activation}"))
     }
 
+    pub fn keep_activations(&mut self, wanted: &[Activation]) {
+        let activations = self.activations.get_or_insert_with(|| wanted.to_vec());
+        activations.retain(|activation| wanted.contains(activation));
+    }
+
     pub fn forbid_batches(&mut self) {
         self.within(BATCH, 1, 1);
     }
