@@ -311,9 +311,15 @@ fn a_table_that_makes_no_op_is_refused_at_the_schema() {
         (X_AND_Y.to_owned(), "", "none of the tensors of `OddAttributes` is an output"),
         (with("a: float (cache_uid)"), "y", "`cache_uid` marks `a` as a tensor, but `float`"),
         (with("a: [int] (output_tensor)"), "y", "make it `[long]` if it is a tensor"),
-        (with("a: string = \"b\""), "y", "a `string` cannot have a default"),
     ] {
         let run = new_from(&project, &fields, &format!("--outputs={outputs}"));
         run.exits(1).says(message).says("odd.fbs:2:");
     }
+}
+
+#[test]
+fn a_default_that_flatc_refuses_is_a_warning() {
+    let fields = format!("{X_AND_Y} a: string = \"b\";");
+    let run = new_from(&Sandbox::empty(), &fields, "--outputs=y");
+    run.exits(0).says("a `string` cannot have a default");
 }

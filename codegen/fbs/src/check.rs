@@ -143,8 +143,10 @@ impl Scope<'_> {
         let default = field.default.as_ref();
         let written = default.map_or("0", |text| text.trim_matches('"'));
         if let Some(default) = default
-            && let Some(message) = takes_no_default(owner, field, is_scalar, written)
+            && owner.kind == Kind::Struct
+            && (!is_scalar || is_other_than_zero(written))
         {
+            let message = "a field of a struct cannot have a default";
             return Err(BAD_VALUE.at(default.at(), message).with_help("remove the default"));
         }
         let suits = match (field.count, scalar, enumeration) {
@@ -154,7 +156,8 @@ impl Scope<'_> {
                     || definition.default_member(field).is_some()
                     || definition.attributes.has("bit_flags")
             }
-            _ => true,
+            (Count::Vector, ..) => default.is_none_or(|text| text.text == "[]"),
+            _ => default.is_none_or(|text| is_built_in && text.starts_with('"')),
         };
         if suits {
             return Ok(());
@@ -221,22 +224,6 @@ impl Scope<'_> {
     }
 }
 
-/// Why flatc refuses to make C++ of this field's default, whether or not it suits the type.
-fn takes_no_default(
-    owner: &Definition,
-    field: &Field,
-    is_scalar: bool,
-    written: &str,
-) -> Option<String> {
-    if !is_scalar {
-        Some(format!("in flatc's C++, a `{}` cannot have a default", field.type_text()))
-    } else if owner.kind == Kind::Struct && is_other_than_zero(written) {
-        Some("a field of a struct cannot have a default".to_owned())
-    } else {
-        None
-    }
-}
-
 /// A member's name may stand for zero, so it passes.
 fn is_other_than_zero(written: &str) -> bool {
     matches!(written, "null" | "true") || written.parse::<f64>().is_ok_and(|value| value != 0.0)
@@ -284,8 +271,6 @@ mod tests {
             ("table T { x: byte = 200; }", "S005", 21),
             ("enum E : byte { A = 1 } table T { e: E; }", "S005", 35),
             ("table T {} union U { T = 256 }", "S005", 22),
-            ("table T { x: string = \"a\"; }", "S005", 23),
-            ("table T { x: [int] = []; }", "S005", 22),
             ("struct S { x: int = 1; }", "S005", 21),
             ("table T { x: int (required); }", "S006", 11),
             ("enum E : byte { MAX }", "S006", 17),

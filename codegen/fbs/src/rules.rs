@@ -14,7 +14,7 @@ rocsmith_base::rules! {
     /// A default value or enum number does not suit its type.
     ///
     /// An enum field with no default takes the member numbered 0, so there must be one.
-    /// A string, a vector and a field of a struct take no default, as flatc makes no C++ of one.
+    /// A field of a struct takes no default.
     BAD_VALUE = Error "S005";
     /// FlatBuffers does not allow this type or name here.
     ///

@@ -63,6 +63,10 @@ rocsmith_base::rules! {
     /// A tensor `scale_tensor_uid` is published as `scale`, so no number or vector may have that
     /// name. `work_data_dependent` may stand only beside `cache_uid`.
     REFUSED_SCHEMA = Error "H018";
+    /// A string or a vector of an op's table has a default.
+    ///
+    /// flatc 2.0.8 makes no C++ of such a schema, though rocsmith makes Rust of it.
+    NO_CPP_DEFAULT = Warning "H019";
     /// Two ops declare the same constant, class, function or file.
     ///
     /// One op owns a constant or an enum, and the others say `shared: true`.

@@ -163,6 +163,12 @@ pub const FOR_TESTS: &[Program] = &[
         needed_for: "tests of the generated hipDNN code",
     },
     Program {
+        name: "make",
+        probe: Probe::Executable(&["make"]),
+        debian_package: "make",
+        needed_for: "tests of the generated hipDNN code",
+    },
+    Program {
         name: "flatc",
         probe: Probe::Executable(&["flatc"]),
         debian_package: "flatbuffers-compiler",

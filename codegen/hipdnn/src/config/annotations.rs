@@ -5,7 +5,7 @@ use rocsmith_fbs::{Count, Field, Scalar};
 use super::Binder;
 use crate::attribute::tensor_name;
 use crate::model::Op;
-use crate::rules::{NO_CACHE_UID, REFUSED_SCHEMA};
+use crate::rules::{NO_CACHE_UID, NO_CPP_DEFAULT, REFUSED_SCHEMA};
 
 fn is_marked(field: &Field) -> bool {
     field.attributes.has("cache_uid")
@@ -29,6 +29,7 @@ impl Binder<'_> {
         self.tensors_are_marked(op);
         self.published_names_differ();
         self.only_tensors_decide_work();
+        self.only_scalars_have_defaults();
     }
 
     /// Where only some are marked, each of the others has a finding of its own.
@@ -60,6 +61,18 @@ impl Binder<'_> {
             let finding = REFUSED_SCHEMA.at(field.name.at(), message).with_subject(&*field.name);
             let help = format!("rename one, such as the attribute to `{name}_value`");
             self.found.push(finding.with_related(first.name.at(), "first here").with_help(help));
+        }
+    }
+
+    fn only_scalars_have_defaults(&mut self) {
+        for field in self.table.live_fields() {
+            let is_scalar = field.count == Count::One && field.element.text != "string";
+            if let Some(default) = field.default.as_ref().filter(|_| !is_scalar) {
+                let ty = field.type_text();
+                let message = format!("in flatc's C++, a `{ty}` cannot have a default");
+                let finding = NO_CPP_DEFAULT.at(default.at(), message).with_subject(&*field.name);
+                self.found.push(finding.with_help("remove the default"));
+            }
         }
     }
 

@@ -39,7 +39,7 @@ const NEEDS: &[(&str, Need)] = &[
     ("g++", Need::Programs(&["g++"])),
     ("clang-tidy", Need::Programs(&["clang-tidy 22", "clang-format 22"])),
     ("Python", Need::Programs(&["Python"])),
-    ("CMake", Need::Programs(&["CMake", "Ninja"])),
+    ("CMake", Need::Programs(&["CMake", "Ninja", "make"])),
     ("flatc", Need::Programs(&["flatc", "FlatBuffers headers", "nlohmann-json"])),
     ("GoogleTest", Need::Programs(&["GoogleTest"])),
     ("sqlite3", Need::Programs(&["sqlite3"])),
