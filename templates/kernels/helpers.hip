@@ -44,6 +44,20 @@ KERNEL rocsmith_finish(PARAMETERS) {
   const Span span{at % m, at / m % n, 1};
   const Run values = results(p, own_batch, span, sum){% if problem.scale_cd %} * scalar(scale_d){% endif %};
   span.write<Dest>(matrix<Dest>(d, stride_d, own_batch), ldd, values);
+{%- if sums_rows %}
+  ((Number *)workspace)[at] = values[0];
+{%- endif %}
+{%- if let Some(length) = gradient_length %}
+  // The bias gradient's partial sums follow those of D. Tensile's kernels have room for one batch's.
+  if (at >= {{ length }}) return;
+  const Sum *partial = (Sum *)workspace + (unsigned long)group_count * count + at;
+  Sum gradient = 0;
+  for (unsigned split = 0; split < group_count; ++split) gradient += partial[split * {{ length }}];
+  with_bias_format(p, [&](auto format) INLINED {
+    using Format = decltype(format);
+    ((typename Format::Bits *)bias)[at] = Format::encode(gradient);
+  });
+{%- endif %}
 }
 
 // Puts beta C in the workspace, for atomics to add to.

@@ -55,6 +55,8 @@ struct Epilogue<'a> {
     scale_along_n: Option<&'static str>,
     bias_along_n: Option<&'static str>,
     sums_rows: bool,
+    /// The size that the bias gradient of A or B runs along.
+    gradient_length: Option<&'static str>,
 }
 
 // Those headers name its fields directly.
@@ -184,6 +186,11 @@ fn epilogue(problem: &ProblemType) -> Epilogue<'_> {
         scale_along_n: along_n(problem.scale_alpha),
         bias_along_n: along_n(problem.bias).filter(|_| problem.adds_bias()),
         sums_rows: problem.bias_gradient() == Some(BiasSource::D),
+        gradient_length: match problem.bias_gradient() {
+            Some(BiasSource::A) => Some("m"),
+            Some(BiasSource::B) => Some("n"),
+            Some(BiasSource::D) | None => None,
+        },
     }
 }
 

@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::fmt::Write as _;
 use std::rc::Rc;
 
-use anyhow::{Context as _, Result, ensure};
+use anyhow::{Context as _, Result};
 use rocsmith_reference::numbers;
 use rocsmith_reference::tensor::Role;
 use rocsmith_tuning::arguments::Arguments;
@@ -87,12 +87,10 @@ impl<'a> Helpers<'a> {
         let unrolled = own.group_count.next_power_of_two().min(record.mapping.most_unrolled);
         let name = format!("{}_PostGSU{unrolled}_VW{width}", finisher_stem(values));
         let groups = elements.div_ceil(HELPER_THREADS * width);
-        if let Some(call) = self.library(name, groups, finisher_arguments(values, &own)?) {
-            return Ok(call);
+        match self.library(name, groups, finisher_arguments(values, &own)?) {
+            Some(call) => Ok(call),
+            None => self.own(values, "rocsmith_finish", elements, own),
         }
-        let lack = "the library has no helper kernel that adds up a bias gradient";
-        ensure!(problem.bias_gradient().is_none(), CannotRun(lack.to_owned()));
-        self.own(values, "rocsmith_finish", elements, own)
     }
 
     /// Sums the rows of the copy of D in the workspace, which gives the bias gradient.

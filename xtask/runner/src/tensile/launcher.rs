@@ -38,10 +38,12 @@ impl<'a> Tensile<'a> {
         helpers: Helpers<'a>,
         compute_units: u32,
     ) -> Result<Self> {
-        let sums_rows = record.problem.bias_gradient() == Some(BiasSource::D);
+        let Record { problem, mapping, .. } = record;
         ensure!(
-            !(sums_rows && record.mapping.splits() > 1),
-            CannotRun("rocsmith cannot launch a bias gradient of D with GlobalSplitU".to_owned())
+            problem.bias_gradient().is_none()
+                || mapping.splits() == 1
+                || mapping.global_accumulation == Accumulation::MultipleBuffer,
+            CannotRun("with GlobalSplitU, a bias gradient needs MultipleBuffer".to_owned())
         );
         Ok(Self {
             record,

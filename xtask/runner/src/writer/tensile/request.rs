@@ -88,7 +88,10 @@ pub fn in_batches(requests: Vec<&Request>, threads: usize) -> Vec<Vec<&Request>>
     }
     let count = by_kernel.len().div_ceil(MAX_KERNELS).next_multiple_of(threads);
     let mut dealt = vec![Vec::new(); count];
-    for (turn, sharing) in by_kernel.into_values().enumerate() {
+    for (turn, mut sharing) in by_kernel.into_values().enumerate() {
+        // Tensile writes the kernel for the first. If that one is split, 4.33 leaves out the address
+        // of E, which an unsplit one needs.
+        sharing.sort_by_key(|request| request.get("GlobalSplitU").and_then(Value::as_i64));
         dealt[turn % count].extend(sharing);
     }
     let forked = dealt.iter().flat_map(|batch| batch.chunks(MAX_REQUESTS));
