@@ -44,7 +44,7 @@ fn check(case: &Path, base: &[&str], save: fn(&str) -> String) -> String {
         }
         project.write(&path, save(&project.read(&path)));
     }
-    let run = project.run("check");
+    let run = project.run("check --verbose");
     assert_eq!(run.code, Some(run.stderr.contains("error[").into()), "{}", run.stderr);
     let lines = run.stderr.split_inclusive('\n');
     let findings: String = lines.filter(|line| !line.starts_with("Checking ")).collect();

@@ -26,6 +26,9 @@ pub struct Context {
         help_heading = "Global options"
     )]
     pub format: Format,
+    /// List every file, show every warning in full, and leave no detail out
+    #[arg(long, short, global = true, help_heading = "Global options")]
+    pub verbose: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]

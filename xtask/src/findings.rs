@@ -58,7 +58,11 @@ pub fn report_on(
         }
         Format::Sarif => output::json(&sarif(found, root)),
         _ => {
-            output::diagnostics(found);
+            if shown.is_empty() {
+                output::diagnostics(found);
+            } else {
+                output::diagnostics_in_full(found);
+            }
             let counts = [Severity::Error, Severity::Warning, Severity::Note]
                 .map(|severity| counted(found.count(severity), &severity.to_string()));
             let known =

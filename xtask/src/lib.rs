@@ -53,7 +53,7 @@ enum Command {
 /// Runs the command that the process's arguments name. This crate has no other interface.
 pub fn main() -> ExitCode {
     let Cli { context, command } = Cli::parse();
-    output::show_remarks();
+    output::show_remarks(context.verbose);
     let result = match command {
         Command::Workflow(args) => workflow::run(&context, &args),
         Command::Check(args) => check::run(&context, &args),

@@ -16,8 +16,8 @@ use crate::project::Project;
 /// What [`derive`] has to tell besides its edits.
 #[derive(Debug, Default)]
 pub struct Derived {
-    /// One line per kind of output, saying where it is.
-    pub outputs: Vec<String>,
+    /// Each job, with a line for each kind of its output that says where it is.
+    pub outputs: Vec<(&'static str, Vec<String>)>,
     /// Folders of build output, in which what rocsmith wrote may be replaced unasked.
     pub disposable: Vec<PathBuf>,
     pub diagnostics: Diagnostics,
@@ -42,11 +42,13 @@ pub fn derive(project: &mut Project, checked: &Checked) -> Derived {
         let notes = found.keep(metrics::workflow::derive(files, metrics));
         found.extend(notes.unwrap_or_default());
         found.keep(metrics::workflow::write_reference(files, metrics));
-        derived.outputs = metrics::workflow::outputs(metrics);
+        derived.outputs.push(("Metrics", metrics::workflow::outputs(metrics)));
         derived.disposable.extend(metrics.layout.reference.clone());
     }
     hipdnn::reintegrate(files, &checked.hipdnn, found);
-    derived.outputs.extend(hipdnn::derive(files, &layout.output, &checked.hipdnn, found));
+    if let Some(line) = hipdnn::derive(files, &layout.output, &checked.hipdnn, found) {
+        derived.outputs.push(("hipDNN", vec![line]));
+    }
     if !layout.keeps_output {
         derived.disposable.push(layout.output);
     }

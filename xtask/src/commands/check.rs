@@ -65,9 +65,25 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
              Correct them, or set a hipDNN config aside with `exclude` under `[hipdnn]` in rocsmith.toml.",
         );
     }
+    if format == Format::Human && !args.write_baseline && output::is_crowded(found) {
+        suggest_next(found);
+    }
     // The process ends here, and freeing every tree node by node would only delay that.
     std::mem::forget((checked, project));
     Ok(output::exit_code(!fails))
+}
+
+/// A tree that is checked for the first time has more findings than anyone mends at once.
+fn suggest_next(found: &[Diagnostic]) {
+    let fixable = found.iter().filter(|finding| finding.fix.is_some()).count();
+    if fixable > 0 {
+        output::status(format_args!("`rocsmith check --fix` corrects {fixable} of them."));
+    }
+    if found.iter().any(|finding| finding.subject().is_some()) {
+        output::status(
+            "`rocsmith check --write-baseline` accepts these as known, so that only new ones show.",
+        );
+    }
 }
 
 fn apply_fixes(mut project: Project, lock: &Lock, args: &Args, format: Format) -> Result<()> {

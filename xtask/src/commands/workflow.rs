@@ -9,11 +9,14 @@ use rocsmith_metrics::workflow::Prepared;
 use rocsmith_project::check::check;
 use rocsmith_project::project::Project;
 use rocsmith_project::workflow::{check_with_freshness, derive, prepare};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use crate::context::{Context, Format};
 use crate::output;
 use crate::transaction::{Consent, Lock, Outcome, Plan, Policy};
+
+const NEXT: &str = "Next, edit a config and run `rocsmith workflow` again. In CI, `rocsmith check` \
+                    fails\non a wrong config or a stale file, and changes nothing.";
 
 /// Find what changed, show a plan, and bring every generated file up to date
 #[derive(clap::Args)]
@@ -32,7 +35,15 @@ pub struct Report {
     diagnostics: Diagnostics,
     #[serde(flatten)]
     pub outcome: Outcome,
-    outputs: Vec<String>,
+    #[serde(serialize_with = "lines_alone")]
+    outputs: Vec<(&'static str, Vec<String>)>,
+    /// How many files of each kind were checked.
+    #[serde(skip)]
+    scope: String,
+}
+
+fn lines_alone<S: Serializer>(jobs: &[(&str, Vec<String>)], to: S) -> Result<S::Ok, S::Error> {
+    to.collect_seq(jobs.iter().flat_map(|(_, lines)| lines))
 }
 
 pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
@@ -43,13 +54,13 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
         output::json(&report)?;
         return Ok(ExitCode::SUCCESS);
     }
+    output::print(format_args!("Checked {}.", report.scope))?;
     report.outcome.report(format)?;
-    if !args.consent.dry_run && !report.outputs.is_empty() {
-        output::print(format_args!(
-            "\nOutputs, under {}:\n  {}",
-            lock.folder().display(),
-            report.outputs.join("\n  ")
-        ))?;
+    if report.outcome.applied {
+        for (job, lines) in &report.outputs {
+            output::print(format_args!("\n{job}:\n  {}", lines.join("\n  ")))?;
+        }
+        output::print(format_args!("\n{NEXT}"))?;
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -70,7 +81,7 @@ pub fn carry_through(
         .iter()
         .any(|finding| finding.is_error() && edited.contains(&finding.file));
     refuse_errors(&checked.diagnostics, is_edited)?;
-    let derived = derive(&mut project, &checked);
+    let (derived, scope) = (derive(&mut project, &checked), checked.scope());
     // Standing notes are for `check`; here they would bury what this edit did.
     diagnostics.extend(
         checked.diagnostics.into_iter().filter(|finding| finding.severity > Severity::Note),
@@ -78,9 +89,6 @@ pub fn carry_through(
     diagnostics.extend(derived.diagnostics.into_result()?);
     if format != Format::Json {
         output::diagnostics(&diagnostics);
-        if let Some(metrics) = checked.metrics.as_ref().filter(|_| !steps.is_empty()) {
-            output::status(format_args!("The panels are of era {}.", metrics.era));
-        }
         for line in steps.iter() {
             output::status(format_args!("* {line}"));
         }
@@ -97,7 +105,7 @@ pub fn carry_through(
     let is_build_output = plan.stays_within(&derived.disposable) && plan.is_disposable();
     let policy = if is_build_output { Policy::DISPOSABLE } else { Policy::of(&project)? };
     let outcome = plan.carry_out(lock, &policy, consent, format)?;
-    Ok(Report { plan: steps, diagnostics, outcome, outputs: derived.outputs })
+    Ok(Report { plan: steps, diagnostics, outcome, outputs: derived.outputs, scope })
 }
 
 /// `is_edited` says that the findings are about text that is not on the disk.

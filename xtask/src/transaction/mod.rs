@@ -4,6 +4,7 @@ mod destination;
 mod diff;
 pub mod git;
 mod journal;
+mod listing;
 mod lock;
 mod planned;
 mod recovery;
@@ -100,7 +101,7 @@ impl<'a> Plan<'a> {
 
     /// Whether it replaces nothing but what rocsmith can prove that it wrote.
     pub fn is_disposable(&self) -> bool {
-        self.edits.iter().all(|edit| edit.before.is_none() || edit.was_generated)
+        self.edits.iter().all(Planned::is_disposable)
     }
 
     /// Whether every edit lies within one of `folders`.
@@ -155,9 +156,12 @@ impl<'a> Plan<'a> {
     }
 
     fn confirm(&self) -> Result<()> {
-        for edit in &self.edits {
-            output::status(format_args!("  {} {}", Action::of(edit), edit.path.display()));
-        }
+        let (ours, users): (Vec<_>, Vec<_>) =
+            self.edits.iter().partition(|edit| edit.is_disposable());
+        let entry = |edit: &&'_ Planned| (Action::of(edit), edit.path.clone());
+        let mut lines = listing::by_folder(&Vec::from_iter(ours.iter().map(entry)));
+        lines.extend(listing::by_file(&Vec::from_iter(users.iter().map(entry))));
+        output::status(lines.join("\n"));
         let question = format!(
             "Change {}? [y]es, [n]o, or show the [d]iff:",
             counted(self.edits.len(), "file")
@@ -190,14 +194,16 @@ impl Outcome {
         } else if !self.applied {
             output::status(format_args!("Dry run: {files} would change."));
         } else {
-            for change in &self.changes {
-                output::print(format_args!("  {} {}", change.action, change.path.display()))?;
-            }
+            let entries = self.changes.iter().map(|change| (change.action, change.path.clone()));
+            let lines = listing::by_folder(&Vec::from_iter(entries));
+            output::print(lines.join("\n"))?;
+            let more =
+                if lines.len() < self.changes.len() { ", which `--verbose` lists" } else { "" };
             let backup = self
                 .backup
                 .as_ref()
                 .map(|folder| format!(" The old versions are in {}.", folder.display()));
-            output::print(format_args!("Changed {files}.{}", backup.unwrap_or_default()))?;
+            output::print(format_args!("Changed {files}{more}.{}", backup.unwrap_or_default()))?;
         }
         Ok(())
     }
@@ -208,7 +214,7 @@ pub fn commit(project: &Project, lock: &Lock, consent: Consent, format: Format) 
     Plan::of(&project.files)?.carry_out(lock, &Policy::of(project)?, consent, format)
 }
 
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Action {
     Create,

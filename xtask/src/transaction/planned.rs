@@ -40,6 +40,11 @@ impl From<Edit> for Planned {
 }
 
 impl Planned {
+    /// Whether it replaces nothing, or only what rocsmith can prove that it wrote.
+    pub fn is_disposable(&self) -> bool {
+        self.before.is_none() || self.was_generated
+    }
+
     /// Moves the text to the end of `spool`.
     pub fn spooled(self, spool: &Rc<File>) -> io::Result<Self> {
         let Texts::Held(edit) = &self.texts else { return Ok(self) };

@@ -19,14 +19,29 @@ impl Diagnostic {
         self.render(&Renderer::styled())
     }
 
-    fn render(&self, renderer: &Renderer) -> String {
+    /// The message and the end of the path on one line, with terminal colours.
+    pub fn styled_line(&self) -> String {
+        let title = Renderer::styled().render(&[self.title()]);
+        let name = self.file.file_name().map_or(&*self.file, Path::new);
+        let folder = self.file.parent().and_then(Path::file_name).unwrap_or_default();
+        let file = shown(&Path::new(folder).join(name));
+        match self.place {
+            Some(_) => format!("{title} ({file}:{})", self.line_column().0),
+            None => format!("{title} ({file})"),
+        }
+    }
+
+    fn title(&self) -> Group<'_> {
         let level = match self.severity {
             Severity::Error => Level::ERROR,
             Severity::Warning => Level::WARNING,
             Severity::Note => Level::NOTE,
         };
-        let mut group =
-            Group::with_title(level.primary_title(inert(&self.message)).id(self.rule.code));
+        Group::with_title(level.primary_title(inert(&self.message)).id(self.rule.code))
+    }
+
+    fn render(&self, renderer: &Renderer) -> String {
+        let mut group = self.title();
         group = match &self.place {
             Some(place) => group.elements(snippet(place, AnnotationKind::Primary, None)),
             None => group.element(Origin::path(shown(&self.file))),

@@ -52,6 +52,10 @@ pub struct Args {
     /// 0 prints only the files written, 1 each file's counts, and 2 each size too
     #[arg(short, long, value_name = "N", default_value_t = 1)]
     verbosity: u8,
+    /// The same as `--verbosity 2`
+    // It takes the place of the global flag, as `-v` is merge.py's here.
+    #[arg(long)]
+    verbose: bool,
     #[command(flatten)]
     consent: Consent,
 }
@@ -97,7 +101,11 @@ fn merge_folders(args: &Args, format: Format) -> Result<()> {
     ensure!(!in_new.is_empty(), "{} has no .yaml files; check the path", args.new_dir.display());
     let mut destination = Destination::open(&args.output, args.consent)?;
     let (mut reports, mut warnings) = (Vec::new(), Vec::new());
-    let verbosity = if format == Format::Json { 0 } else { args.verbosity };
+    let verbosity = match format {
+        Format::Json => 0,
+        _ if args.verbose => 2,
+        _ => args.verbosity,
+    };
     let mut lines = Vec::new();
     for file in in_new {
         let new = read(&args.new_dir.join(&file))?;

@@ -127,7 +127,7 @@ fn print_object(object: &ObjectFacts, args: &Args) -> io::Result<()> {
         table.print()?;
     }
     for kernel in kernels {
-        print_extras(kernel, args)?;
+        print_extras(kernel)?;
     }
     if args.symbols {
         print_symbols(object)?;
@@ -171,7 +171,7 @@ fn print_together(objects: &[ObjectFacts], order: Order, args: &Args) -> io::Res
     }
     table.print()?;
     for (_, kernel) in kernels {
-        print_extras(kernel, args)?;
+        print_extras(kernel)?;
     }
     for object in objects.iter().filter(|_| args.symbols) {
         output::print(format_args!("\n{}: {}", printable(&object.place()), object.target))?;
@@ -213,15 +213,15 @@ fn cells(kernel: &KernelFacts) -> impl Iterator<Item = String> {
     .into_iter()
 }
 
-fn print_extras(kernel: &KernelFacts, args: &Args) -> io::Result<()> {
-    if args.verbose {
+fn print_extras(kernel: &KernelFacts) -> io::Result<()> {
+    if output::is_verbose() {
         output::print(details(kernel))?;
     }
     let Some(sites) = kernel.spill_sites.as_ref().filter(|sites| !sites.is_empty()) else {
         return Ok(());
     };
     output::print(format_args!("\nScratch instructions of {}:", shown(&kernel.demangled_name)))?;
-    let most = if args.verbose { sites.len() } else { SITES_SHOWN };
+    let most = if output::is_verbose() { sites.len() } else { SITES_SHOWN };
     site_table(&sites[..most.min(sites.len())]).print()?;
     if sites.len() > most {
         output::print(format_args!("`--verbose` shows {} more.", sites.len() - most))?;

@@ -21,7 +21,7 @@ use crate::output;
 /// List kernels with their registers, spills, LDS, occupancy and instruction counts
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  rocsmith inspect object build/ --target gfx942 --spills --sort vgprs"
+    after_help = "`--verbose` adds whole names, arguments and every category, which JSON always has.\n\nExample:\n  rocsmith inspect object build/ --target gfx942 --spills --sort vgprs"
 )]
 pub struct Args {
     /// Code objects, bundles, libraries, archives, or folders of them
@@ -42,9 +42,6 @@ pub struct Args {
     /// Also count each opcode
     #[arg(long)]
     histogram: bool,
-    /// Also show whole names, arguments and every category (JSON always has them)
-    #[arg(long, short)]
-    verbose: bool,
     /// Also show symbols and relocations (JSON always has them)
     #[arg(long)]
     symbols: bool,

@@ -1,5 +1,7 @@
 //! Results go to stdout and everything else to stderr. Colour follows the terminal and NO_COLOR.
 
+mod digest;
+
 use std::fmt::Display;
 use std::io::{self, IsTerminal as _, Write as _};
 use std::process::ExitCode;
@@ -10,6 +12,8 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use rocsmith_base::diagnostic::{Diagnostic, Diagnostics};
 use rocsmith_base::text::inert;
 use serde::Serialize;
+
+pub use self::digest::{diagnostics, diagnostics_in_full, is_crowded};
 
 /// Shows what the libraries have to say, which they do through `log`.
 struct Remarks;
@@ -31,10 +35,15 @@ impl log::Log for Remarks {
 }
 
 /// Sends the libraries' remarks and warnings to stderr.
-pub fn show_remarks() {
+pub fn show_remarks(verbose: bool) {
     if log::set_logger(&Remarks).is_ok() {
-        log::set_max_level(log::LevelFilter::Info);
+        log::set_max_level(if verbose { log::LevelFilter::Debug } else { log::LevelFilter::Info });
     }
+}
+
+/// Whether `--verbose` was given. Without it, long lists are cut to a screenful.
+pub fn is_verbose() -> bool {
+    log::max_level() >= log::LevelFilter::Debug
 }
 
 /// A progress bar, which is cleared at the end and shown only at a terminal.
@@ -114,12 +123,6 @@ pub fn error(error: &anyhow::Error) {
     }
     let style = AnsiColor::BrightRed.on_default().bold();
     status_styled(format_args!("{style}error{style:#}: {}", inert(&format!("{error:#}"))));
-}
-
-pub fn diagnostics(found: &[Diagnostic]) {
-    for diagnostic in found {
-        status_styled(format_args!("{}\n", diagnostic.styled()));
-    }
 }
 
 /// Aligned columns under a heading, with no borders.
