@@ -1,6 +1,6 @@
 //! What the tests of `bench draft`, `check`, `merge` and `diff` share, and the manual's page on them.
 
-use rocsmith_tests::{Sandbox, checkout, shell, yaml};
+use rocsmith_tests::{Sandbox, checkout, yaml};
 use serde_json::{Value, json};
 
 pub const NAME: &str = "aquavanjaram_Cijk_Alik_Bljk_HHS_BH_UserArgs.yaml";
@@ -29,22 +29,6 @@ pub fn as_dict(list: &str, defaults: Value) -> String {
 
 pub fn as_saved_on_windows(text: &str) -> String {
     format!("\u{feff}{}", text.replace('\n', "\r\n"))
-}
-
-#[test]
-fn the_manual_shows_real_output() {
-    let page = std::fs::read_to_string(checkout().join("docs/bench-logic.md")).unwrap();
-    let (folder, mut compared) = (library(), 0);
-    for example in page.split("```sh\n").skip(1) {
-        let (commands, rest) = example.split_once("```\n").unwrap();
-        let run = shell(&folder, commands).exits(0);
-        let shown = rest.split_once("```text\n").unwrap().1.split_once("```").unwrap().0;
-        assert_eq!(run.stderr + &run.stdout, shown, "{commands}");
-        compared += 1;
-    }
-    assert!(compared >= 4);
-    let excerpt = page.split_once("```yaml\n").unwrap().1.split_once("```").unwrap().0;
-    assert!(folder.read("app.yaml").contains(excerpt));
 }
 
 #[test]

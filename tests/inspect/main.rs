@@ -7,7 +7,6 @@ mod differential;
 mod flow;
 mod gate;
 mod launch;
-mod manual;
 mod mcp;
 mod search;
 mod text;

@@ -7,7 +7,7 @@ use rocsmith_tests::{
     Run, Sandbox, checkout, corpus, files_under, program, python, shell, with_program_in,
 };
 
-use crate::manual::blocks;
+use crate::manual::page::blocks;
 
 const PANEL: &str = "configs/analysis/gfx942/1700_l2_cache.yaml";
 
@@ -224,7 +224,8 @@ fn full_installs_from_packages_and_from_git_work_outside_the_checkout() {
     let manual = std::fs::read_to_string(checkout().join("docs/projects.md")).unwrap();
     folder.copy_in(&checkout().join("configs/analysis"), "mine/configs/analysis");
     folder.write("mine/rocsmith.toml", "");
-    folder.write("mine/build.rs", blocks(&manual, "rust")[0]);
+    let script = blocks(&manual).into_iter().find(|block| block.language == "rust").unwrap();
+    folder.write("mine/build.rs", script.text);
     folder.write("mine/Cargo.toml", format!("[package]\nname = 'mine'\nedition = '2021'\n[build-dependencies]\nrocsmith-codegen = '{version}'"));
     folder.write("mine/src/main.rs", r#"include!(concat!(env!("OUT_DIR"), "/project.rs")); fn main() { print!("{}", metrics::gfx950::l2_cache::TITLE); }"#);
     assert_eq!(
