@@ -210,6 +210,30 @@ fn a_persons_enumerator_outlasts_generate_and_stays_in_a_shared_enum() {
 }
 
 #[test]
+fn an_integrated_enum_keeps_its_width_and_its_c_names() {
+    let project = starter_with_tree();
+    for op in ["pool", "correlate"] {
+        integrate(&project, op, "--yes").exits(0);
+    }
+    std::fs::remove_file(project.path("configs/hipdnn/correlate.yaml")).unwrap();
+    let original = project.read(POOL);
+    for (old, new, message) in [
+        ("HIPDNN_TYPE_EDGE_MODE", "HIPDNN_TYPE_RIM_MODE", "but `CorrelateAttributes` uses"),
+        ("hipdnnEdgeMode_t", "hipdnnRimMode_t", "but `CorrelateAttributes` uses"),
+        ("HipdnnPoolMode.h", "HipdnnPooling.h", "would declare it too"),
+    ] {
+        project.replace(POOL, old, new);
+        is_refused_even_by_force(&project, "pool", message);
+        project.write(POOL, &original);
+    }
+    project.replace("schemas/pool_attributes.fbs", "PoolMode : byte", "PoolMode : int");
+    integrate(&project, "pool", "--yes").exits(1).says("`PoolMode` does more than append");
+    let in_tree = "tree/flatbuffers_sdk/schemas/pool_attributes.fbs";
+    project.replace(in_tree, "PoolMode : byte", "PoolMode : int");
+    integrate(&project, "pool", "--yes").exits(1).says("integrated with 8 bits");
+}
+
+#[test]
 fn force_does_not_renumber_an_enum_that_another_op_uses() {
     let project = starter_with_tree();
     for op in ["pool", "correlate"] {

@@ -5,9 +5,10 @@
 
 use std::fmt::Display;
 
-use rocsmith_base::diagnostic::Diagnostics;
+use rocsmith_base::diagnostic::{Diagnostic, Diagnostics};
+use rocsmith_base::files::Files;
 use rocsmith_base::lex::Name;
-use rocsmith_fbs::Definition;
+use rocsmith_fbs::{Definition, Kind, Scalar};
 
 use super::enum_numbers::EnumUsers;
 use crate::manifest::Manifest;
@@ -41,6 +42,40 @@ pub(super) fn only_grows(
             found.push(DIFFERING_ENTRY.at(name.at(), message).with_help(help));
         }
     }
+}
+
+/// The C API's names for each enum of the op's own, which other ops' code has in it too.
+pub(super) fn c_names_stay(
+    files: &Files,
+    op: &Op,
+    users: &EnumUsers<'_>,
+    manifest: &mut Manifest,
+) -> Result<(), Diagnostic> {
+    for (_, enumeration) in op.owned_enums() {
+        let (Some(c), sdk) = (&enumeration.c, &enumeration.sdk) else { continue };
+        let header = Vec::from_iter(enumeration.header_path());
+        if let Some(old) = manifest.lost_from_layout(&format!("{sdk}'s header"), header, &[])
+            && manifest.wrote(&old)
+            && files.is_file(&old)
+        {
+            let message = format!("`{sdk}` was integrated in {old}, which would declare it too");
+            let help = "`--force` does not apply; keep `backend_header`, or first delete the old \
+                        header and its includes";
+            return Err(DIFFERING_ENTRY.at(sdk.at(), message).with_help(help));
+        }
+        let names = [&c.name, &c.tag, &c.setter, &c.getter, &c.to_backend, &c.from_backend];
+        let names = names.map(|name| format!("`{name}`")).to_vec();
+        if let Some(old) = manifest.lost_from_layout(&format!("{sdk}'s C names"), names, &[]) {
+            let message = format!("`{sdk}` was integrated with {old}, and that name has changed");
+            users.allow(sdk, sdk.at(), &message)?;
+            if !manifest.is_forced() {
+                let help = "the name is part of hipDNN's API; if the op is not released yet, use \
+                            `--force`";
+                return Err(DIFFERING_ENTRY.at(sdk.at(), message).with_help(help));
+            }
+        }
+    }
+    Ok(())
 }
 
 /// The tree's own enums, such as `DataType`, change when its maintainers say so.
@@ -98,5 +133,13 @@ fn stored(definition: &Definition) -> Vec<String> {
         format!("`{}: {}{default}` as field {id}", field.name, field.type_text())
     });
     let members = definition.members.iter().map(|member| numbered(&member.name, member.value));
-    fields.chain(members).collect()
+    let width = width(definition).map(|bits| format!("{bits} bits"));
+    fields.chain(members).chain(width).collect()
+}
+
+/// The bits in which an enum is stored.
+pub(super) fn width(definition: &Definition) -> Option<u32> {
+    let Kind::Enum(base) = &definition.kind else { return None };
+    let Scalar::Integer { bits, .. } = Scalar::named(base)? else { return None };
+    Some(bits.into())
 }

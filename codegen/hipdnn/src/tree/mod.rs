@@ -55,6 +55,7 @@ pub fn integrate(
         // Going on would offer `--force`, which does not apply.
         let users = EnumUsers::besides(files, op);
         enum_numbers::are_kept(files, op, &trees_headers, &users, &manifest)?;
+        abi::c_names_stay(files, op, &users, &mut manifest)?;
         if let Some(in_tree) = schemas::place(files, op, &mut manifest, &mut found) {
             abi::only_grows(op, &in_tree, &users, &mut manifest, &mut found);
         }

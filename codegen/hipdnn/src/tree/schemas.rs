@@ -6,6 +6,7 @@ use rocsmith_base::diagnostic::Diagnostics;
 use rocsmith_base::files::{Files, file_name};
 use rocsmith_fbs::{self as schema, Definition};
 
+use super::abi::width;
 use super::sites::SCHEMAS;
 use crate::emit::Output;
 use crate::manifest::Manifest;
@@ -60,6 +61,7 @@ fn extends(new: &Definition, old: &Definition) -> bool {
         new.members.iter().any(|member| member.name == old.name && member.value == old.value)
     };
     new.name == old.name
+        && width(new) == width(old)
         && new.fields.iter().take(old.fields.len()).map(field).eq(old.fields.iter().map(field))
         && old.members.iter().all(has_member)
 }

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
-use rocsmith_hipdnn::tree;
+use anyhow::{Result, ensure};
+use rocsmith_hipdnn::{rules, tree};
 use rocsmith_project::project::Project;
 use serde_json::json;
 
@@ -36,6 +36,10 @@ pub struct Args {
 pub fn run(context: &Context, args: &Args) -> Result<()> {
     let root = require_tree(context, args.tree.as_deref())?;
     let (mut op, warnings) = args.input.load(context)?;
+    ensure!(
+        warnings.iter().all(|warning| warning.rule != &rules::NO_CPP_DEFAULT),
+        "nothing was changed, as flatc would refuse the tree's schemas; remove that default"
+    );
     let lock = Lock::exclusive(&root)?;
     let mut project = Project::open(&root)?;
     op.banner = op.banner.or(project.hipdnn_layout().banner);

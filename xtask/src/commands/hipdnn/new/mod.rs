@@ -8,7 +8,7 @@ mod subject;
 pub use self::args::Args;
 
 use anyhow::{Result, ensure};
-use rocsmith_base::diagnostic::Diagnostics;
+use rocsmith_base::diagnostic::{Diagnostics, Rule};
 use rocsmith_base::files::Files;
 use rocsmith_hipdnn::draft::{self, Cudnn, Draft, Known, Request};
 use rocsmith_hipdnn::{self as hipdnn, Strategy, rules};
@@ -20,6 +20,9 @@ use super::input::{Surroundings, find_tree, locate};
 use crate::context::{Context, Format};
 use crate::output;
 use crate::transaction::diff;
+
+/// The warnings that a draft cannot mend. Its others are about what a person has yet to fill in.
+const ON_THE_SCHEMA: [&Rule; 2] = [&rules::NO_CACHE_UID, &rules::NO_CPP_DEFAULT];
 
 pub fn run(context: &Context, args: &Args) -> Result<()> {
     let path = locate(context, &args.subject);
@@ -78,7 +81,7 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
     // The result goes through the same checks as any other config.
     let (written, mut found) = (around.files.read(&target)?, Diagnostics::default());
     hipdnn::load(&around.files, &written, &around.schemas, &ops, &mut found);
-    found.retain(|finding| finding.is_error() || finding.rule == &rules::NO_CACHE_UID);
+    found.retain(|finding| finding.is_error() || ON_THE_SCHEMA.contains(&finding.rule));
     draft.warnings.extend(found.into_result()?);
     if old.as_ref().is_some_and(|old| old.text() != text && Some(old) != own) && !args.force {
         for edit in around.files.edits()?.iter() {
