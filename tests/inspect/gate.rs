@@ -49,6 +49,17 @@ fn pairing_survives_versions_features_and_generic_targets() {
     gate(&folder, "old old --fail-on agprs=0,min-occupancy=8", 0);
     gate(&folder, "old new --fail-on min-occupancy=3", 1)
         .says("occupancy is 2, under the least of 3");
+    shell(
+        &folder,
+        "mkdir stale linked; cp old/libk.so.1.0 new/libk.so.1.1 stale; ln -s ../new linked/lib",
+    );
+    shell(&folder, "ln -s . linked/loop; ln -s gone linked/libgone.so");
+    gate(&folder, "old linked --fail-on occupancy", 1)
+        .says("3 violations")
+        .says("links to nothing");
+    build(&folder, CLOBBER, &format!("{HEAVY} --offload-arch=gfx90a -fPIC -c -o c.o"));
+    shell(&folder, "ld.lld-22 -shared c.o -o stale/libk.so.1.1");
+    gate(&folder, "old stale --fail-on occupancy", 1).says("fell from 8 to 2");
     folder.run("inspect object old/libk.debug").exits(1).says("only debug information");
 }
 
@@ -74,6 +85,37 @@ fn kernels_of_one_name_are_paired_whatever_the_order_of_linking() {
     gate(&folder, "ab.so traded.so --fail-on occupancy", 1)
         .says("fell from 8 to 2")
         .says("1 violation");
+}
+
+#[test]
+#[ignore = "needs LLVM 22"]
+fn a_kernel_is_followed_through_a_new_tile_and_a_new_namespace() {
+    let folder = Sandbox::empty();
+    let source = "namespace NS { template <int N> KERNEL GROUP(256) void k(int* p) { asm volatile(\"\" ::: V); *p = N; }
+        template KERNEL void k<TILE>(int*); } extern \"C\" KERNEL void same(int* p) { *p = 1; }";
+    build_object(&folder, source, "gfx942", &format!("{LIGHT} -DNS=v400 -DTILE=64 -o old.co"));
+    for names in ["-DNS=v400 -DTILE=128", "-DNS=v401 -DTILE=64"] {
+        build_object(&folder, source, "gfx942", &format!("{HEAVY} {names} -o new.co"));
+        gate(&folder, "old.co new.co --fail-on occupancy", 1)
+            .says("fell from 8 to 2")
+            .says("it was void v400::k<64>");
+        gate(&folder, "old.co new.co --fail-on removed", 1).says("k<64>(int*) was removed");
+    }
+}
+
+#[test]
+#[ignore = "needs LLVM 22"]
+fn spills_behind_a_pointer_count_for_the_kernel_that_calls() {
+    let folder = Sandbox::empty();
+    let source = format!(
+        "{CALLEE} using F = void(float*, const float*, int);
+        extern \"C\" KERNEL void choose(F** f) {{ *f = body; }}
+        extern \"C\" KERNEL void call(F** f, float* x) {{ (*f)(x, x, 9); }}"
+    );
+    build_object(&folder, &source, "gfx942", "-DN=4 -o light.co");
+    build_object(&folder, &source, "gfx942", "-DN=300 -o heavy.co");
+    gate(&folder, "light.co heavy.co --fail-on spills -k call", 1).says("in called functions rose");
+    gate(&folder, "light.co heavy.co --fail-on spills -k choose", 0);
 }
 
 #[test]

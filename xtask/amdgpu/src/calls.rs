@@ -1,6 +1,7 @@
 //! A code object's kernels, each with the device functions that it can call.
 //!
 //! A function counts as called if its address is computed, since the call itself may come much later.
+//! A call through a pointer makes a kernel's stack dynamic, and could lead to any function.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -40,7 +41,13 @@ pub fn visit_kernels(
     let calls = Calls::new(object, &functions);
     let with_code = (0..kernels.len()).filter(|&index| kernels[index].code.is_some());
     for (index, routine) in with_code.zip(routines) {
-        visit(index, &routine, &calls.reached_from(&routine))?;
+        let has_calls = !functions.is_empty() && routine.has_calls();
+        let callees = match (has_calls, kernels[index].has_dynamic_stack()) {
+            (false, _) => Vec::new(),
+            (true, false) => calls.reached_from(&routine),
+            (true, true) => functions.iter().collect(),
+        };
+        visit(index, &routine, &callees)?;
     }
     Ok(())
 }

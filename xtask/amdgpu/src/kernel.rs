@@ -10,7 +10,7 @@ use crate::container::Found;
 use crate::deadline::Deadline;
 use crate::graph::Graph;
 use crate::machine::{Body, Machine};
-use crate::name::{Fit, Name, some_of};
+use crate::name::{Fit, Name, demangle, some_of};
 use crate::routine::{Detail, Routine, decode_all};
 use crate::source::DebugInfo;
 use crate::survey::Survey;
@@ -166,7 +166,13 @@ fn only_one(path: &Path, mut matches: Vec<Chosen>) -> Result<Chosen> {
         bail!("{path} has several targets; choose with `--target` from {targets}");
     }
     if matches.iter().any(|other| other.name() != first.name()) {
-        let names = some_of(matches.iter().map(Chosen::name));
+        let demangled: Vec<String> = matches.iter().map(|one| demangle(one.name())).collect();
+        // Static kernels of one name differ only in their symbols.
+        let names = if demangled.iter().all(|name| *name == demangled[0]) {
+            some_of(matches.iter().map(Chosen::name))
+        } else {
+            some_of(demangled.iter().map(|name| name.trim_start_matches("void ")))
+        };
         bail!("{path} has several such kernels; choose with `--kernel` from {names}");
     }
     if matches.iter().all(|other| other.body.code == first.body.code) {

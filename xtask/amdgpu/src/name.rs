@@ -26,7 +26,11 @@ pub fn demangle(name: &str) -> String {
         }
     }
     let mut text = Bounded(String::new());
-    let symbol = name.starts_with("_Z").then(|| cpp_demangle::Symbol::new(name).ok()).flatten();
+    // The demangler knows only some of the suffixes that a linker adds after a dot.
+    let parse = |name| cpp_demangle::Symbol::new(name).ok();
+    let symbol = Some(name)
+        .filter(|name| name.starts_with("_Z"))
+        .and_then(|name| parse(name).or_else(|| parse(name.split_once('.')?.0)));
     symbol
         .and_then(|symbol| symbol.structured_demangle(&mut text, &Default::default()).ok())
         .map_or_else(|| name.to_owned(), |()| text.0)

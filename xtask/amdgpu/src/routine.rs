@@ -85,6 +85,12 @@ impl<'a> Routine<'a> {
         Counts::of(self.instructions.iter().copied())
     }
 
+    /// Whether it has a call, or a jump through a register that may be one.
+    pub fn has_calls(&self) -> bool {
+        let mut kinds = self.instructions.iter().map(|instruction| instruction.kind);
+        kinds.any(|kind| matches!(kind, Kind::Plain(Category::Branch) | Kind::Indirect))
+    }
+
     /// The offset that a branch or a constant long jump leads to, which may lie outside the code.
     pub fn target(&self, instruction: Instruction) -> Option<i64> {
         let long = || self.references.jumps.get(&instruction.offset).copied();

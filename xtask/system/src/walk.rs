@@ -21,19 +21,37 @@ pub fn all_files(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
-/// The files that a folder holds as input: [`all_files`], less backups and links to listed files.
+/// The files that a folder holds as input, each once and without backups. Links are followed.
 pub fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
-    let mut files = all_files(folder)?;
-    let is_backup =
-        |path: &PathBuf| path.iter().skip(folder.iter().count()).any(|name| name == backup::FOLDER);
-    files.retain(|path| !is_backup(path));
-    // A library is usually there under several names, which are links to one file.
-    let plain = files.iter().filter(|path| !path.is_symlink());
-    let real: HashSet<_> = plain.filter_map(|path| path.canonicalize().ok()).collect();
-    files.retain(|path| {
-        !path.is_symlink() || path.canonicalize().is_ok_and(|resolved| !real.contains(&resolved))
-    });
-    Ok(files)
+    let walk = WalkDir::new(folder).sort_by_file_name().follow_links(true).into_iter();
+    let mut files = Vec::new();
+    for entry in
+        walk.filter_entry(|entry| entry.depth() == 0 || entry.file_name() != backup::FOLDER)
+    {
+        match entry {
+            Ok(entry) if entry.file_type().is_file() => {
+                files.push((entry.path().canonicalize()?, entry.into_path()));
+            }
+            Ok(_) => {}
+            Err(error) if error.loop_ancestor().is_some() => {}
+            Err(error) => {
+                match error.path().filter(|path| path.is_symlink() && error.depth() > 0) {
+                    Some(link) => {
+                        log::warn!("{} is passed over, as it links to nothing", link.display())
+                    }
+                    None => return Err(error.into()),
+                }
+            }
+        }
+    }
+    // A library is usually there under several names, and its own is the one to show.
+    let root = folder.canonicalize()?;
+    let is_own =
+        |(real, path): &(PathBuf, PathBuf)| real.strip_prefix(&root) == path.strip_prefix(folder);
+    let mut seen: HashSet<_> =
+        files.iter().filter(|file| is_own(file)).map(|file| file.0.clone()).collect();
+    files.retain(|file| is_own(file) || seen.insert(file.0.clone()));
+    Ok(files.into_iter().map(|(_, path)| path).collect())
 }
 
 /// Those of [`files_under`] that have one of the extensions.

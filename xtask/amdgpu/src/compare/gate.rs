@@ -77,7 +77,9 @@ impl Gate {
         };
         let (old, new) = (before.map(|before| before.kernel), after.kernel);
         match self {
-            Self::Removed => None,
+            Self::Removed => before
+                .filter(|before| !before.is_function_of(&after))
+                .map(|before| format!("{} was removed", before.kernel.demangled_name)),
             Self::NewSpills => new_spills(old, new),
             Self::MoreScratch => more_scratch(old, new),
             Self::LowerOccupancy => match (old?.occupancy, new.occupancy) {

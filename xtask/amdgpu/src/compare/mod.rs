@@ -42,6 +42,8 @@ pub struct Comparison {
 pub struct Entry {
     pub name: String,
     pub demangled_name: String,
+    /// Its demangled name in the old build, if that was another.
+    pub previous_name: Option<String>,
     pub target: String,
     /// The file, where folders are compared.
     pub file: String,
@@ -178,6 +180,7 @@ impl Entry {
         let mut entry = Self {
             name: kernel.name.clone(),
             demangled_name: kernel.demangled_name.clone(),
+            previous_name: None,
             target: object.target.clone(),
             file: file.to_string_lossy().into_owned(),
             member: object.member.clone(),
@@ -192,6 +195,8 @@ impl Entry {
         let [Some(old), Some(new)] = pair.map(|side| side.map(|placed| placed.kernel)) else {
             return entry;
         };
+        let is_renamed = pairing::stable_symbol(&old.name) != pairing::stable_symbol(&new.name);
+        entry.previous_name = is_renamed.then(|| old.demangled_name.clone());
         entry.changes = changes(old, new);
         entry.code_changed =
             old.code_hash.as_ref().zip(new.code_hash.as_ref()).map(|(old, new)| old != new);
@@ -200,7 +205,8 @@ impl Entry {
             || parameters(old) != parameters(new);
         let is_same = entry.changes.is_empty()
             && entry.code_changed != Some(true)
-            && !entry.arguments_changed;
+            && !entry.arguments_changed
+            && !is_renamed;
         entry.status = if is_same { Status::Unchanged } else { Status::Changed };
         entry
     }

@@ -34,6 +34,8 @@ enum Trait {
     Symbol,
     /// The name without its parameters, whose types are part of the symbol.
     Function,
+    /// That name without its template arguments, and without the versions in its namespaces.
+    Template,
     Processor,
     Target,
     File,
@@ -47,7 +49,7 @@ enum Trait {
 
 use Trait::*;
 
-const NAMES: [Trait; 2] = [Symbol, Function];
+const NAMES: [Trait; 3] = [Symbol, Function, Template];
 const PLACES: [&[Trait]; 5] = [&[File, Target], &[Library, Target], &[Library], &[Target], &[]];
 const LIKENESSES: [&[Trait]; 8] = [
     &[Member, Neighbours, Code],
@@ -66,6 +68,7 @@ impl Placed<'_> {
         match part {
             Symbol => hash(stable_symbol(&kernel.name)),
             Function => hash(without_parameters(&demangle(stable_symbol(&kernel.name)))),
+            Template => hash(template(&demangle(stable_symbol(&kernel.name)))),
             Processor => hash(processor_name(&object.target)),
             Target => hash(&object.target),
             File => hash(file),
@@ -77,6 +80,11 @@ impl Placed<'_> {
             Code => hash(&kernel.code_hash),
             Arguments => hash(&kernel.arguments),
         }
+    }
+
+    /// Whether the two are one function, though its parameters may have changed.
+    pub fn is_function_of(&self, other: &Self) -> bool {
+        self.kernel.name == other.kernel.name || self.key(Function) == other.key(Function)
     }
 
     fn size(&self) -> Option<u32> {
@@ -92,6 +100,14 @@ fn hash(value: impl std::hash::Hash) -> u64 {
 pub fn stable_symbol(name: &str) -> &str {
     let marks = [".static.", ".intern.", ".anon.", ".llvm.", "__static__", "__intern__"];
     &name[..marks.iter().filter_map(|mark| name.find(mark)).min().unwrap_or(name.len())]
+}
+
+/// `ROCPRIM__NS::k2` for `void ROCPRIM_400000_NS::k2<64>(int)`.
+fn template(demangled: &str) -> String {
+    let name = without_parameters(demangled).trim_start_matches("void ");
+    let name = name.split('<').next().unwrap_or_default();
+    let (scope, function) = name.split_at(name.rfind("::").unwrap_or(0));
+    scope.replace(|c: char| c.is_ascii_digit(), "") + function
 }
 
 /// `libk.so` for `libk.so.1.0`, and `bundle` for `bundle3`, whose number follows the order of linking.
@@ -179,6 +195,7 @@ fn pair_by<'a>(traits: &[Trait], left: &mut [Vec<Placed<'a>>; 2], pairs: &mut Ve
 
 /// Finds a build's kernel for a target that the build does not have, but whose GPUs it serves. One
 /// `gfx90a` can become `gfx90a:xnack+` and `gfx90a:xnack-`, and several processors one generic target.
+/// It also finds the kernel for a second version of a library, which an incremental build leaves.
 struct Twins<'s, 'a> {
     targets: BTreeSet<&'a str>,
     by_symbol: HashMap<&'a str, Vec<&'s Placed<'a>>>,
@@ -195,12 +212,14 @@ impl<'s, 'a> Twins<'s, 'a> {
 
     fn of(&self, other: &Placed) -> Option<Placed<'a>> {
         let target = &*other.object.target;
-        if self.targets.contains(target) {
-            return None;
-        }
+        let has_target = self.targets.contains(target);
         let twins = self.by_symbol.get(stable_symbol(&other.kernel.name))?.iter().filter(|twin| {
-            is_selected_by(&twin.object.target, target)
-                || is_selected_by(target, &twin.object.target)
+            let own = &*twin.object.target;
+            if has_target {
+                own == target && twin.file != other.file && twin.key(Library) == other.key(Library)
+            } else {
+                is_selected_by(own, target) || is_selected_by(target, own)
+            }
         });
         let differences = |twin: &Placed| {
             [Library, Neighbours, Code].map(|part| twin.key(part) != other.key(part))

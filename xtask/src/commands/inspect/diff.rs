@@ -81,6 +81,7 @@ fn human(entry: &Entry) -> String {
     let mut lines =
         vec![printable(format!("{status} {demangled_name} [{target}] {file}").trim_end())];
     lines.extend(entry.violations.iter().map(|violation| format!("FAILS: {violation}")));
+    lines.extend(entry.previous_name.iter().map(|name| printable(&format!("it was {name}"))));
     for change in &entry.changes {
         lines.push(format!(
             "{}: {} -> {}",
