@@ -1,7 +1,7 @@
 //! Shortening names so that they stay distinct.
 //!
 //! Template instances and Tensile's kernels share hundreds of characters, so what is kept of a name is
-//! its start and the words at which it parts from the others.
+//! its start, after any namespaces, and the words at which it parts from the others.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
@@ -59,13 +59,14 @@ fn cut(name: &[char], forks: &[usize], width: usize) -> String {
         return name.iter().collect();
     }
     let mut kept = vec![false; name.len()];
-    kept[..HEAD.min(width.saturating_sub(GAP.len()))].fill(true);
+    let start = after_scope(name);
+    keep_if_room(&mut kept, start..name.len().min(start + HEAD), width);
     // The last fork tells it from its nearest neighbour, so that one comes first.
     let (earlier, last) = forks.split_at(forks.len().saturating_sub(1));
     for &fork in last.iter().chain(earlier) {
         keep_if_room(&mut kept, word_at(name, fork), width);
     }
-    for end in HEAD..width {
+    for end in start + HEAD..name.len() {
         if !keep_if_room(&mut kept, end..end + 1, width) {
             break;
         }
@@ -79,6 +80,12 @@ fn cut(name: &[char], forks: &[usize], width: usize) -> String {
         }
     }
     form
+}
+
+/// Where a C++ function's own name starts, which says more than its namespaces do.
+fn after_scope(name: &[char]) -> usize {
+    let end = name.iter().position(|letter| "<(".contains(*letter)).unwrap_or(name.len());
+    name[..end].iter().rposition(|&letter| letter == ':').map_or(0, |colon| colon + 1)
 }
 
 fn keep_if_room(kept: &mut [bool], range: Range<usize>, width: usize) -> bool {
