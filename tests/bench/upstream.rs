@@ -120,7 +120,8 @@ fn tensiles_library_logic_picks_the_same_winners_and_merge_py_takes_ours() {
 
 const SAMPLE: [&str; 2] = ["sparse/spmm_gsuc.yaml", "streamk/sk_sgemm_alpha0.yaml"];
 /// The faults of Tensile 4.33's own kernels that docs/bench-tensile.md lists, by config.
-const KNOWN_FAULTS: &[&str] = &[];
+const KNOWN_FAULTS: [&str; 3] =
+    ["gemm/dtv.yaml", "groupedgemm/grouped_gemm_ck_gfx942.yaml", "gsu/f32_gsu.yaml"];
 
 #[test]
 #[ignore = "needs TensileLite, the corpus and clang"]

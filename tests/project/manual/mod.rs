@@ -34,12 +34,12 @@ pages! {
     hipdnn_shapes: "docs/hipdnn-shapes.md", "needs flatc";
     hipdnn_json: "docs/hipdnn-json.md", "needs flatc";
     hipdnn_integrate: "docs/hipdnn-integrate.md", "needs LLVM 22, CMake, flatc, Python and g++";
-    bench: "docs/bench.md", "needs LLVM 22 and no GPU";
-    bench_config: "docs/bench-config.md", "needs LLVM 22 and no GPU";
-    bench_kernels: "docs/bench-kernels.md", "needs LLVM 22 and no GPU";
-    bench_clients: "docs/bench-clients.md", "needs LLVM 22 and no GPU";
+    bench: "docs/bench.md", "needs LLVM 22";
+    bench_config: "docs/bench-config.md", "needs LLVM 22";
+    bench_kernels: "docs/bench-kernels.md", "needs LLVM 22";
+    bench_clients: "docs/bench-clients.md", "needs LLVM 22";
     bench_logic: "docs/bench-logic.md", "needs git";
-    bench_tensile: "docs/bench-tensile.md", "needs TensileLite, hipBLASLt, LLVM 22 and no GPU";
+    bench_tensile: "docs/bench-tensile.md", "needs TensileLite and LLVM 22";
     bench_verify: "docs/bench-verify.md", "needs hipBLASLt and LLVM 22";
     emulator: "docs/emulator.md", "needs LLVM 22";
     inspect: "docs/inspect.md", "needs LLVM 22 and rocRAND";

@@ -1,0 +1,3 @@
+#!/bin/sh
+# An installed hipBLASLt.
+ln -s "$ROCSMITH_HIPBLASLT" library
