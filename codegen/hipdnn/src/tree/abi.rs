@@ -141,5 +141,5 @@ fn stored(definition: &Definition) -> Vec<String> {
 pub(super) fn width(definition: &Definition) -> Option<u32> {
     let Kind::Enum(base) = &definition.kind else { return None };
     let Scalar::Integer { bits, .. } = Scalar::named(base)? else { return None };
-    Some(bits.into())
+    Some(bits)
 }

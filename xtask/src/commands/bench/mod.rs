@@ -32,7 +32,7 @@ pub struct Args {
 enum Command {
     Draft(draft::Args),
     Plan(plan::Args),
-    Run(run::Args),
+    Run(Box<run::Args>),
     Client(client::Args),
     Verify(verify::Args),
     Logic(logic::Args),
