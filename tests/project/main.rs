@@ -3,6 +3,7 @@
 mod adoption;
 mod cli;
 mod manual;
+mod reference;
 mod released;
 mod scripts;
 mod stored;
