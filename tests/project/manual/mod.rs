@@ -23,7 +23,7 @@ macro_rules! pages {
 
 pages! {
     readme: "README.md", "needs LLVM 22 and rocRAND";
-    tutorial: "docs/tutorial.md", "needs LLVM 22, flatc, Python and g++";
+    tutorial: "docs/tutorial.md", "needs LLVM 22 and git";
     projects: "docs/projects.md", "needs git";
     metrics: "docs/metrics.md", "needs git";
     metrics_meaning: "docs/metrics-meaning.md", "needs git";
