@@ -1,11 +1,11 @@
 //! The counter catalogue: which counters exist on which architectures.
 
-use indexmap::IndexMap;
 use rocsmith_base::diagnostic::Diagnostics;
 use rocsmith_base::source::Source;
 use rocsmith_base::yaml::Shape::{List, Text};
 use rocsmith_base::yaml::{Conventions, Lenient, Others, Reader};
 
+use crate::ByName;
 use crate::model::Arch;
 
 rocsmith_base::record! {
@@ -39,7 +39,7 @@ rocsmith_base::record! {
 /// The counters of counter_defs.yaml.
 #[derive(Debug, Default)]
 pub struct Catalogue {
-    counters: IndexMap<String, Counter>,
+    counters: ByName<Counter>,
     /// Every architecture named, so that a counter need hold only indices.
     chips: Vec<String>,
 }

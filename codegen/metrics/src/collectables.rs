@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use indexmap::IndexMap;
 use rocsmith_base::diagnostic::Diagnostics;
 use rocsmith_base::files::Files;
 use rocsmith_base::yaml::Reader;
 use rocsmith_base::yaml::Shape::{Named, Text};
 
+use crate::ByName;
 use crate::formula::{Expr, Kind, Vocabulary};
 use crate::model::{Panel, Row};
 use crate::read::listing;
@@ -42,12 +42,12 @@ pub fn read(
 }
 
 /// The formulas that come to an end when they are written out. The others are reported.
-fn usable(panel: &Panel, found: &mut Diagnostics) -> IndexMap<String, Expr> {
+fn usable(panel: &Panel, found: &mut Diagnostics) -> ByName<Expr> {
     let mut waiting: Vec<(Row, &Expr)> =
         panel.rows().filter_map(|row| Some((row, row.formula("value")?.1))).collect();
     let mut sizes: HashMap<&str, Option<usize>> =
         waiting.iter().map(|(row, _)| (&*row.metric.name, None)).collect();
-    let mut usable = IndexMap::new();
+    let mut usable = ByName::default();
     loop {
         let before = waiting.len();
         waiting.retain(|&(row, formula)| {

@@ -49,6 +49,9 @@ use self::model::{Arch, Architecture};
 use self::template::Template;
 use self::tree::{folders, with_findings};
 
+/// Values by name, in their order. Most of `check` is looking names up, so the hash is a quick one.
+type ByName<T> = indexmap::IndexMap<String, T, foldhash::fast::RandomState>;
+
 /// Reads the analysis configs, and reports all that is wrong with them.
 pub fn check(files: &Files, layout: Layout, all: &mut Diagnostics) -> Metrics {
     let found = &mut Diagnostics::default();

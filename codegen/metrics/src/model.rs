@@ -1,16 +1,16 @@
 //! Architectures, panels, tables and metrics.
 
 use std::cmp::Ordering;
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use indexmap::IndexMap;
 use rocsmith_base::source::{Place, Source, Span};
 use rocsmith_base::yaml::{Node, Style};
 use serde::{Deserialize, Serialize};
 
+use crate::ByName;
 use crate::formula::{Expr, Vocabulary};
 use crate::id::{MetricId, PanelId, TableId};
 
@@ -114,7 +114,7 @@ pub struct Panel {
     /// Experimental panels need not match the template.
     pub is_experimental: bool,
     /// By their metrics' names.
-    pub descriptions: IndexMap<String, Description>,
+    pub descriptions: ByName<Description>,
     pub tables: Vec<Table>,
     /// That of its architecture.
     pub vocabulary: Arc<Vocabulary>,
@@ -196,7 +196,7 @@ pub struct Table {
     pub columns: Vec<Column>,
     pub metrics: Vec<Metric>,
     /// Each metric's position, by its name.
-    pub(super) positions: HashMap<String, usize>,
+    pub(super) positions: foldhash::HashMap<String, usize>,
     pub channels: Option<Channels>,
 }
 

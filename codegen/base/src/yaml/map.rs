@@ -1,7 +1,8 @@
 //! A mapping's entries: in their order, and found by name without a scan once there are many.
 
-use std::collections::{HashMap, HashSet};
 use std::sync::OnceLock;
+
+use foldhash::{HashMap, HashSet};
 
 /// Below this, scanning is quicker than hashing.
 const INDEXED_FROM: usize = 32;

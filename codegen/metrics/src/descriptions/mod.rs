@@ -13,7 +13,6 @@ mod targets;
 pub use self::plain::keep_panels_plain;
 pub(crate) use self::plain::note_mappings;
 pub use self::read::DescriptionFiles;
-use std::collections::HashSet;
 use std::path::PathBuf;
 
 use rocsmith_base::diagnostic::{Diagnostic, Diagnostics};
@@ -84,7 +83,7 @@ pub fn update(metrics: &Metrics, architecture: &Architecture) -> Update {
         targets.files.iter().map(|stored| Draft { stored, tree: None }).collect();
     let mut notes = Diagnostics::default();
 
-    let mut live = HashSet::new();
+    let mut live = foldhash::HashSet::default();
     for row in architecture.rows() {
         let Some(description) = row.description() else { continue };
         let key = (sections.name(row), &*row.metric.name);

@@ -1,10 +1,9 @@
 //! Reads and checks all the description files.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use indexmap::IndexMap;
 use rayon::prelude::*;
 use rocsmith_base::diagnostic::Diagnostics;
 use rocsmith_base::files::Files;
@@ -13,6 +12,7 @@ use rocsmith_base::yaml::Shape::{Named, Text};
 use rocsmith_base::yaml::{Key, Node, Others, Reader, Record, Shape};
 
 use super::stored::Stored;
+use crate::ByName;
 use crate::model::Arch;
 use crate::{Layout, rst};
 
@@ -22,7 +22,7 @@ const DESCRIPTION: Record = Record {
     others: Others::Ignored,
 };
 
-type Sections = IndexMap<String, Arc<Node>>;
+type Sections = ByName<Arc<Node>>;
 
 /// Every description file that the layout has a place for.
 #[derive(Debug)]
@@ -91,7 +91,7 @@ fn sections(source: &Source, found: &mut Diagnostics) -> Option<Sections> {
 
 /// Faultless sections, by their text. The architectures' files are mostly copies of each other,
 /// and together are larger than the panels, so each section is parsed once.
-struct SharedSections<'a>(HashMap<&'a str, Sections>);
+struct SharedSections<'a>(foldhash::HashMap<&'a str, Sections>);
 
 impl<'a> SharedSections<'a> {
     fn of(mut texts: Vec<&'a str>) -> Self {
@@ -107,7 +107,7 @@ impl<'a> SharedSections<'a> {
 
     /// `None` if only the whole file can be read, or can show where its fault is.
     fn assemble(&self, texts: &[&str]) -> Option<Sections> {
-        let mut all = Sections::new();
+        let mut all = Sections::default();
         for text in texts {
             for (name, section) in self.0.get(text)? {
                 if all.insert(name.clone(), Arc::clone(section)).is_some() {

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use indexmap::IndexMap;
 use rocsmith_base::yaml::Node;
 
+use crate::ByName;
 use crate::rst;
 
 /// Where an entry is in any of the files: its section and its metric's name.
@@ -30,7 +30,7 @@ pub(super) struct Stored {
     pub exists: bool,
     pub form: Form,
     /// Each is a mapping from metric names to their fields. Files share those that are the same.
-    pub sections: IndexMap<String, Arc<Node>>,
+    pub sections: ByName<Arc<Node>>,
     /// Section and metric names as `sections` has them, and as the file does.
     pub short_names: Vec<ShortName>,
 }

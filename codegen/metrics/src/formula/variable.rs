@@ -1,9 +1,8 @@
 //! The `$variables` and columns that the profiler provides. No data file declares them.
 
-use indexmap::IndexMap;
-
 use super::parse;
 use super::syntax::Expr;
+use crate::ByName;
 use crate::era::Era;
 use crate::runtime::Normalisation;
 
@@ -103,7 +102,7 @@ pub(super) fn system(era: Era, arch: &str) -> Vec<String> {
 }
 
 /// Written in the formula language, so that checking, evaluating and compiling share them.
-pub(super) fn derived(era: Era, arch: &str) -> IndexMap<String, Expr> {
+pub(super) fn derived(era: Era, arch: &str) -> ByName<Expr> {
     let (waves, channels) = if era >= Era::Mid2026 {
         ("SUM(4 * SQ_BUSY_CU_CYCLES) / SUM($GRBM_GUI_ACTIVE_PER_XCD)", "$num_memory_channels")
     } else {

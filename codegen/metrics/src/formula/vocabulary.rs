@@ -1,9 +1,8 @@
 //! The names that formulas may use on one architecture, in one era.
 
-use indexmap::IndexMap;
-
 use super::syntax::{Expr, Kind};
 use super::variable::{self, DERIVED_NAMES, DISPATCH_COLUMNS, LEGACY_COLUMNS, UNIT_COLUMN};
+use crate::ByName;
 use crate::era::Era;
 
 /// Where a `$variable` gets its value.
@@ -24,7 +23,7 @@ pub struct Vocabulary {
     /// Variables that are one number.
     system: Vec<String>,
     /// None of these uses itself, directly or through others.
-    derived: IndexMap<String, Expr>,
+    derived: ByName<Expr>,
 }
 
 impl Vocabulary {
@@ -41,7 +40,7 @@ impl Vocabulary {
     }
 
     /// A file that defines one of the profiler's own formulas has taken over all of them.
-    pub(crate) fn define(&mut self, collectables: IndexMap<String, Expr>) {
+    pub(crate) fn define(&mut self, collectables: ByName<Expr>) {
         if collectables.keys().any(|name| DERIVED_NAMES.contains(&&**name)) {
             self.derived.clear();
         }

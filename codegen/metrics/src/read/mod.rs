@@ -9,7 +9,6 @@ mod table;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use indexmap::IndexMap;
 use rayon::prelude::*;
 use rocsmith_base::lex::Name;
 
@@ -20,6 +19,7 @@ use rocsmith_base::source::Source;
 use rocsmith_base::yaml::{Lenient, Located, Node, Part, Reader};
 
 use self::keys::{DescriptionEntry, PanelFile};
+use crate::ByName;
 use crate::id::PanelId;
 use crate::model::{Arch, Architecture, Description, Panel};
 use crate::rst;
@@ -122,8 +122,8 @@ fn panel(source: &Source, root: Arc<Node>, found: &mut Diagnostics) -> Option<Pa
 }
 
 /// Of two descriptions of one metric, the first counts.
-fn by_metric(descriptions: Vec<Description>) -> IndexMap<String, Description> {
-    let mut by_metric = IndexMap::new();
+fn by_metric(descriptions: Vec<Description>) -> ByName<Description> {
+    let mut by_metric = ByName::default();
     for description in descriptions {
         by_metric.entry(description.metric.clone()).or_insert(description);
     }
