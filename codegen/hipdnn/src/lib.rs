@@ -38,7 +38,9 @@ use self::model::Op;
 #[derive(schemars::JsonSchema)]
 #[schemars(rename = "Hipdnn")]
 pub struct Settings {
+    /// The folder of op configs. The default depends on the kind of project.
     pub configs: Option<PathBuf>,
+    /// The folder of FlatBuffers schemas. The default depends on the kind of project.
     pub schemas: Option<PathBuf>,
     /// Where `workflow` puts a folder for each op. The default is `out/hipdnn`.
     pub output: Option<PathBuf>,

@@ -92,6 +92,10 @@ rocsmith_base::rules! {
     /// The hipDNN tree lacks a construct that the op must be added to.
     MISSING_ANCHOR = Error "H041";
     /// The hipDNN tree already has this entry, and it differs.
+    ///
+    /// Positions, numbers and C names are ABI, so after `integrate` an op's table and enums may only
+    /// grow. Until the op is released, `--force` changes what rocsmith wrote for it. It never changes
+    /// what a person wrote, or an enum that another op uses.
     DIFFERING_ENTRY = Error "H042";
     /// A config cannot be derived from the schema.
     ///

@@ -8,11 +8,11 @@ use std::path::Path;
 use rocsmith_tests::{Sandbox, checkout, files_under, shell, stand_in};
 
 macro_rules! pages {
-    ($($test:ident: $path:literal, $needs:literal;)*) => {
+    ($($test:ident: $path:literal $(, $needs:literal)?;)*) => {
         const FOLLOWED: &[&str] = &[$($path),*];
         $(
             #[test]
-            #[ignore = $needs]
+            $(#[ignore = $needs])?
             fn $test() {
                 let path = checkout().join($path);
                 reader::follow(&path, &project_for(&path));
@@ -24,16 +24,16 @@ macro_rules! pages {
 pages! {
     readme: "README.md", "needs LLVM 22 and rocRAND";
     tutorial: "docs/tutorial.md", "needs LLVM 22 and git";
-    projects: "docs/projects.md", "needs git";
-    metrics: "docs/metrics.md", "needs git";
-    metrics_meaning: "docs/metrics-meaning.md", "needs git";
+    projects: "docs/projects.md";
+    metrics: "docs/metrics.md";
+    metrics_meaning: "docs/metrics-meaning.md";
     metrics_tools: "docs/metrics-tools.md", "needs git";
-    hipdnn: "docs/hipdnn.md", "needs LLVM 22, CMake, flatc, Python and g++";
-    hipdnn_new: "docs/hipdnn-new.md", "needs flatc";
-    hipdnn_config: "docs/hipdnn-config.md", "needs flatc";
-    hipdnn_shapes: "docs/hipdnn-shapes.md", "needs flatc";
-    hipdnn_json: "docs/hipdnn-json.md", "needs flatc";
-    hipdnn_integrate: "docs/hipdnn-integrate.md", "needs LLVM 22, CMake, flatc, Python and g++";
+    hipdnn: "docs/hipdnn.md", "needs CMake";
+    hipdnn_new: "docs/hipdnn-new.md";
+    hipdnn_config: "docs/hipdnn-config.md";
+    hipdnn_shapes: "docs/hipdnn-shapes.md";
+    hipdnn_json: "docs/hipdnn-json.md", "needs flatc and g++";
+    hipdnn_integrate: "docs/hipdnn-integrate.md", "needs CMake, g++, flatc, GoogleTest and Python";
     bench: "docs/bench.md", "needs LLVM 22";
     bench_config: "docs/bench-config.md", "needs LLVM 22";
     bench_kernels: "docs/bench-kernels.md", "needs LLVM 22";

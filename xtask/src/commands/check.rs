@@ -79,7 +79,7 @@ fn suggest_next(found: &[Diagnostic]) {
     if fixable > 0 {
         output::status(format_args!("`rocsmith check --fix` corrects {fixable} of them."));
     }
-    if found.iter().any(|finding| finding.subject().is_some()) {
+    if found.iter().all(|finding| !finding.is_error() || finding.subject().is_some()) {
         output::status(
             "`rocsmith check --write-baseline` accepts these as known, so that only new ones show.",
         );

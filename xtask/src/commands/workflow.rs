@@ -13,7 +13,7 @@ use serde::{Serialize, Serializer};
 
 use crate::context::{Context, Format};
 use crate::output;
-use crate::transaction::{Consent, Lock, Outcome, Plan, Policy};
+use crate::transaction::{Action, Consent, Lock, Outcome, Plan, Policy};
 
 const NEXT: &str = "Next, edit a config and run `rocsmith workflow` again. In CI, `rocsmith check` \
                     fails\non a wrong config or a stale file, and changes nothing.";
@@ -56,7 +56,9 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     }
     output::print(format_args!("Checked {}.", report.scope))?;
     report.outcome.report(format)?;
-    if report.outcome.applied {
+    // Someone who has only edited a config knows where the outputs are.
+    let creates = report.outcome.changes.iter().any(|change| change.action == Action::Create);
+    if report.outcome.applied && creates || output::is_verbose() {
         for (job, lines) in &report.outputs {
             output::print(format_args!("\n{job}:\n  {}", lines.join("\n  ")))?;
         }

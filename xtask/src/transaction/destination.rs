@@ -74,11 +74,7 @@ impl Destination {
 
     /// Carries out the edits. The changes' paths start where the folder's own does.
     pub fn deliver(&self, format: Format) -> Result<Outcome> {
-        let mut outcome = self.commit(format)?;
-        for change in &mut outcome.changes {
-            change.path = self.files.root().join(&change.path);
-        }
-        Ok(outcome)
+        Ok(self.commit(format)?.under(self.files.root()))
     }
 }
 

@@ -10,11 +10,11 @@ mod planned;
 mod recovery;
 mod write;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use rocsmith_base::diagnostic::Diagnostic;
-use rocsmith_base::files::Files;
+use rocsmith_base::files::{Files, file_name};
 use rocsmith_base::text::counted;
 use rocsmith_project::project::Project;
 use serde::Serialize;
@@ -137,7 +137,10 @@ impl<'a> Plan<'a> {
         }
         if consent.dry_run {
             if format != Format::Json {
-                for edit in &self.edits {
+                // A hidden file is rocsmith's own record, which matters least to a reader.
+                let (hidden, others): (Vec<_>, Vec<_>) =
+                    self.edits.iter().partition(|edit| file_name(&edit.path).starts_with('.'));
+                for edit in others.into_iter().chain(hidden) {
                     output::print_styled(diff(&*edit.edit()?).trim_end_matches('\n'))?;
                 }
             }
@@ -183,6 +186,14 @@ impl<'a> Plan<'a> {
 }
 
 impl Outcome {
+    /// With `folder` ahead of each changed path.
+    pub fn under(mut self, folder: &Path) -> Self {
+        for change in &mut self.changes {
+            change.path = folder.join(&change.path);
+        }
+        self
+    }
+
     /// For a command that has nothing to add to it.
     pub fn report(&self, format: Format) -> Result<()> {
         if format == Format::Json {

@@ -62,7 +62,7 @@ record! {
         has_compute_data_type: bool = Bool, default("true");
         /// The compute type's attribute constant.
         compute_data_type_attr: Located<Option<Name>> = IDENTIFIER;
-        /// Another op declares that constant.
+        /// Another op declares the constant of `compute_data_type_attr`.
         compute_data_type_shared: bool = Bool;
         /// Starts the packer's and unpacker's error contexts.
         error_label: Option<Name> = Text;
@@ -113,7 +113,7 @@ record! {
         group_tensors: bool = Bool, default("true");
         /// How the members of enums are spelt.
         enum_spelling: EnumSpelling = EnumSpelling::SHAPE, default("schema");
-        /// Exceptions to that, as in `ConvMode: { CONVOLUTION: CONVOLUTION }`.
+        /// Exceptions to `enum_spelling`, as in `ConvMode: { CONVOLUTION: CONVOLUTION }`.
         enum_names: Entries<Entries<Name>> = Named(&Named(&Text));
     }
 
@@ -150,7 +150,7 @@ record! {
         outputs: Vec<FrontendTensor> = List(&Shorthand(&FrontendTensor::RECORD));
         /// The Graph member. Default: the name in snake case.
         graph_method_name: Option<Name> = IDENTIFIER;
-        /// Its parameters. Default: the required inputs.
+        /// The parameters of the `Graph` method. Default: the required inputs.
         graph_method_params: Vec<MethodParameter> = List(&Shorthand(&MethodParameter::RECORD));
         /// How it returns outputs.
         graph_return_type: Returns = Returns::SHAPE, default("single");
@@ -222,7 +222,7 @@ record! {
         "type" => ty: Located<FieldType> = FieldType::SHAPE, required;
         /// A vector or string must not be empty; a number is not = null.
         required: Located<bool> = Bool, default("true");
-        /// A bool is = null; a mode's frontend member is an optional, as it must be for = null.
+        /// For a bool or a mode: it may be absent. A field that is `= null` in the schema needs this.
         fbs_optional: Located<bool> = Bool;
         /// Another op declares the attribute constant and the enum.
         shared: bool = Bool;
@@ -413,11 +413,11 @@ record! {
         mode: Name = WORD, required;
         /// The optional inputs that the test passes.
         provided_optional_inputs: Vec<Name> = List(&WORD);
-        /// Those that survive lowering.
+        /// The optional inputs that survive lowering.
         expected_optional_inputs: Located<Vec<Name>> = List(&WORD);
         /// The scalars that the test sets.
         scalar_overrides: Entries<Part> = Named(&Any);
-        /// Their values after lowering.
+        /// The values that scalar fields have after lowering.
         expected_scalar_values: Entries<Part> = Named(&Any);
     }
 

@@ -50,7 +50,9 @@ fn scripts(files: &Files) -> Vec<String> {
     let names = || paths.iter().map(|path| file_name(path));
     let flatc = names().filter(|name| *name == "run_flatc.py");
     let scripts = flatc.chain(names().filter(|name| name.starts_with("gen_")));
-    scripts.map(|name| format!("Run scripts/{name}, as the schemas changed.")).collect()
+    scripts
+        .map(|name| format!("Run scripts/{name}, if you have not since the schemas changed."))
+        .collect()
 }
 
 fn missing_files(files: &Files, op: &Op, mode: Mode) -> Vec<String> {

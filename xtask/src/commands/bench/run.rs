@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use rocsmith_runner::input::Writer;
 use rocsmith_runner::run::{Options, Run, Stage};
 use rocsmith_runner::shard::Shard;
@@ -13,7 +13,7 @@ use rocsmith_system::Usage;
 use super::client::ClientArgs;
 use super::input::InputArgs;
 use super::logic::AdmissionArgs;
-use super::summary::describe;
+use super::summary::{describe, failure};
 use crate::context::{Context, Format};
 use crate::output;
 
@@ -119,6 +119,9 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
         output::json(&outcome)?;
     } else {
         output::print(describe(&outcome))?;
+        if !outcome.is_success {
+            output::error(&anyhow!("{}; the causes are above", failure(&outcome)));
+        }
     }
     Ok(output::exit_code(outcome.is_success))
 }

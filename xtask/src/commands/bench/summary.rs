@@ -53,6 +53,17 @@ pub fn describe(outcome: &Outcome) -> String {
     lines.join("\n")
 }
 
+/// Why a run that did not succeed has exit status 1.
+pub fn failure(outcome: &Outcome) -> String {
+    let wrong: usize = outcome.groups.iter().map(|group| group.verdicts.failed).sum();
+    let broken = outcome.groups.iter().filter(|group| group.error.is_some()).count();
+    match (wrong, broken) {
+        (0, 0) => "nothing ran".to_owned(),
+        (0, _) => format!("{} did not finish", counted(broken, "group")),
+        _ => format!("{} failed", counted(wrong, "solution")),
+    }
+}
+
 fn row(group: &Summary) -> Vec<String> {
     let Summary { solutions, rejected, compiled, cached, dropped, .. } = group;
     let Verdicts { passed, unchecked, failed, not_run } = group.verdicts;

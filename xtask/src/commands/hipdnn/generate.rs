@@ -65,7 +65,7 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
     }
     let outcome = destination.commit(context.format)?;
     if context.format != Format::Json {
-        return outcome.report(context.format);
+        return outcome.under(&args.output_dir).report(context.format);
     }
     let mut report = json!(outcome);
     (report["files"], report["diagnostics"]) = (json!(written), json!(warnings));

@@ -125,14 +125,15 @@ fn explain(draft: &Draft, args: &Args) -> Result<()> {
     if draft.decisions.is_empty() {
         return Ok(());
     }
+    let columns = if args.cudnn.is_some() { 3 } else { 2 };
     let row = |decision: &draft::Decision| {
         let near = decision.near.iter().map(|(name, place)| format!("near {name} ({place})"));
         let reasons: Vec<String> = decision.evidence.iter().cloned().chain(near).collect();
-        let none = if args.cudnn.is_some() { "none" } else { "not looked up" };
-        let reason = if reasons.is_empty() { none.to_owned() } else { reasons.join("\n") };
-        vec![decision.subject.clone(), decision.name.clone(), reason]
+        let reason = if reasons.is_empty() { "none".to_owned() } else { reasons.join("\n") };
+        [decision.subject.clone(), decision.name.clone(), reason][..columns].to_vec()
     };
-    output::print(output::table(["For", "Constant", "In cuDNN"], draft.decisions.iter().map(row)))?;
+    let heading = &["For", "Constant", "In cuDNN"][..columns];
+    output::print(output::table(heading, draft.decisions.iter().map(row)))?;
     if args.cudnn.is_none() {
         output::print(
             "Every new name takes _EXT, since there is no `--cudnn PATH` to compare with.",

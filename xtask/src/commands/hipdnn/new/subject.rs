@@ -103,7 +103,7 @@ impl Subject {
     pub fn show_outline(&self) {
         let Some(outline) = &self.outline else { return };
         output::status(format_args!(
-            "The schema {} would be:\n\n{}",
+            "This is the draft of {}:\n\n{}",
             outline.file_name(),
             outline.text()
         ));
