@@ -109,6 +109,7 @@ fn a_damaged_or_empty_log_writes_nothing() {
         (&log[..log.rfind("--a_type").unwrap()], "app.log:8:1"),
         (&log[..log.rfind(" -n ").unwrap()], "app.log:8:1"),
         (&log[..log.rfind("96 --lda").unwrap()], "app.log:8:1"),
+        (&log[..log.rfind(" --activation_type").unwrap()], "no line ending"),
         (&PROFILE[..40], "app.log:1:1"),
         ("usage: hipblaslt-bench --help\n", "no hipBLASLt call"),
         ("hipblaslt-bench -m 1 -m 2 -n 1 -k 1 --grouped_gemm\n", "grouped GEMMs"),

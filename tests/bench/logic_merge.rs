@@ -134,6 +134,13 @@ fn an_empty_base_is_filled_and_an_output_among_the_inputs_is_not_one() {
 }
 
 #[test]
+fn another_count_of_compute_units_gets_a_warning() {
+    let folder = library();
+    folder.replace(TUNED, "- gfx942\n", "- {Architecture: gfx942, CUCount: 80}\n");
+    merge(&folder, "").exits(0).says("says gfx942 with 80 CUs");
+}
+
+#[test]
 fn another_problem_built_in_kernels_and_made_up_times_are_refused() {
     let folder = library();
     let tuned = folder.read(TUNED);

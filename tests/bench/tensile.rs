@@ -199,6 +199,10 @@ fn a_failure_of_tensile_itself_is_an_error_and_is_not_kept() {
         .exits(1)
         .says("Tensile stopped before it looked at a solution");
     with_command("sh -c 'kill -9 $$' {config} {out}").exits(1).says("Tensile cannot work here");
+    // A crash of its own blames the solutions, and not the machine.
+    with_command("sh -c 'echo \"# Enumerating Solutions\"; kill -ABRT $$' {config} {out}")
+        .exits(1)
+        .says("4 rejected: Tensile wrote no kernel: signal: 6");
     with_command("Tensile c.yaml").exits(2).says("put {config} and {out}");
     let own = format!("{STAND_IN} {{config}} {{out}} --prebuilt-client {{client}}");
     let run = with_command(&own).exits(0).says("2 rejected: Invalid parameter name: UsePLRPack");
@@ -273,6 +277,8 @@ fn a_baseline_gives_each_sizes_gain_and_min_gain_keeps_those_that_earn_it() {
             .len()
     };
     assert_eq!(sizes(), 1);
+    folder.run("bench logic out --min-gain 500").exits(0).says("is removed");
+    assert!(files(&folder, "out/3_LibraryLogic", ".yaml").is_empty());
     folder.run("bench logic out").exits(0);
     assert_eq!(sizes(), 2);
     folder.run("bench report out --output r.html").exits(0);

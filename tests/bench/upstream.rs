@@ -1,6 +1,6 @@
 //! `--generator tensile` with a real TensileLite 4.33, whose own programs then read the results.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 use std::process::Command;
 
@@ -116,6 +116,20 @@ fn tensiles_library_logic_picks_the_same_winners_and_merge_py_takes_ours() {
         Run::of(merge.args(["theirs/3_LibraryLogic", "out/3_LibraryLogic", "merged"])).exits(0);
         assert_eq!(winners(&file(&folder, "merged", ".yaml")).len(), 2);
     }
+}
+
+#[test]
+#[ignore = "needs TensileLite, LLVM 22 and g++"]
+fn a_pool_of_tensiles_records_gives_the_same_records_and_kernels() {
+    let folder = tuned("tensile");
+    let pool = "--generator tensile --solution-pool out/3_LibraryLogic";
+    let run = Run::of(&mut with_gpu(&folder, &format!("bench run c.yaml again {pool}"))).exits(0);
+    assert!(!run.stderr.contains("other values"), "{}", run.stderr);
+    let [first, again] = ["out", "again"].map(|out| {
+        let objects = files(&folder, &format!("{out}/1_BenchmarkProblems"), ".co");
+        BTreeSet::from_iter(objects.iter().map(|object| machine_code(&folder, object)))
+    });
+    assert!(first.len() == 2 && first == again);
 }
 
 const SAMPLE: [&str; 2] = ["sparse/spmm_gsuc.yaml", "streamk/sk_sgemm_alpha0.yaml"];

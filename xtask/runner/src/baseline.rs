@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::{Context as _, Result, bail};
 use rocsmith_base::digest::sha256;
 use rocsmith_base::text::counted;
 use rocsmith_tuning::kernel::Generator;
@@ -19,7 +19,8 @@ pub struct Baseline(Vec<Library>);
 
 impl Baseline {
     pub fn read(folder: &Path, processor: &str) -> Result<Self> {
-        let (libraries, damaged) = library::find(&[std::path::absolute(folder)?], Some(processor))?;
+        let (libraries, damaged) = library::find(&[std::path::absolute(folder)?], Some(processor))
+            .context("--baseline")?;
         if let Some(first) = damaged.first() {
             bail!("--baseline: {first}");
         }

@@ -41,6 +41,8 @@ pub fn report(input: &Input, client: Option<Origin>) {
         _ if FOR_GPUS.contains(&name) && client.is_some_and(|client| client != Origin::Hip) => true,
         // A solution is skipped for the time of its warm-up.
         "SkipSlowSolutionRatio" => !is_set("NumWarmups"),
+        // Launches are always timed by the GPU's events, which is what this asks for.
+        "KernelTime" => config.changed_globals[name] == false,
         _ => effect == Effect::None,
     };
     let idle = GLOBALS
@@ -49,5 +51,8 @@ pub fn report(input: &Input, client: Option<Origin>) {
     let names = listed(idle.map(|setting| setting.name));
     if !names.is_empty() {
         log::warn!("these GlobalParameters have no effect on this run, and are ignored: {names}");
+    }
+    if is_set("SkipSlowSolutionRatio") && !is_set("NumWarmups") {
+        log::info!("SkipSlowSolutionRatio goes by the warm-up, so it needs NumWarmups");
     }
 }

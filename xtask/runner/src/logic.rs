@@ -117,7 +117,7 @@ fn write(
             .push(data);
     }
     // Every file is made before any is written, so that an error leaves the old ones as they were.
-    let mut files = Vec::new();
+    let (mut files, mut outdated) = (Vec::new(), Vec::new());
     for (name, group) in by_type {
         let path = folder.join(format!("{}_{name}.yaml", settings.schedule_name.replace('/', "_")));
         match render(&group, settings)? {
@@ -127,12 +127,21 @@ fn write(
                 files.push((path, text));
             }
             Some(_) => {}
+            None if redo && path.exists() => {
+                require_ours(&path)?;
+                log::warn!("{name}: no size has a winner, so {} is removed", path.display());
+                outdated.push(path);
+            }
             None => log::warn!("{name}: no size has a winner"),
         }
     }
     let mut backup = Backup::of(folder);
     for (path, text) in &files {
         backup.replace(path, text)?;
+    }
+    for path in &outdated {
+        backup.keep(path)?;
+        disk::remove(path)?;
     }
     backup.mention();
     Ok(files.into_iter().map(|(path, _)| path).collect())

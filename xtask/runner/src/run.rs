@@ -87,6 +87,9 @@ impl Run {
             "`--baseline` runs a library's machine code, so it needs a GPU or `--client emulator`"
         );
         idle::report(&input, origin);
+        if !options.client.devices.is_empty() && origin != Some(Origin::Hip) {
+            log::warn!("`--devices` is ignored, as this run uses no GPU");
+        }
         let baseline = options.baseline.as_ref().map(|folder| Baseline::read(folder, target.name));
         let mut run = Self {
             writer: Box::new(Builtin),

@@ -1,10 +1,11 @@
 //! `doctor`: which outside programs are here, and what the missing ones are for.
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
 use rocsmith_system::programs::{FOR_FULL_TESTS, FOR_JOBS, FOR_TESTS, packages_for};
-use rocsmith_system::tensile::{self, Installation};
+use rocsmith_system::tensile::Installation;
 use serde_json::json;
 
 use crate::context::{Context, Format};
@@ -19,6 +20,9 @@ pub struct Args {
     /// Also show what rocsmith's own tests and `perf` need
     #[arg(long)]
     all: bool,
+    /// hipBLASLt's tensilelite folder [default: ROCSMITH_TENSILE]
+    #[arg(long, value_name = "DIR")]
+    tensile: Option<PathBuf>,
 }
 
 pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
@@ -26,7 +30,8 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     let programs =
         FOR_JOBS.iter().chain(FOR_TESTS.iter().chain(FOR_FULL_TESTS).filter(|_| args.all));
     let found: Vec<_> = programs.map(|program| (program, program.find())).collect();
-    let tensile = Installation::find(None).and_then(|found| tensile::python().map(|_| found));
+    let tensile = Installation::find(args.tensile.as_deref())
+        .and_then(|found| found.try_out().map(|()| found));
     let lack = tensile.as_ref().err().map(|why| format!("{why:#}"));
     let tensile = tensile.ok();
     if format == Format::Json {

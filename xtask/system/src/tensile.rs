@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use anyhow::{Context as _, Result, bail};
+use anyhow::{Context as _, Result, bail, ensure};
 
 /// The variable that names a tensilelite folder.
 pub const VARIABLE: &str = "ROCSMITH_TENSILE";
@@ -52,6 +52,16 @@ impl Installation {
     /// Whether it is from before `--build-only`, and so needs a stand-in for ROCm and for its client.
     pub fn is_version_4(&self) -> bool {
         self.version.starts_with("4.")
+    }
+
+    /// Starts it, to see that Python can load all of it.
+    pub fn try_out(&self) -> Result<()> {
+        let output = Command::new(python()?).arg(self.program()).arg("--help").output()?;
+        let complaint = String::from_utf8_lossy(&output.stderr);
+        let mut end: Vec<_> = complaint.lines().rev().take(4).collect();
+        end.reverse();
+        ensure!(output.status.success(), "{} fails:\n{}", self.program().display(), end.join("\n"));
+        Ok(())
     }
 
     pub fn program(&self) -> PathBuf {

@@ -58,6 +58,11 @@ pub(super) fn calls(log: &Source) -> Result<Vec<Call>, Diagnostic> {
     for record in (Records { text: log.text(), at: log.body_start() }) {
         let (Record::Command(span, _) | Record::Profile(span)) = record;
         let text = log.text()[span.range()].trim_end();
+        // The library ends each line, and the activation is the last option that a draft needs.
+        let is_open = !log.text()[span.start..].contains('\n');
+        if is_open && text.contains("--api_method") && !text.contains("--activation_type") {
+            return Err(damaged(log, span, "it has no line ending, and no --activation_type"));
+        }
         if !known.contains_key(text) {
             let call = read(&record, text, span).map_err(|what| damaged(log, span, &what))?;
             known.insert(text, call.as_ref().map(|call| (calls.len(), call.count)));

@@ -73,7 +73,7 @@ impl Data {
         let files = disk::list(&folder, &["csv"])?;
         ensure!(
             !files.is_empty(),
-            "{} has no results; name the OUT_DIR of a run, or its {FOLDER}",
+            "{} has no results; name the OUT_DIR of a run whose shards have all ended, or its {FOLDER}",
             path.display()
         );
         files.par_iter().map(|file| Self::read(file)).collect::<Vec<_>>().into_iter().collect()

@@ -67,7 +67,13 @@ impl<'a> Step<'a> {
     }
 
     pub(crate) fn task<'t>(&'t self, generator: &'t Generator) -> Task<'t> {
-        Task { config: &self.run.input.config, group: self.group, generator }
+        let input = &self.run.input;
+        Task {
+            config: &input.config,
+            group: self.group,
+            generator,
+            is_pooled: input.is_pooled(generator),
+        }
     }
 
     pub fn summary(&self) -> Summary {
@@ -123,7 +129,9 @@ impl<'a> Step<'a> {
     /// A shard leaves its kernels in the cache and its results in the progress folder. Merging is
     /// then a whole run that finds everything done, so it gives what an unsharded run would.
     fn run_share(&self, shard: Shard, summary: &mut Summary) -> Result<()> {
-        let share = self.select(&self.generator, Some(shard))?.candidates;
+        let selection = self.select(&self.generator, Some(shard))?;
+        (summary.rejected, summary.duplicates) = (selection.rejections(), selection.duplicates);
+        let share = selection.candidates;
         log::info!("{}: shard {}, {}", self.name, shard.label(), counted(share.len(), "solution"));
         let results = self.try_out(&share, &format!("shard-{}", shard.label()), summary)?;
         summary.verdicts = results.map(|results| results.verdicts()).unwrap_or_default();
@@ -219,9 +227,7 @@ impl<'a> Step<'a> {
         let selection = chosen.map_or_else(|| self.select(&self.generator, None), Ok)?;
         let candidates = &selection.candidates;
         log::info!("{}: {}", self.name, counted(candidates.len(), "solution"));
-        summary.rejected =
-            selection.rejected.iter().map(|rejected| rejected.count).fold(0, u64::saturating_add);
-        summary.duplicates = selection.duplicates;
+        (summary.rejected, summary.duplicates) = (selection.rejections(), selection.duplicates);
         let folder = cache.folder(&self.final_folder());
         disk::remove(&folder)?;
         let source = folder.join("source");

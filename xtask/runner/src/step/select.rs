@@ -61,8 +61,9 @@ impl Step<'_> {
     }
 
     pub(crate) fn no_solution(&self, generator: &Generator, selection: &Selection) -> Diagnostics {
-        let message =
-            format!("{}: no solution is valid on {}", self.group.path(), generator.processor);
+        let whose = if self.run.input.is_pooled(generator) { " of `--solution-pool`" } else { "" };
+        let (group, target) = (self.group.path(), generator.processor);
+        let message = format!("{group}: no solution{whose} is valid on {target}");
         let mut finding = NO_SOLUTION.at(self.group.place.clone(), message);
         for reason in reasons(selection) {
             finding = finding.with_note(reason);

@@ -7,6 +7,7 @@ use rocsmith_base::diagnostic::Diagnostic;
 use rocsmith_base::yaml;
 use rocsmith_tuning::arguments::Launch;
 use rocsmith_tuning::problem::ProblemType;
+use rocsmith_tuning::record::Record as Parameters;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -25,6 +26,19 @@ pub struct Record {
     pub support: Support,
     pub predicates: Vec<Predicate>,
 }
+
+/// The parameters that a kernel takes as arguments. Solutions that differ only in these share it.
+pub const LAUNCH_PARAMETERS: [&str; 9] = [
+    "GlobalSplitU",
+    "GlobalSplitUCoalesced",
+    "GlobalSplitUWorkGroupMappingRoundRobin",
+    "StaggerU",
+    "StaggerUMapping",
+    "StaggerUStride",
+    "WorkGroupMapping",
+    "WorkGroupMappingXCC",
+    "WorkGroupMappingXCCGroup",
+];
 
 /// How a problem is dealt out to work-groups.
 #[derive(Deserialize)]
@@ -176,9 +190,28 @@ impl Entry {
         Self { index: Value::Null, name: name.into(), kernel_name: kernel.into(), ..self }
     }
 
-    pub fn set_xcc_group(&mut self, group: Value) {
-        if let Some(mapping) = self.size_mapping.as_object_mut() {
-            mapping.insert("workGroupMappingXCCGroup".to_owned(), group);
+    /// Takes over those of `parameters` that are arguments of a launch. `old` has the present ones.
+    pub fn set_launch_parameters(&mut self, parameters: &Parameters, old: &Parameters) {
+        let Some(mapping) = self.size_mapping.as_object_mut() else { return };
+        for name in LAUNCH_PARAMETERS {
+            let key = name[..1].to_lowercase() + &name[1..];
+            match (parameters.get(name), mapping.get(&key)) {
+                (Some(value), Some(Value::Bool(_))) => {
+                    mapping.insert(key, (*value == true || *value == 1).into());
+                }
+                (Some(value), _) if name != "StaggerUStride" => {
+                    _ = mapping.insert(key, value.clone())
+                }
+                _ => {}
+            }
+        }
+        // The stride is stored as a power of two times one step along K.
+        let power = |of: &Parameters| of.get("StaggerUStride")?.as_u64()?.checked_ilog2();
+        if let (Some(new), Some(old)) = (power(parameters), power(old))
+            && let Some(shift) = mapping.get_mut("staggerStrideShift")
+        {
+            *shift =
+                (shift.as_u64().unwrap_or(0) + u64::from(new)).saturating_sub(old.into()).into();
         }
     }
 

@@ -154,8 +154,8 @@ fn nothing_in(path: &Path, wanted: Option<&str>) -> String {
     let path = path.display();
     match wanted {
         Some(target) => format!(
-            "found no Tensile solutions for {target} in {path}; name a processor that it was \
-             built for, such as gfx90a, or leave out `--target`"
+            "found no Tensile solutions for {target} in {path}; name the folder of a library \
+             that was built for that processor"
         ),
         None => format!(
             "found no Tensile solutions in {path}; name a library's folder, or one of its \

@@ -23,7 +23,7 @@ impl KernelWriter for Builtin {
     }
 
     fn select(&self, task: Task, space: &Space<'_>, scope: Scope) -> Result<Selection> {
-        let Task { config, group, generator } = task;
+        let Task { config, group, generator, .. } = task;
         if scope.sample.is_none() {
             survey::require_listable(group, space)?;
         }

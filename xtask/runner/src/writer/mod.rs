@@ -42,6 +42,8 @@ pub(crate) struct Task<'a> {
     pub group: &'a Group,
     /// Has the problem type as the target reads it.
     pub generator: &'a Generator,
+    /// Whether its solutions come from logic files, in place of the group's forks.
+    pub is_pooled: bool,
 }
 
 /// Which of a group's solutions are wanted.
@@ -67,6 +69,12 @@ pub(crate) struct Rejected {
     pub key: String,
     pub example: String,
     pub count: u64,
+}
+
+impl Selection {
+    pub fn rejections(&self) -> u64 {
+        self.rejected.iter().map(|rejected| rejected.count).fold(0, u64::saturating_add)
+    }
 }
 
 impl Task<'_> {

@@ -28,7 +28,7 @@ pub struct InputArgs {
     global_parameters: Vec<String>,
     /// The GPU to use [default: the config's Device]
     #[arg(short, long, value_name = "N")]
-    device: Option<u32>,
+    pub device: Option<u32>,
     /// Library-logic files whose solutions replace the forks: a folder or a glob
     #[arg(long, value_name = "FILES")]
     solution_pool: Option<String>,

@@ -107,6 +107,9 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     if args.admission.admission().min_gain.is_some() && args.baseline.is_none() {
         return Err(Usage("`--min-gain` goes with `--baseline LIBRARY_DIR`".to_owned()).into());
     }
+    if args.input.device.is_some() && !args.client.options().devices.is_empty() {
+        return Err(Usage("give `--device` or `--devices`, not both".to_owned()).into());
+    }
     let input = args.input.load(writer)?;
     ensure!(
         !input.config.groups.is_empty(),

@@ -129,18 +129,18 @@ fn require_same_problem(base: &LogicFile, new: &LogicFile) -> Result<(), Diagnos
 
 /// Upstream carries solutions from one target or library type to another, so these only warn.
 fn other_labels(base: &LogicFile, new: &LogicFile) -> Vec<Diagnostic> {
-    let label = |node: Option<&Node>| node.and_then(Node::text).map(str::to_owned);
-    let pairs = [
-        (base.architecture(), new.architecture()),
-        (base.part("LibraryType"), new.part("LibraryType")),
+    let library_type = |file: &LogicFile| Some(file.part("LibraryType")?.text()?.to_owned());
+    let labels = [
+        (Some(base.target()), Some(new.target()), new.architecture()),
+        (library_type(base), library_type(new), new.part("LibraryType")),
     ];
-    let warning = |(old, offered): (Option<&Node>, Option<&Node>)| {
-        let (old, word) = (label(old)?, label(offered)?);
+    let warning = |(old, word, node): (Option<String>, Option<String>, Option<&Node>)| {
+        let (old, word) = (old?, word?);
         let message = format!("this file says {word}, and the merged file keeps its {old}");
-        let finding = OTHER_TARGET.at(new.place(offered?), message).with_excerpts();
+        let finding = OTHER_TARGET.at(new.place(node?), message).with_excerpts();
         (old != word).then(|| finding.with_help("check that BASE_DIR is the right folder"))
     };
-    pairs.into_iter().filter_map(warning).collect()
+    labels.into_iter().filter_map(warning).collect()
 }
 
 /// The comment at the top stays, since it may say where the file came from.

@@ -7,6 +7,7 @@ use rocsmith_tuning::types::{ActivationSet, DataType, Dialect};
 use serde_json::{Value, json};
 
 use super::request::Request;
+use super::transcript::Refusal;
 use crate::writer::Task;
 
 /// Tensile drops duplicates in silence, and names a rejected solution by its derived values. So
@@ -38,7 +39,7 @@ pub struct Template {
 impl Template {
     /// `dialect` is Tensile's, which need not be the config's.
     pub fn new(task: Task, dialect: Dialect, code_object_version: Option<u8>) -> Result<Self> {
-        let Task { config, group, generator } = task;
+        let Task { config, group, generator, .. } = task;
         if let Some(advice) = generator.dialect_advice() {
             bail!("{}: {advice}", group.path());
         }
@@ -73,17 +74,19 @@ impl Template {
         json!([self.processor.name, self.globals, self.problem_type, self.support]).to_string()
     }
 
-    pub fn config(&self, requests: &[&Request]) -> Value {
+    /// `derived` is what to leave out of the solutions of a pool.
+    pub fn config(&self, requests: &[&Request], derived: &[Refusal]) -> Value {
         let mut group = json!({ "ForkParameters": null, "BenchmarkFinalParameters": self.finals });
         let mut entries = Vec::new();
         for (position, request) in requests.iter().enumerate() {
             match request {
-                Request::Forked(parameters) => {
+                Request::Forked(parameters) | Request::Stored(parameters) => {
                     let mut entry = parameters.clone();
+                    entry.retain(|name, value| !derived.iter().any(|one| one.is_of(name, value)));
                     entry.insert(TAG.to_owned(), position.into());
                     entries.push(entry);
                 }
-                Request::Custom(name) => {
+                Request::Custom(name, _) => {
                     group["CustomKernels"] = json!([name]);
                     group["InternalSupportParams"] = self.support.clone();
                 }

@@ -10,7 +10,7 @@ mod config;
 mod request;
 mod transcript;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::hash::{BuildHasher as _, BuildHasherDefault, DefaultHasher};
 use std::path::Path;
 
@@ -18,7 +18,7 @@ use anyhow::{Result, bail, ensure};
 use rayon::prelude::*;
 use rocsmith_base::digest::sha256;
 use rocsmith_base::source::Source;
-use rocsmith_base::text::counted;
+use rocsmith_base::text::{counted, listed};
 use rocsmith_system::Progress;
 use rocsmith_system::tensile::Installation;
 use rocsmith_tuning::custom::{self, CustomKernel};
@@ -68,7 +68,7 @@ impl TensileWriter {
     }
 
     fn request(&self, task: Task, choice: &Choice<'_>) -> Request {
-        Request::of(choice, task.config.dialect, self.command.dialect())
+        Request::of(task, choice, self.command.dialect())
     }
 
     /// What becomes of each request. Only those that the cache lacks reach Tensile.
@@ -90,7 +90,8 @@ impl TensileWriter {
         let tick = (self.progress)("Generating", batches.len());
         let generate = |requests: &Vec<&Request>| -> Result<Vec<_>> {
             let mut found = Vec::new();
-            let batch = Batch { command: &self.command, template: &template };
+            let mut batch =
+                Batch { command: &self.command, template: &template, derived: Vec::new() };
             batch.settle(requests, &mut |request, outcome| {
                 let key = request.key(&fingerprint);
                 found.push((key.clone(), self.cache.keep(&key, outcome)?));
@@ -116,7 +117,13 @@ impl TensileWriter {
         let requests: Vec<_> =
             indices.iter().map(|&index| self.request(task, &space.choice(index))).collect();
         let explains = task.config.globals.print_solution_rejection_reason;
-        for (&index, answer) in indices.iter().zip(self.answer(task, &requests)?) {
+        let answers = self.answer(task, &requests)?;
+        for ((&index, request), answer) in indices.iter().zip(&requests).zip(answers) {
+            if let Ok(generated) = &answer {
+                tally
+                    .lost
+                    .extend(request.lost_in(&generated.record).into_iter().map(str::to_owned));
+            }
             let remark = match answer {
                 Err(reason) => {
                     *tally.rejected.entry(reason.clone()).or_default() += 1;
@@ -194,6 +201,8 @@ struct Tally {
     firsts: HashMap<String, u128>,
     rejected: BTreeMap<String, u64>,
     duplicates: u64,
+    /// The parameters for which a solution of a pool came back with another value.
+    lost: BTreeSet<String>,
 }
 
 impl KernelWriter for TensileWriter {
@@ -223,6 +232,12 @@ impl KernelWriter for TensileWriter {
             let mut indices = scope.share(by_kernel.into_values()).concat();
             indices.sort_unstable();
             self.tally(task, space, &indices, &mut tally)?;
+        }
+        if !tally.lost.is_empty() {
+            let lost = listed(&tally.lost);
+            log::warn!(
+                "Tensile derives other values than the pool has, for some solutions' {lost}"
+            );
         }
         tally.accepted.sort_by_key(|(index, _)| *index);
         let candidates = tally.accepted.into_iter().map(|(_, generated)| self.candidate(generated));
@@ -255,7 +270,7 @@ impl KernelWriter for TensileWriter {
         let mut requests = Vec::new();
         for (kernel, source) in &kernels {
             self.require_installed(&kernel.launch.entry, source)?;
-            requests.push(Request::Custom(kernel.launch.entry.clone()));
+            requests.push(Request::Custom(kernel.launch.entry.clone(), Default::default()));
         }
         let mut candidates = Vec::new();
         for ((kernel, _), answer) in kernels.iter().zip(self.answer(task, &requests)?) {

@@ -9,18 +9,9 @@ use rocsmith_tuning::types::Dialect;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-/// The parameters that a kernel takes as arguments. Solutions that differ only in these share it.
-const LAUNCH_PARAMETERS: [&str; 9] = [
-    "GlobalSplitU",
-    "GlobalSplitUCoalesced",
-    "GlobalSplitUWorkGroupMappingRoundRobin",
-    "StaggerU",
-    "StaggerUMapping",
-    "StaggerUStride",
-    "WorkGroupMapping",
-    "WorkGroupMappingXCC",
-    "WorkGroupMappingXCCGroup",
-];
+use crate::tensile::record::LAUNCH_PARAMETERS;
+use crate::writer::Task;
+
 /// A batch's requests are told apart by a parameter that has this many values.
 const MAX_REQUESTS: usize = 1024;
 /// About a minute's work, which is what a killed run loses.
@@ -31,14 +22,16 @@ const MAX_KERNELS: usize = 64;
 pub enum Request {
     /// The parameters that the config gives. The others are left to Tensile's own defaults.
     Forked(Record),
-    /// A hand-written kernel in Tensile's folder, by its name.
-    Custom(String),
+    /// The parameters of a solution in a pool, some of which Tensile has derived.
+    Stored(Record),
+    /// A hand-written kernel in Tensile's folder: its name, and the parameters that a pool has for it.
+    Custom(String, Record),
 }
 
 impl Request {
-    /// `written_in` is the config's dialect, and `asked_in` is Tensile's.
-    pub fn of(choice: &Choice<'_>, written_in: Dialect, asked_in: Dialect) -> Self {
-        let mut parameters = Record::new();
+    /// `asked_in` is Tensile's dialect.
+    pub fn of(task: Task, choice: &Choice<'_>, asked_in: Dialect) -> Self {
+        let (written_in, mut parameters) = (task.config.dialect, Record::new());
         for (parameter, value) in choice.written(written_in) {
             // What only spells out the default of a later version asks for nothing.
             let is_unknown = asked_in == Dialect::V4 && parameter.setting().is_newer;
@@ -46,9 +39,12 @@ impl Request {
                 parameters.insert(parameter.name().to_owned(), value);
             }
         }
-        match parameters.remove("CustomKernelName") {
-            Some(Value::String(name)) if !name.is_empty() => Self::Custom(name),
-            _ => Self::Forked(parameters),
+        let custom = parameters.remove("CustomKernelName");
+        match custom.as_ref().and_then(Value::as_str).filter(|name| !name.is_empty()) {
+            Some(name) if task.is_pooled => Self::Custom(name.to_owned(), parameters),
+            Some(name) => Self::Custom(name.to_owned(), Record::new()),
+            None if task.is_pooled => Self::Stored(parameters),
+            None => Self::Forked(parameters),
         }
     }
 
@@ -60,8 +56,8 @@ impl Request {
     /// A text that the requests for one kernel share.
     pub fn kernel(&self) -> String {
         match self {
-            Self::Custom(name) => name.clone(),
-            Self::Forked(parameters) => {
+            Self::Custom(name, _) => name.clone(),
+            Self::Forked(parameters) | Self::Stored(parameters) => {
                 let shapes_code =
                     |(name, _): &(&String, _)| !LAUNCH_PARAMETERS.contains(&name.as_str());
                 json!(Vec::from_iter(parameters.iter().filter(shapes_code))).to_string()
@@ -71,17 +67,34 @@ impl Request {
 
     pub fn get(&self, parameter: &str) -> Option<&Value> {
         match self {
-            Self::Forked(parameters) => parameters.get(parameter),
-            Self::Custom(_) => None,
+            Self::Forked(parameters) | Self::Stored(parameters) => parameters.get(parameter),
+            Self::Custom(..) => None,
         }
     }
+
+    /// The parameters that a pool has for it, and that Tensile's record has with another value.
+    pub fn lost_in<'a>(&'a self, record: &Record) -> Vec<&'a str> {
+        let Self::Stored(parameters) = self else { return Vec::new() };
+        let is_lost = |(name, value): &(&String, &Value)| {
+            // A request has all nine items of the instruction, and a record has four.
+            *name != "MatrixInstruction"
+                && record.get(*name).is_some_and(|own| !is_same(own, value))
+        };
+        parameters.iter().filter(is_lost).map(|(name, _)| name.as_str()).collect()
+    }
+}
+
+/// Python takes a boolean for a number.
+fn is_same(a: &Value, b: &Value) -> bool {
+    let number = |value: &Value| value.as_f64().or(value.as_bool().map(f64::from));
+    a == b || number(a).is_some() && number(a) == number(b)
 }
 
 /// Keeps the requests for one kernel together, and makes at least a batch for each thread.
 /// A custom kernel has a batch to itself.
 pub fn in_batches(requests: Vec<&Request>, threads: usize) -> Vec<Vec<&Request>> {
     let (custom, forked): (Vec<_>, Vec<_>) =
-        requests.into_iter().partition(|request| matches!(request, Request::Custom(_)));
+        requests.into_iter().partition(|request| matches!(request, Request::Custom(..)));
     let mut by_kernel = BTreeMap::<_, Vec<_>>::new();
     for request in forked {
         by_kernel.entry(request.kernel()).or_default().push(request);

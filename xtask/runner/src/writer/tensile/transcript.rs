@@ -9,15 +9,25 @@ use serde_json::Value;
 /// How Tensile 4 and Tensile 5 print the tag of a rejected solution.
 const TAGS: [&str; 2] = ["_WGMXCCG", "'WorkGroupMappingXCCGroup': "];
 
+/// Between an exception and its place, Python prints a line of code and marks under it.
+const TRACEBACK_LINES: usize = 3;
+
 /// All that Tensile printed.
 pub struct Transcript<'a>(pub &'a str);
 
 /// A parameter, or one of its values, that ends Tensile's run before it looks at any solution.
-pub struct Refusal<'a> {
-    pub parameter: &'a str,
+#[derive(Clone)]
+pub struct Refusal {
+    pub parameter: String,
     /// `None` if Tensile has no such parameter.
     pub value: Option<Value>,
     pub reason: String,
+}
+
+impl Refusal {
+    pub fn is_of(&self, parameter: &str, value: &Value) -> bool {
+        self.parameter == parameter && self.value.as_ref().is_none_or(|refused| refused == value)
+    }
 }
 
 impl<'a> Transcript<'a> {
@@ -25,7 +35,7 @@ impl<'a> Transcript<'a> {
         self.0.contains("# Enumerating Solutions")
     }
 
-    pub fn refusal(&self) -> Option<Refusal<'a>> {
+    pub fn refusal(&self) -> Option<Refusal> {
         let line =
             self.0.lines().find_map(|line| Some(&line[line.find("Invalid parameter ")?..]))?;
         let (_, subject) = line.split_once(": ")?;
@@ -34,7 +44,7 @@ impl<'a> Transcript<'a> {
         // Python prints lists, numbers and booleans as YAML reads them.
         let value =
             value.map(|text| yaml::deserialize(&Source::new("value", text))).transpose().ok()?;
-        Some(Refusal { parameter, value, reason: line.to_owned() })
+        Some(Refusal { parameter: parameter.to_owned(), value, reason: line.to_owned() })
     }
 
     /// The reason for each solution that broke one of Tensile's rules, by its tag.
@@ -64,11 +74,24 @@ impl<'a> Transcript<'a> {
         self.0.lines().filter_map(error).collect()
     }
 
-    /// The message that ended the run: Tensile's own, or the last line of a traceback.
-    pub fn last_words(&self) -> &'a str {
-        let fatal = self.0.lines().rev().find_map(|line| line.split_once("Tensile::FATAL: "));
-        let last = || self.0.lines().rfind(|line| !line.trim().is_empty());
-        fatal.map(|(_, message)| message).or_else(last).unwrap_or("it printed nothing").trim()
+    /// Tensile takes a processor that it does not know for version 0.
+    pub fn lacks_target(&self) -> bool {
+        self.0.contains("isa (0, 0, 0)")
+    }
+
+    /// The message that ended the run: Tensile's own, or the end of a traceback with its place.
+    pub fn last_words(&self) -> String {
+        let mut lines = self.0.lines().rev().map(str::trim);
+        if let Some((_, message)) =
+            lines.clone().find_map(|line| line.split_once("Tensile::FATAL: "))
+        {
+            return message.to_owned();
+        }
+        // A progress spinner has no letters.
+        let last = lines.find(|line| line.contains(char::is_alphabetic));
+        let place = lines.take(TRACEBACK_LINES).find_map(|line| line.strip_prefix("File "));
+        let place = place.map(|place| format!(", at {place}")).unwrap_or_default();
+        format!("{}{place}", last.unwrap_or("it printed nothing"))
     }
 }
 
@@ -100,7 +123,7 @@ mod tests {
                 .refusal()
                 .unwrap();
         assert_eq!(
-            (refusal.parameter, refusal.value),
+            (&*refusal.parameter, refusal.value),
             ("WorkGroup", Some(serde_json::json!([3, 5, 1])))
         );
     }
