@@ -1,5 +1,8 @@
 //! The `rocsmith` program: parses flags and dispatches, one arm per command.
 
+// Some of what the commands share serves only `bench` and `inspect`.
+#![cfg_attr(not(feature = "kernels"), allow(dead_code, unused_imports))]
+
 mod commands;
 mod context;
 mod findings;
@@ -11,9 +14,10 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+#[cfg(feature = "kernels")]
+use crate::commands::{bench, inspect};
 use crate::commands::{
-    bench, check, completions, dev, doctor, explain, hipdnn, init, inspect, metrics, schema,
-    workflow,
+    check, completions, dev, doctor, explain, hipdnn, init, metrics, schema, workflow,
 };
 use crate::context::Context;
 
@@ -38,7 +42,9 @@ enum Command {
     Hipdnn(hipdnn::Args),
     #[command(subcommand)]
     Metrics(metrics::Command),
+    #[cfg(feature = "kernels")]
     Bench(Box<bench::Args>),
+    #[cfg(feature = "kernels")]
     #[command(subcommand)]
     Inspect(inspect::Command),
     Explain(explain::Args),
@@ -59,7 +65,9 @@ pub fn main() -> ExitCode {
         Command::Check(args) => check::run(&context, &args),
         Command::Hipdnn(args) => hipdnn::run(&context, &args),
         Command::Metrics(command) => metrics::run(&context, &command),
+        #[cfg(feature = "kernels")]
         Command::Bench(args) => bench::run(&context, &args),
+        #[cfg(feature = "kernels")]
         Command::Inspect(command) => inspect::run(&context, &command),
         Command::Explain(args) => explain::run(&context, &args),
         Command::Init(args) => init::run(&context, &args),

@@ -1,5 +1,6 @@
 //! The commands, one file each.
 
+#[cfg(feature = "kernels")]
 pub mod bench;
 pub mod check;
 pub mod completions;
@@ -8,6 +9,7 @@ pub mod doctor;
 pub mod explain;
 pub mod hipdnn;
 pub mod init;
+#[cfg(feature = "kernels")]
 pub mod inspect;
 pub mod metrics;
 pub mod schema;
