@@ -23,7 +23,7 @@ pub struct Map<Entry> {
 enum Index {
     /// The names ascend, as PyYAML writes them, so a binary search finds one.
     Sorted,
-    #[expect(clippy::box_collection, reason = "few mappings have one, and each node pays its size")]
+    /// Boxed, since few mappings have one and each node pays its size.
     Hashed(Box<HashMap<String, usize>>),
 }
 
