@@ -130,7 +130,8 @@ pub(crate) fn scan_for<T: Send>(
 ) -> Result<Scan<T>> {
     let whole = || {
         let contents = open(path, max_bytes)?;
-        let pieces = pieces((*contents).as_ref(), true)?;
+        let bytes = (*contents).as_ref();
+        let pieces = pieces(bytes, true)?;
         let unpack = |piece: &Piece| {
             let member = piece.member.as_deref();
             let mut visitor =
@@ -150,7 +151,7 @@ pub(crate) fn scan_for<T: Send>(
             all.absorb(scan);
         }
         if pieces.is_empty() {
-            all.no_code.extend(NoCode::of_name(path));
+            all.no_code.extend(NoCode::of_name(path, bytes));
         }
         anyhow::Ok(all)
     };

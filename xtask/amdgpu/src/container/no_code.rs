@@ -11,6 +11,7 @@ use crate::image::Header;
 const BITCODE_MAGICS: [&[u8]; 2] = [b"BC\xc0\xde", b"\xde\xc0\x17\x0b"];
 const SPIRV_MAGIC: &[u8] = b"\x03\x02\x23\x07";
 const DEVICE_EXTENSIONS: [&str; 4] = ["co", "hsaco", "hipfb", "kpack"];
+const HOST_EXTENSIONS: [&str; 3] = ["o", "a", "so"];
 const PACKED_EXTENSIONS: [&str; 5] = ["gz", "zst", "xz", "bz2", "zlib"];
 
 /// What a file holds in place of machine code. It completes a sentence that begins with the file.
@@ -25,6 +26,8 @@ pub enum NoCode {
     Unrecognised,
     /// The file is named as device code that a program such as gzip has packed.
     Packed,
+    /// The file is named as a build's output and has no bytes, as after a killed compiler.
+    Empty,
     Spirv,
     /// The device code was moved to a kpack archive.
     Split,
@@ -43,12 +46,15 @@ impl NoCode {
     }
 
     /// For a file in which nothing was found.
-    pub(super) fn of_name(path: &Path) -> Option<Self> {
+    pub(super) fn of_name(path: &Path, bytes: &[u8]) -> Option<Self> {
         let has = |path: &Path, extensions: &[&str]| {
             extensions.iter().any(|extension| path.extension() == Some(extension.as_ref()))
         };
         if has(path, &PACKED_EXTENSIONS) && has(&path.with_extension(""), &DEVICE_EXTENSIONS) {
             return Some(Self::Packed);
+        }
+        if bytes.is_empty() && has(path, &HOST_EXTENSIONS) {
+            return Some(Self::Empty);
         }
         has(path, &DEVICE_EXTENSIONS).then_some(Self::Unrecognised)
     }
@@ -62,6 +68,7 @@ impl fmt::Display for NoCode {
             }
             Self::Unrecognised => "holds no AMDGPU code, though it is named as if it did; check that it was built or downloaded whole",
             Self::Packed => "is compressed as a whole; unpack it first",
+            Self::Empty => "is empty; build it again",
             Self::Spirv => "holds only SPIR-V, which is compiled when a program loads it; build with --offload-arch=gfx942, say, to get machine code",
             Self::Split => "had its device code split out of it; inspect the .kpack archive that came with it",
             Self::Bitcode => "holds only LLVM bitcode, which has no machine code yet; inspect the linked program, or build without -fgpu-rdc",
