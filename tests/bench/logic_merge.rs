@@ -176,8 +176,11 @@ fn another_problem_built_in_kernels_and_made_up_times_are_refused() {
 fn the_logic_that_a_run_writes_is_clean_and_stays_out_of_tensile_s() {
     let folder = crate::sgemm("", "DepthU: [8]");
     crate::run(&folder, "").exits(0);
+    folder.run("bench check out").exits(1).says("3_LibraryLogic, which `bench logic` writes");
     folder.run("bench logic out --allow-host-times").exits(0);
-    folder.run("bench check out/3_LibraryLogic").exits(0).says("0 errors, 0 warnings, 0 notes");
+    for path in ["out", "out/3_LibraryLogic"] {
+        folder.run(&format!("bench check {path}")).exits(0).says("0 errors, 0 warnings, 0 notes");
+    }
     folder.write("base/any.yaml", library().read(BASE));
     let run = folder.run("bench merge base out/3_LibraryLogic -o merged");
     run.exits(1).says("built-in kernels with made-up times");

@@ -17,6 +17,7 @@ mod key;
 mod ledger;
 mod library;
 pub mod logic;
+pub mod out_dir;
 mod own_helpers;
 pub mod permutation;
 pub mod report;

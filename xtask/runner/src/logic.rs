@@ -16,10 +16,10 @@ use serde_json::{Value, json};
 
 use crate::client::Origin;
 use crate::client::emulator::compute_units_of;
-use crate::data::{self, Data, Provenance};
+use crate::data::{Data, Provenance};
 use crate::disk;
+use crate::out_dir::{DATA, LOGIC};
 
-const FOLDER: &str = "3_LibraryLogic";
 /// Keys whose values depend on the set that a solution was run in.
 const INCIDENTAL: [&str; 3] = ["SolutionIndex", "SolutionNameMin", "KernelNameMin"];
 
@@ -45,9 +45,8 @@ pub fn from_results(
     {
         bail!(refusal);
     }
-    let out_dir =
-        if results.join(data::FOLDER).is_dir() { results.to_owned() } else { results.join("..") };
-    write(&all, settings, output.unwrap_or(&out_dir.join(FOLDER)), true)
+    let out_dir = if results.join(DATA).is_dir() { results.to_owned() } else { results.join("..") };
+    write(&all, settings, output.unwrap_or(&out_dir.join(LOGIC)), true)
 }
 
 /// The stage that a config's LibraryLogic section asks for.
@@ -62,7 +61,7 @@ pub(crate) fn after_run(
         log::warn!("LibraryLogic is not written: {refusal}");
         return Ok(Vec::new());
     }
-    write(&all, settings, &out.join(FOLDER), redo)
+    write(&all, settings, &out.join(LOGIC), redo)
 }
 
 /// The results in a folder, less the rows whose winners gain too little.

@@ -10,7 +10,7 @@ use serde::Serialize;
 use crate::client::{Origin, Verdicts};
 use crate::run::{Run, Summary};
 use crate::step::Step;
-use crate::{disk, logic, search};
+use crate::{disk, logic, out_dir, search};
 
 /// Under this value of ExitOnFails, a wrong result ends the run.
 const STOP_AT_FAILURE: u8 = 2;
@@ -65,7 +65,7 @@ pub fn tune(run: &Run, report: impl Fn(&anyhow::Error)) -> Result<Outcome> {
         !finished.is_empty() && left_to_other_shards.iter().all(|shard| shard.exists());
     let logic = match &config.logic {
         Some(settings) if is_complete => {
-            let _lock = Lock::across_machines(&options.out_dir.join("1_BenchmarkProblems"))?;
+            let _lock = Lock::across_machines(&options.out_dir.join(out_dir::PROBLEMS))?;
             let redo = config.globals.force_redo_library_logic;
             logic::after_run(&options.out_dir, settings, redo, options.logic)?
         }

@@ -18,8 +18,7 @@ use self::damage::{RUN_AGAIN, damaged};
 use self::table::Table;
 use crate::client::{Origin, Results};
 use crate::disk;
-
-pub const FOLDER: &str = "2_BenchmarkData";
+use crate::out_dir::DATA;
 
 /// One group's CSV, with the files beside it.
 pub struct Data {
@@ -67,13 +66,13 @@ impl Data {
     /// `path` is the folder, or the output folder that holds it.
     pub fn read_all(path: &Path) -> Result<Vec<Self>> {
         ensure!(!path.is_file(), "{} is a file; name the folder that holds it", path.display());
-        let folder = Some(path.join(FOLDER))
+        let folder = Some(path.join(DATA))
             .filter(|folder| folder.is_dir())
             .unwrap_or_else(|| path.to_owned());
         let files = disk::list(&folder, &["csv"])?;
         ensure!(
             !files.is_empty(),
-            "{} has no results; name the OUT_DIR of a run whose shards have all ended, or its {FOLDER}",
+            "{} has no results; name the OUT_DIR of a run whose shards have all ended, or its {DATA}",
             path.display()
         );
         files.par_iter().map(|file| Self::read(file)).collect::<Vec<_>>().into_iter().collect()

@@ -13,8 +13,8 @@ use rocsmith_system::walk;
 
 use self::analysis::Analysis;
 use self::section::Section;
-use crate::data::{self, Data};
-use crate::disk;
+use crate::data::Data;
+use crate::{disk, out_dir};
 
 #[derive(Template)]
 #[template(path = "reports/bench.html")]
@@ -47,10 +47,10 @@ fn read(path: &Path) -> Result<Vec<Analysis>> {
             Analysis::of_logic(path)?
         }]);
     }
-    if path.join(data::FOLDER).is_dir() || !disk::list(path, &["csv"])?.is_empty() {
+    if path.join(out_dir::DATA).is_dir() || !disk::list(path, &["csv"])?.is_empty() {
         return Ok(Data::read_all(path)?.into_iter().map(Analysis::of_results).collect());
     }
-    let is_unfinished = path.join("1_BenchmarkProblems").exists();
+    let is_unfinished = out_dir::is_of_run(path);
     let files = if is_unfinished { Vec::new() } else { walk::files_with(path, &["yaml", "yml"])? };
     ensure!(!files.is_empty(), "{} has neither results nor library-logic files", path.display());
     files.par_iter().map(|file| Analysis::of_logic(file)).collect()

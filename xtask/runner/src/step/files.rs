@@ -16,9 +16,9 @@ use serde_json::{Value, json};
 
 use super::Step;
 use crate::client::ini::{self, Paths};
-use crate::disk;
 use crate::library::Library;
 use crate::step_cache::StepCache;
+use crate::{disk, out_dir};
 
 /// TileAwareSelection runs this many of the largest tile along each side.
 const GRANULARITY_TILES: u32 = 36;
@@ -31,7 +31,7 @@ impl Step<'_> {
     pub(crate) fn results_copy(&self) -> PathBuf {
         let suffix =
             if self.run.input.config.globals.csv_export_winner { "_CSVWinner" } else { "" };
-        self.run.options.out_dir.join("2_BenchmarkData").join(format!("{}{suffix}.csv", self.name))
+        self.run.options.out_dir.join(out_dir::DATA).join(format!("{}{suffix}.csv", self.name))
     }
 
     pub fn cache(&self, generator: &Generator) -> Result<StepCache> {

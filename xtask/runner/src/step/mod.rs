@@ -18,7 +18,6 @@ use rocsmith_tuning::search::SearchConfig;
 use crate::build::{Builder, Built};
 use crate::candidate::Candidate;
 use crate::client::{Results, Session};
-use crate::disk;
 use crate::key::Key as _;
 use crate::ledger::Ledger;
 use crate::library::Library;
@@ -26,6 +25,7 @@ use crate::run::{Run, Summary};
 use crate::shard::Shard;
 use crate::step_cache::StepCache;
 use crate::writer::{Selection, Task};
+use crate::{disk, out_dir};
 
 /// That of the built-in kernels, unless a flag says otherwise.
 const CODE_OBJECT_VERSION: u8 = 5;
@@ -62,7 +62,7 @@ impl<'a> Step<'a> {
         let number =
             numbers.entry(problem_type.clone()).and_modify(|count| *count += 1).or_default();
         let name = format!("{problem_type}_{number:02}");
-        let folder = run.options.out_dir.join("1_BenchmarkProblems").join(&name);
+        let folder = run.options.out_dir.join(out_dir::PROBLEMS).join(&name);
         Self { run, group, position, generator, name, folder }
     }
 

@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 use rocsmith_base::diagnostic::{Diagnostic, Diagnostics};
 use rocsmith_base::files::Files;
 use rocsmith_base::text::counted;
+use rocsmith_runner::out_dir;
 use rocsmith_tuning::logic::check::check;
 
 use super::logic_files;
@@ -20,7 +21,7 @@ use crate::output;
     after_help = "Formats: human, json, github, sarif\n\nExample:\n  rocsmith bench check out/3_LibraryLogic"
 )]
 pub struct Args {
-    /// Logic files, or folders that are searched for them
+    /// Logic files, folders that are searched for them, or a run's OUT_DIR
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Where the kernels that solutions name are [default: Tensile's folder, if one is above the files]
@@ -42,9 +43,11 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
             paths.push(path.clone());
             continue;
         }
-        let inside = logic_files::below(path)?;
-        ensure!(!inside.is_empty(), "{} has no .yaml files; check the path", path.display());
-        paths.extend(inside.iter().map(|file| path.join(file)));
+        let winners = path.join(out_dir::LOGIC);
+        let folder = if out_dir::is_of_run(path) && winners.is_dir() { &winners } else { path };
+        let inside = logic_files::below(folder)?;
+        ensure!(!inside.is_empty(), "{} has no .yaml files; check the path", folder.display());
+        paths.extend(inside.iter().map(|file| folder.join(file)));
     }
     paths.sort();
     paths.dedup();
