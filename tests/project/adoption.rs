@@ -212,7 +212,7 @@ fn full_installs_from_packages_and_from_git_work_outside_the_checkout() {
     shell(&folder, &format!("rm -r rocsmith-{version}")).exits(0);
 
     for root in ["packaged", "cloned"] {
-        let jobs = "rocsmith init .; rocsmith workflow; rocsmith check
+        let jobs = "rocsmith init; rocsmith workflow; rocsmith check
             rocsmith hipdnn generate --config configs/hipdnn/pool.yaml --output-dir out/pool
             rocsmith bench run configs/tuning/hgemm.yaml out/bench --max-solutions 1 --client host
             rocsmith inspect object out/bench";

@@ -29,6 +29,7 @@ struct Schemas;
 #[command(after_help = "Example:\n  rocsmith init my-project")]
 pub struct Args {
     /// A new folder, or the root of a tree
+    #[arg(default_value = ".")]
     dir: PathBuf,
     #[command(flatten)]
     consent: Consent,

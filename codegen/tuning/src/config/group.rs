@@ -36,7 +36,7 @@ record! {
     pub(super) struct GroupEntry as "a size group" => {
         /// Parameters that ForkParameters may override.
         "BenchmarkCommonParameters" => common: forks::Section = forks::COMMON;
-        /// Each parameter's values, of which every permutation is tried.
+        /// Each parameter's values, of which every permutation is tried. `Groups` sets several together.
         "ForkParameters" => forked: forks::Section = forks::FORKED;
         /// The problems on which the kernels are run.
         "BenchmarkFinalParameters" => finals: Lenient<Part> = Listed(&Finals::RECORD), required;
