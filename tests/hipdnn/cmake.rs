@@ -14,7 +14,12 @@ fn an_edit_regenerates_only_what_it_touches_and_a_mistake_fails_the_build() {
     );
     let program = format!("-DROCSMITH_EXECUTABLE={}", program());
     Run::of(project.command("cmake").args(["-GNinja", "-B", "the build", &program])).exits(0);
-    let build = || Run::of(project.command("ninja").args(["-C", "the build"]));
+    let build = || {
+        let run = Run::of(project.command("ninja").args(["-C", "the build"]));
+        // A file's time moves in ticks of up to 10 ms, and Ninja misses an edit in its output's tick.
+        std::thread::sleep(std::time::Duration::from_millis(20));
+        run
+    };
     build().exits(0).says("operation pool").says("operation gemm");
     build().exits(0).says("no work to do");
 
