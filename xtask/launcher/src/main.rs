@@ -8,6 +8,9 @@ use std::process::{Command, ExitCode};
 const ON_CONFIGS: [&str; 7] =
     ["workflow", "check", "metrics", "hipdnn", "explain", "init", "schema"];
 
+/// Without it, cargo would look only in the package of the current folder.
+const WORKSPACE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../Cargo.toml");
+
 fn main() -> ExitCode {
     let arguments: Vec<OsString> = std::env::args_os().skip(1).collect();
     let has = |words: &[&str]| arguments.iter().any(|one| words.iter().any(|word| one == word));
@@ -21,7 +24,8 @@ fn main() -> ExitCode {
         _ => &["--package", "rocsmith", "--no-default-features", "--features", "kernels"],
     };
     let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
-    let error = cargo.args(["run", "--quiet"]).args(selection).arg("--").args(arguments).exec();
+    cargo.args(["run", "--quiet", "--manifest-path", WORKSPACE]);
+    let error = cargo.args(selection).arg("--").args(arguments).exec();
     eprintln!("error: cannot run cargo: {error}");
     ExitCode::FAILURE
 }
