@@ -58,24 +58,24 @@ fn cut(name: &[char], forks: &[usize], width: usize) -> String {
     if name.len() <= width {
         return name.iter().collect();
     }
-    let mut kept = vec![false; name.len()];
+    let mut kept = Kept { letters: vec![false; name.len()], room: width.saturating_sub(GAP.len()) };
     let start = after_scope(name);
-    keep_if_room(&mut kept, start..name.len().min(start + HEAD), width);
+    kept.keep_if_room(start..name.len().min(start + HEAD));
     // The last fork tells it from its nearest neighbour, so that one comes first.
     let (earlier, last) = forks.split_at(forks.len().saturating_sub(1));
     for &fork in last.iter().chain(earlier) {
-        keep_if_room(&mut kept, word_at(name, fork), width);
+        kept.keep_if_room(word_at(name, fork));
     }
     for end in start + HEAD..name.len() {
-        if !keep_if_room(&mut kept, end..end + 1, width) {
+        if !kept.keep_if_room(end..end + 1) {
             break;
         }
     }
     let mut form = String::new();
     for (index, &letter) in name.iter().enumerate() {
-        if kept[index] {
+        if kept.letters[index] {
             form.push(letter);
-        } else if index == 0 || kept[index - 1] {
+        } else if kept.starts_gap(index) {
             form += GAP;
         }
     }
@@ -88,16 +88,34 @@ fn after_scope(name: &[char]) -> usize {
     name[..end].iter().rposition(|&letter| letter == ':').map_or(0, |colon| colon + 1)
 }
 
-fn keep_if_room(kept: &mut [bool], range: Range<usize>, width: usize) -> bool {
-    let before = kept[range.clone()].to_vec();
-    kept[range.clone()].fill(true);
-    let runs = kept.chunk_by(|a, b| a == b);
-    let has_room =
-        runs.map(|run| if run[0] { run.len() } else { GAP.len() }).sum::<usize>() <= width;
-    if !has_room {
-        kept[range].copy_from_slice(&before);
+/// Which letters of a name are kept, and how many more characters its form may have.
+struct Kept {
+    letters: Vec<bool>,
+    room: usize,
+}
+
+impl Kept {
+    fn keep_if_room(&mut self, range: Range<usize>) -> bool {
+        // The letter after the range may come to start a gap.
+        let affected = range.start..self.letters.len().min(range.end + 1);
+        let width = |kept: &Self| affected.clone().map(|index| kept.width_at(index)).sum::<usize>();
+        let (before, available) = (self.letters[range.clone()].to_vec(), self.room + width(self));
+        self.letters[range.clone()].fill(true);
+        let Some(room) = available.checked_sub(width(self)) else {
+            self.letters[range].copy_from_slice(&before);
+            return false;
+        };
+        self.room = room;
+        true
     }
-    has_room
+
+    fn starts_gap(&self, index: usize) -> bool {
+        !self.letters[index] && (index == 0 || self.letters[index - 1])
+    }
+
+    fn width_at(&self, index: usize) -> usize {
+        if self.starts_gap(index) { GAP.len() } else { self.letters[index].into() }
+    }
 }
 
 /// The word around a position, or the mark that stands there.
