@@ -87,7 +87,8 @@ impl<'a> Bundle<'a> {
             true => Box::new(zstd_frame(self.payload).context(DAMAGED)?),
             false => Box::new(flate2::read::ZlibDecoder::new(self.payload)),
         };
-        let mut stream = Hashed(decoder.take(self.unpacked_bytes), Md5::new());
+        let source = decoder.take(self.unpacked_bytes);
+        let mut stream = Hashed { source, md5: Md5::new(), unhashed: Vec::new() };
         let table = Table::read(&mut stream)?;
         ensure!(table.end <= self.unpacked_bytes, DAMAGED);
         if table.has_spirv {
@@ -98,15 +99,17 @@ impl<'a> Bundle<'a> {
             if target.is_some_and(|target| !reader.wants_target(target)) {
                 continue;
             }
-            let position = self.unpacked_bytes - stream.0.limit();
+            let position = self.unpacked_bytes - stream.source.limit();
             let gap = range.start.checked_sub(position).context(DAMAGED)?;
             io::copy(&mut stream.by_ref().take(gap), &mut io::sink()).context(DAMAGED)?;
-            was_read |= unpack_object(&mut stream, range.end - range.start, reader)?;
+            stream.catch_up();
+            let size = range.end - range.start;
+            was_read |= unpack_object(&mut stream.source, size, &mut stream.unhashed, reader)?;
         }
         if was_read {
             io::copy(&mut stream, &mut io::sink()).context(DAMAGED)?;
             ensure!(
-                stream.1.finalize().starts_with(self.hash),
+                stream.md5.finalize().starts_with(self.hash),
                 "{DAMAGED}: its content does not match its hash"
             );
         }
@@ -121,33 +124,52 @@ pub fn zstd_frame(frame: &[u8]) -> io::Result<impl Read> {
 }
 
 /// Gives `reader` the next `size` bytes, unless the kernels that they begin by naming are not wanted.
-/// Tells whether it did.
-pub fn unpack_object(stream: &mut impl Read, size: u64, reader: &mut dyn Reader) -> Result<bool> {
+/// Tells whether it did. The bytes that were taken from `stream` go into `object`, which starts empty.
+pub fn unpack_object(
+    stream: &mut impl Read,
+    size: u64,
+    object: &mut Vec<u8>,
+    reader: &mut dyn Reader,
+) -> Result<bool> {
     ensure!(size <= MAX_BYTES as u64, "a code object may have {} MiB at most", MAX_BYTES >> 20);
-    let mut object = Vec::new();
     let mut fill = |object: &mut Vec<u8>, length: u64| {
         let missing = length.min(size).saturating_sub(object.len() as u64);
         let read = stream.by_ref().take(missing).read_to_end(object).context(DAMAGED)?;
         ensure!(read as u64 == missing, DAMAGED);
         Ok(())
     };
-    fill(&mut object, front::HEADER_BYTES)?;
-    let names_end = front::length(&object).unwrap_or(0);
-    fill(&mut object, names_end)?;
-    if !reader.wants_object(&object) {
+    fill(object, front::HEADER_BYTES)?;
+    let names_end = front::length(object).unwrap_or(0);
+    fill(object, names_end)?;
+    if !reader.wants_object(object) {
         return Ok(false);
     }
-    fill(&mut object, size)?;
-    reader.read(&object)?;
+    fill(object, size)?;
+    reader.read(object)?;
     Ok(true)
 }
 
-struct Hashed<R>(R, Md5);
+/// A stream, and the MD5 of what has been read from it.
+struct Hashed<R> {
+    source: R,
+    md5: Md5,
+    /// What was read straight from `source`. Hashing is slower than unpacking, and is wasted on a
+    /// bundle that has nothing wanted, so it waits for the next read.
+    unhashed: Vec<u8>,
+}
+
+impl<R> Hashed<R> {
+    fn catch_up(&mut self) {
+        self.md5.update(&self.unhashed);
+        self.unhashed.clear();
+    }
+}
 
 impl<R: Read> Read for Hashed<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let length = self.0.read(buffer)?;
-        self.1.update(&buffer[..length]);
+        self.catch_up();
+        let length = self.source.read(buffer)?;
+        self.md5.update(&buffer[..length]);
         Ok(length)
     }
 }

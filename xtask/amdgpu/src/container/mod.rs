@@ -189,6 +189,7 @@ impl<T> Visitor<'_, T> {
                 compressed::unpack_object(
                     &mut compressed::zstd_frame(frame)?,
                     unpacked_bytes,
+                    &mut Vec::new(),
                     self,
                 )?;
             }

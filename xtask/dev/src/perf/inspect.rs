@@ -98,6 +98,7 @@ fn on_hipblaslt(workbench: &Workbench) -> Result<Vec<Figure>> {
     let kernel = first_kernel(workbench, largest)?;
     let read = inspect(&["object"], largest, 5)?;
     let isa = |path| inspect(&["isa", "--kernel", &kernel], path, 5);
+    let in_library = isa(&library)?;
 
     // The library has one target, so every bundle is another target's beside rocRAND's gfx906.
     let rocrand =
@@ -136,12 +137,13 @@ fn on_hipblaslt(workbench: &Workbench) -> Result<Vec<Figure>> {
             read,
             1.0,
         ),
-        cpu_ratio(
+        Figure::speedup(
             "isa of a kernel given the whole library, against the same",
-            isa(&library)?,
+            in_library,
             read,
             1.0,
         ),
+        cpu_ratio("the same, in CPU time", in_library, read, 1.0),
         cpu_ratio(
             "--target among other targets' bundles, against naming the file",
             select(&mixed)?,
