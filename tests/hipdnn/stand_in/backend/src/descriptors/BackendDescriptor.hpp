@@ -66,6 +66,8 @@ private:
 namespace hipdnn_backend
 {
 
+// hipDNN suppresses this check for the same class.
+// NOLINTBEGIN(portability-template-virtual-member-function)
 template <typename T>
 class HipdnnBackendDescriptorImpl : public IBackendDescriptor
 {
@@ -91,5 +93,6 @@ public:
         }
     }
 };
+// NOLINTEND(portability-template-virtual-member-function)
 
 } // namespace hipdnn_backend
