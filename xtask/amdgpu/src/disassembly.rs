@@ -1,7 +1,5 @@
 //! Instructions as text: from our own tables where we have them, and else from llvm-objdump.
 
-use rocsmith_base::text::listed;
-
 use crate::deadline::Deadline;
 use crate::decode::{Instruction, Kind};
 use crate::machine::Machine;
@@ -53,10 +51,7 @@ fn text(machine: &Machine, routine: &Routine, instruction: Instruction) -> Strin
     let code = &routine.body.code;
     let decode = |family| isa::decode(family, code.get(instruction.bytes())?);
     machine.family().and_then(decode).map_or_else(
-        || {
-            let words = (0..instruction.words.into()).map(|index| instruction.word(code, index));
-            format!(".long {}", listed(words.map(|word| format!("{word:#010x}"))))
-        },
+        || isa::as_data((0..instruction.words.into()).map(|index| instruction.word(code, index))),
         |decoded| decoded.to_string(),
     )
 }

@@ -104,7 +104,7 @@ impl<'a> Steps<'a> {
         let Some(code) = self.code(address) else { return "no code".to_owned() };
         match isa::decode(self.family, code) {
             Some(decoded) => decoded.to_string(),
-            None => format!(".long {:#010x}", u32::from_le_bytes(code.as_chunks().0[0])),
+            None => isa::as_data([u32::from_le_bytes(code.as_chunks().0[0])]),
         }
     }
 

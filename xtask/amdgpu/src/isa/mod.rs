@@ -13,6 +13,7 @@ mod text;
 mod vector;
 
 use rocsmith_base::gpu::Family;
+use rocsmith_base::text::listed;
 
 pub use self::counters::Counters;
 pub use self::decoded::{
@@ -23,6 +24,11 @@ pub use self::opcode::{
 };
 pub use self::operand::{Operand, Registers, register};
 pub(crate) use self::spelling::{spelling, spellings};
+
+/// The text of words that are no known instruction.
+pub fn as_data(words: impl IntoIterator<Item = u32>) -> String {
+    format!(".long {}", listed(words.into_iter().map(|word| format!("{word:#010x}"))))
+}
 
 /// The instruction that `code` begins with, or `None` if it is cut short or the table lacks it.
 pub fn decode(family: Family, code: &[u8]) -> Option<Decoded> {
