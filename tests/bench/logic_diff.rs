@@ -60,3 +60,16 @@ fn a_revision_is_compared_with_the_working_tree() {
         .says("1 size added, 0 removed, 2 re-pointed");
     folder.run("bench diff Equality --rev nowhere").exits(1).says("no revision `nowhere`");
 }
+
+#[test]
+fn many_files_take_a_line_each_in_a_diff_and_one_in_all_as_copies() {
+    let folder = library();
+    for number in 0..6 {
+        folder.write(format!("tuned/{number}.yaml"), folder.read(BASE));
+    }
+    let brief = folder.run("bench diff Equality tuned").exits(0).says("7 files differ");
+    assert_eq!(brief.stdout.lines().count(), 9, "{}", brief.stdout);
+    folder.run("bench diff Equality tuned --verbose").exits(0).says("Re-pointed size");
+    folder.run("bench merge Equality tuned -o brief").exits(0).says("6 files copied");
+    folder.run("bench merge Equality tuned -o whole --verbose").exits(0).says("5.yaml: copied");
+}

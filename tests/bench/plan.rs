@@ -38,7 +38,8 @@ fn what_cannot_be_built_is_listed_and_refused_by_name() {
     let plan = folder.run("bench plan c.yaml").exits(0);
     plan.says("kernels with Sparse").says("PrefetchGlobalRead above 2").says("ComplexDouble");
     let globals = "--global-parameters GenerateSourcesAndExit=True";
-    folder.run(&format!("bench run c.yaml out {globals}")).exits(1).says("kernels with Sparse");
+    let run = folder.run(&format!("bench run c.yaml out {globals}")).exits(1);
+    run.says("kernels with Sparse; try `--generator tensile`").says("(error)  -  ");
 }
 
 #[test]

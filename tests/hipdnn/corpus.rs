@@ -209,7 +209,9 @@ fn upstreams_ops_compile_and_round_trip() {
 #[ignore = "needs the corpus"]
 fn upstreams_configs_are_adopted_once_the_broken_one_is_set_aside() {
     let project = copy();
-    project.run("check --write-baseline").exits(1).says("`exclude`");
+    for command in ["check", "workflow --yes", "check --write-baseline"] {
+        project.run(command).exits(1).says("`exclude`");
+    }
     project.write("rocsmith.toml", "[hipdnn]\nexclude = [\"resample_fw.yaml\"]");
     project.run("check").exits(1).says("did you mean `resample_fwd.yaml`");
     project.replace("rocsmith.toml", "_fw", "_fwd");

@@ -295,3 +295,17 @@ fn a_saved_report_stands_in_for_its_build_and_failures_come_first() {
         gate(&folder, "other.json old.co", 1).says(message);
     }
 }
+
+#[test]
+#[ignore = "needs LLVM 22"]
+fn kernels_that_pass_do_not_bury_the_one_that_fails() {
+    let folder = Sandbox::empty();
+    let others: String =
+        (0..8).map(|number| format!("KERNEL void other{number}(int* p) {{ *p = 1; }}")).collect();
+    build_object(&folder, CLOBBER, "gfx942", &format!("{LIGHT} -o old.co"));
+    build_object(&folder, &(others + CLOBBER), "gfx942", &format!("{HEAVY} -o new.co"));
+    let brief = gate(&folder, "old.co new.co --fail-on occupancy", 1).says("lists 3 more kernels");
+    assert!(brief.stderr.contains("the gate fails for 1 kernel; the first is k: occupancy"));
+    let whole = gate(&folder, "old.co new.co --fail-on occupancy --verbose", 1);
+    assert_eq!([brief, whole].map(|run| run.stdout.matches("added other").count()), [5, 8]);
+}

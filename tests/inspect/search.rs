@@ -163,3 +163,12 @@ fn one_table_sorts_all_objects_and_fits_the_terminal_with_distinct_names() {
         assert_eq!(names.len(), 80);
     }
 }
+
+#[test]
+#[ignore = "needs rocRAND"]
+fn a_long_listing_ends_with_its_totals_and_spills_with_no_line_are_explained() {
+    let object = |flags: &str| Sandbox::empty().run(&format!("inspect object {ROCRAND} {flags}"));
+    object("--target gfx906,gfx90a:xnack-").exits(0).says("160 kernels in 2 code objects.");
+    let spilling = object("--target gfx90a:xnack- --spills").exits(0).says("Spills include SGPRs");
+    assert_eq!(spilling.stderr, "");
+}

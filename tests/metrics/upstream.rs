@@ -92,7 +92,8 @@ fn deltas_can_be_kept_from_a_profiler_that_would_load_them() {
     let before = tree.snapshot();
     tree.run("workflow").exits(1).says("warning[M057]").says("set `deltas = ");
     assert_eq!(tree.snapshot(), before);
-    tree.run("workflow --yes").exits(0);
+    let run = tree.run("workflow --yes").exits(0);
+    assert!(run.stderr.lines().last().unwrap().contains("before you run this tree's profiler"));
 
     let inside = format!("{UPSTREAM}/gfx942/config_delta/gfx950_diff.yaml");
     let delta = tree.read(&inside);

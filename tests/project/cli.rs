@@ -86,3 +86,22 @@ fn a_quoted_line_is_short_and_cannot_steer_the_terminal() {
     let run = project.run("check").exits(1).says("schemas/z.fbs:1:5001");
     assert!(!run.stderr.contains('\u{9b}') && run.stderr.len() < 2000, "{}", run.stderr);
 }
+
+#[test]
+fn an_error_that_repeats_is_named_each_time_and_quoted_once() {
+    let project = Sandbox::starter();
+    for arch in ["gfx90a", "gfx942", "gfx950"] {
+        let panel = format!("configs/analysis/{arch}/1700_l2_cache.yaml");
+        project.write(&panel, project.read(&panel).replace("TCC_", "TTC_"));
+    }
+    let all = project.run("check --format json").exits(1).json();
+    let is_typo = |finding: &&serde_json::Value| finding["code"] == "M015";
+    let typos = all["diagnostics"].as_array().unwrap().iter().filter(is_typo).count();
+    assert!(typos > 10, "{all}");
+    let counts = |command: &str| {
+        let printed = project.run(command).exits(1).stderr;
+        ["error[M015]", "--> "].map(|text| printed.matches(text).count())
+    };
+    assert_eq!(counts("check"), [typos, 1]);
+    assert_eq!(counts("check --verbose"), [typos, typos]);
+}

@@ -7,6 +7,7 @@ use std::process::Command;
 
 use rocsmith_system::walk::copy;
 
+pub const FOLDER: &str = "tests/hipdnn/stand_in";
 const TEST_PROGRAMS: [&str; 3] =
     ["hipdnn_backend_tests", "hipdnn_frontend_tests", "hipdnn_public_frontend_tests"];
 /// A tree may lack the second, and a build may leave out the first.
@@ -15,7 +16,7 @@ const SDK_TEST_PROGRAMS: [&str; 2] = ["hipdnn_flatbuffers_sdk_tests", "hipdnn_pl
 /// Copies the stand-in to `tree`.
 pub fn create(tree: &Path) {
     let checkout = crate::checkout();
-    copy(&checkout.join("tests/hipdnn/stand_in"), tree).unwrap();
+    copy(&checkout.join(FOLDER), tree).unwrap();
     let tensors = "schemas/tensor_attributes.fbs";
     copy(&checkout.join(tensors), &tree.join("flatbuffers_sdk").join(tensors)).unwrap();
 }

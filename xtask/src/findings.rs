@@ -27,6 +27,16 @@ pub struct Scope {
     pub era: Option<&'static str>,
 }
 
+/// The way around [`has_unusable_op`].
+pub const EXCLUDE_OP: &str =
+    "set a hipDNN config aside with `exclude` under `[hipdnn]` in rocsmith.toml";
+
+/// Whether an op's config has an error that no baseline can hold.
+pub fn has_unusable_op(found: &[Diagnostic]) -> bool {
+    let is_of_op = |error: &Diagnostic| error.rule.code.starts_with('H');
+    found.iter().any(|one| one.is_error() && one.subject().is_none() && is_of_op(one))
+}
+
 pub fn report(found: &[Diagnostic], waived: Waived, root: &Path, format: Format) -> io::Result<()> {
     report_on(&Scope::default(), found, waived, root, format)
 }

@@ -35,6 +35,7 @@ pub struct Request {
 
 /// What came of an edit on one architecture.
 pub enum Outcome {
+    Added,
     Edited,
     Skipped(String),
 }
@@ -111,7 +112,7 @@ pub fn apply(
         rename_elsewhere(files, metrics, architecture, row, new_name)?;
     }
     files.write(source.path(), source.text());
-    Ok(Outcome::Edited)
+    Ok(if existing.is_some() { Outcome::Edited } else { Outcome::Added })
 }
 
 /// The metric's table, or the reason why this architecture has none.

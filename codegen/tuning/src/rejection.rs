@@ -96,7 +96,9 @@ impl Rejection {
 impl fmt::Display for Rejection {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
-            Self::Unsupported(feature) => write!(f, "rocsmith cannot build kernels with {feature}"),
+            Self::Unsupported(feature) => {
+                write!(f, "rocsmith cannot build kernels with {feature}; try `--generator tensile`")
+            }
             Self::NoInstruction { shape: [m, n, k, blocks], input } => {
                 write!(f, "the target has no {m}x{n}x{k} instruction")?;
                 if blocks > 1 {

@@ -22,7 +22,7 @@ macro_rules! pages {
 }
 
 pages! {
-    readme: "README.md", "needs LLVM 22 and rocRAND";
+    readme: "README.md", "needs LLVM 22, rocRAND and git";
     tutorial: "docs/tutorial.md", "needs LLVM 22 and git";
     projects: "docs/projects.md";
     metrics: "docs/metrics.md";
@@ -48,7 +48,10 @@ pages! {
 /// The starter project, and what `setup/PAGE.sh` gives a reader of this page to have of their own.
 fn project_for(page: &Path) -> Sandbox {
     let (project, name) = (Sandbox::starter(), page.file_stem().unwrap().to_str().unwrap());
-    if name.starts_with("hipdnn") {
+    if name == "hipdnn" {
+        // That page has its reader make the tree, which the others then use.
+        project.copy_in(&checkout().join(stand_in::FOLDER), stand_in::FOLDER);
+    } else if name.starts_with("hipdnn") {
         stand_in::create(&project.path("projects/hipdnn"));
     }
     let setup = checkout().join(format!("tests/project/manual/setup/{name}.sh"));

@@ -10,6 +10,9 @@ use rocsmith_base::text::listed;
 /// Demangling can expand a name exponentially.
 const MAX_NAME_BYTES: usize = 16 << 10;
 const NAMES_SHOWN: usize = 8;
+/// One of Tensile's names fills several lines of a terminal.
+const LONG_NAME: usize = 200;
+const LONG_NAMES_SHOWN: usize = 2;
 /// Edit distance is slow on names of hundreds of characters, so only so many are measured.
 const NAMES_MEASURED: usize = 200;
 
@@ -147,8 +150,10 @@ impl std::fmt::Display for Name {
 pub(crate) fn some_of<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     let names: BTreeSet<&str> =
         names.into_iter().map(|name| &name[..name.floor_char_boundary(400)]).collect();
-    listed(names.iter().take(NAMES_SHOWN))
-        + if names.len() > NAMES_SHOWN { " and more" } else { "" }
+    let longest = names.iter().map(|name| name.len()).max().unwrap_or_default();
+    let shown = if longest > LONG_NAME { LONG_NAMES_SHOWN } else { NAMES_SHOWN };
+    let some = listed(names.iter().take(shown));
+    if names.len() > shown { format!("{some} and {} more", names.len() - shown) } else { some }
 }
 
 fn shared_ends(a: &str, b: &str) -> usize {

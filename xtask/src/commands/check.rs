@@ -4,9 +4,9 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use rocsmith_base::baseline::Baseline;
-use rocsmith_base::diagnostic::{Diagnostic, Diagnostics};
+use rocsmith_base::diagnostic::{Diagnostic, Diagnostics, Severity};
 use rocsmith_base::fix;
-use rocsmith_base::text::counted;
+use rocsmith_base::text::{counted, listed};
 use rocsmith_project::check::{Checked, check};
 use rocsmith_project::project::Project;
 use rocsmith_project::workflow::check_with_freshness;
@@ -61,12 +61,17 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     findings::report_on(&scope, found, waived, project.root(), format)?;
     if args.write_baseline && found.has_errors() {
         output::status(
-            "A baseline cannot hold these errors, since their files are unusable or stale. \
-             Correct them, or set a hipDNN config aside with `exclude` under `[hipdnn]` in rocsmith.toml.",
+            "A baseline cannot hold these errors, since their files are unusable or stale.",
         );
     }
     if format == Format::Human && !args.write_baseline && output::is_crowded(found) {
         suggest_next(found);
+    }
+    if format == Format::Human
+        && (args.write_baseline || output::is_crowded(found))
+        && findings::has_unusable_op(found)
+    {
+        output::status(format_args!("Correct the errors, or {}.", findings::EXCLUDE_OP));
     }
     // The process ends here, and freeing every tree node by node would only delay that.
     std::mem::forget((checked, project));
@@ -75,9 +80,13 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
 
 /// A tree that is checked for the first time has more findings than anyone mends at once.
 fn suggest_next(found: &[Diagnostic]) {
-    let fixable = found.iter().filter(|finding| finding.fix.is_some()).count();
-    if fixable > 0 {
-        output::status(format_args!("`rocsmith check --fix` corrects {fixable} of them."));
+    let fixable: Diagnostics = found.iter().filter(|one| one.fix.is_some()).cloned().collect();
+    if !fixable.is_empty() {
+        let counts = [Severity::Error, Severity::Warning, Severity::Note]
+            .into_iter()
+            .filter(|&severity| fixable.count(severity) > 0)
+            .map(|severity| counted(fixable.count(severity), &severity.to_string()));
+        output::status(format_args!("`rocsmith check --fix` corrects {}.", listed(counts)));
     }
     if found.iter().all(|finding| !finding.is_error() || finding.subject().is_some()) {
         output::status(

@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use rocsmith_base::diagnostic::{Diagnostics, Severity};
+use rocsmith_metrics::rules::DELTAS_AS_PANELS;
 use rocsmith_metrics::workflow::Prepared;
 use rocsmith_project::check::check;
 use rocsmith_project::project::Project;
@@ -12,8 +13,8 @@ use rocsmith_project::workflow::{check_with_freshness, derive, prepare};
 use serde::{Serialize, Serializer};
 
 use crate::context::{Context, Format};
-use crate::output;
 use crate::transaction::{Action, Consent, Lock, Outcome, Plan, Policy};
+use crate::{findings, output};
 
 const NEXT: &str = "Next, edit a config and run `rocsmith workflow` again. In CI, `rocsmith check` \
                     fails\non a wrong config or a stale file, and changes nothing.";
@@ -63,6 +64,12 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
             output::print(format_args!("\n{job}:\n  {}", lines.join("\n  ")))?;
         }
         output::print(format_args!("\n{NEXT}"))?;
+    }
+    // It was shown before the plan, and must not be lost above a long one.
+    let danger = report.diagnostics.iter().find(|one| one.rule.code == DELTAS_AS_PANELS.code);
+    if let Some(cure) = danger.filter(|_| report.outcome.applied).and_then(|one| one.help.as_ref())
+    {
+        output::warning(format_args!("before you run this tree's profiler, {cure}"));
     }
     Ok(ExitCode::SUCCESS)
 }
@@ -115,12 +122,15 @@ fn refuse_errors(found: &Diagnostics, is_edited: bool) -> Result<(), Diagnostics
     let mut errors: Vec<_> = found.iter().filter(|finding| finding.is_error()).cloned().collect();
     let can_waive = errors.iter().all(|error| error.subject().is_some());
     let Some(last) = errors.pop() else { return Ok(()) };
-    errors.push(last.with_note(match (is_edited, can_waive) {
-        (true, _) => "nothing was changed; lines are shown as they would have been",
-        (false, true) => {
-            "nothing was changed; to accept these as known, run `rocsmith check --write-baseline`"
-        }
-        (false, false) => "nothing was changed",
-    }));
+    let more = if is_edited {
+        "; lines are shown as they would have been".to_owned()
+    } else if can_waive {
+        "; to accept these as known, run `rocsmith check --write-baseline`".to_owned()
+    } else if findings::has_unusable_op(found) {
+        format!("; correct the errors, or {}", findings::EXCLUDE_OP)
+    } else {
+        String::new()
+    };
+    errors.push(last.with_note(format!("nothing was changed{more}")));
     Err(errors.into_iter().collect())
 }

@@ -15,6 +15,9 @@ use serde::Serialize;
 
 pub use self::digest::{diagnostics, diagnostics_in_full, is_crowded};
 
+/// A listing that is longer than this ends with its totals.
+pub const SCREEN_LINES: usize = 40;
+
 /// Shows what the libraries have to say, which they do through `log`.
 struct Remarks;
 

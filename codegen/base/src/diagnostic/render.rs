@@ -19,12 +19,10 @@ impl Diagnostic {
         self.render(&Renderer::styled())
     }
 
-    /// The message and the end of the path on one line, with terminal colours.
+    /// The message and the place on one line, with terminal colours.
     pub fn styled_line(&self) -> String {
         let title = Renderer::styled().render(&[self.title()]);
-        let name = self.file.file_name().map_or(&*self.file, Path::new);
-        let folder = self.file.parent().and_then(Path::file_name).unwrap_or_default();
-        let file = shown(&Path::new(folder).join(name));
+        let file = shown(&self.file);
         match self.place {
             Some(_) => format!("{title} ({file}:{})", self.line_column().0),
             None => format!("{title} ({file})"),

@@ -98,7 +98,7 @@ fn adopt(files: &mut Files, layout: &Layout, steps: &mut Vec<String>) {
     let [errors, warnings, notes] = [Severity::Error, Severity::Warning, Severity::Note]
         .map(|severity| counted(found.count(severity), &severity.to_string()));
     steps.push(format!(
-        "first run: {errors}, {warnings} and {notes} go into {}, so that only new findings fail",
+        "first run: {errors}, {warnings} and {notes} go into {}, so that only new findings fail; `rocsmith check --show-baseline` lists them",
         layout.baseline.display()
     ));
     Baseline::of(&found).write(files, &layout.baseline);

@@ -15,6 +15,8 @@ use crate::context::{Context, Format};
 use crate::output;
 use crate::transaction::{Consent, Destination};
 
+const COPIES_NAMED: usize = 5;
+
 /// Merge tuned sizes into a library's logic files, as TensileLite's merge.py does
 #[derive(clap::Args)]
 #[command(
@@ -117,14 +119,13 @@ fn merge_folders(args: &Args, format: Format) -> Result<()> {
             (merged.text, Some(merged.summary))
         } else {
             require_fit(&file, &new, &args.base_dir, &in_base)?;
-            if verbosity > 0 {
-                lines.push(format!("{}: copied, as the base has no such file", file.display()));
-            }
             (new.source().text().to_owned(), None)
         };
         destination.write_large(&file, text, MAX_BYTES)?;
         reports.push(FileReport { file, copied: summary.is_none(), summary });
     }
+
+    lines.extend(describe_copies(&reports, verbosity));
 
     let outcome = destination.deliver(format)?;
     if format == Format::Json {
@@ -194,6 +195,20 @@ fn describe(file: &Path, merged: &Merged, verbosity: u8) -> Vec<String> {
         lines.extend(merged.offers.iter().map(describe_offer));
     }
     lines
+}
+
+fn describe_copies(reports: &[FileReport], verbosity: u8) -> Vec<String> {
+    let copies: Vec<_> = reports.iter().filter(|report| report.copied).collect();
+    let line = |copy: &&FileReport| {
+        format!("{}: copied, as the base has no such file", copy.file.display())
+    };
+    match verbosity {
+        0 => Vec::new(),
+        1 if copies.len() > COPIES_NAMED => {
+            vec![format!("{} files copied, as the base has none of their names", copies.len())]
+        }
+        _ => copies.iter().map(line).collect(),
+    }
 }
 
 fn describe_offer(offer: &Offer) -> String {

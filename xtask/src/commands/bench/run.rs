@@ -5,6 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::{Result, anyhow, ensure};
 use rocsmith_runner::input::Writer;
+use rocsmith_runner::out_dir;
 use rocsmith_runner::run::{Options, Run, Stage};
 use rocsmith_runner::shard::Shard;
 use rocsmith_runner::tune::tune;
@@ -124,6 +125,9 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
         output::print(describe(&outcome))?;
         if !outcome.is_success {
             output::error(&anyhow!("{}; the causes are above", failure(&outcome)));
+        } else if args.build_only {
+            let folder = args.out_dir.join(out_dir::PROBLEMS);
+            output::print(format_args!("\nThe kernels are in {}.", folder.display()))?;
         }
     }
     Ok(output::exit_code(outcome.is_success))

@@ -78,6 +78,10 @@ fn row(group: &Summary) -> Vec<String> {
         [*compiled, *cached, *dropped, passed, unchecked, failed, not_run]
             .map(|count| count.to_string()),
     );
+    // A group that ended before it had solutions counted nothing.
+    if group.error.is_some() && *solutions == 0 {
+        row[1..].fill("-".to_owned());
+    }
     row
 }
 

@@ -133,6 +133,9 @@ fn describe(report: &Report) -> String {
     if report.failed > FAILURES_SHOWN || reasons.len() > REASONS_SHOWN {
         lines.push("`--format json` lists every solution with its reason.".to_owned());
     }
+    if report.failed > 0 && report.solutions.len() > 1 {
+        lines.push("To run one again, name its file and add `--solution INDEX`.".to_owned());
+    }
     let mut partly = report.solutions.iter().filter(|outcome| !outcome.skipped.is_empty());
     if let Some(first) = partly.next() {
         let count = counted(1 + partly.count(), "solution");

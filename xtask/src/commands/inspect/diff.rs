@@ -1,5 +1,6 @@
 //! `inspect diff`: two builds kernel by kernel, as a report or as a gate.
 
+use std::io;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -8,9 +9,11 @@ use rocsmith_amdgpu::compare::{Build, Comparison, Entry, Gate, Options, compare}
 use rocsmith_amdgpu::facts::place;
 use rocsmith_base::text::counted;
 
-use super::shared::{LaunchArgs, SelectionArgs, Timeout, known, printable};
+use super::shared::{LaunchArgs, SelectionArgs, Timeout, known, printable, shown};
 use crate::context::{Context, Format};
 use crate::output;
+
+const PASSING_SHOWN: usize = 5;
 
 /// Compare two builds kernel by kernel, and fail on regressions
 #[derive(clap::Args)]
@@ -57,10 +60,7 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     if format == Format::Json {
         output::json(&comparison)?;
     } else {
-        for entry in &comparison.kernels {
-            output::print(human(entry))?;
-        }
-        output::print(summary(&comparison))?;
+        print(&comparison, args)?;
     }
     for warning in &comparison.warnings {
         output::warning(warning);
@@ -73,6 +73,31 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
         }
     }
     Ok(output::exit_code(comparison.passed))
+}
+
+/// A gate's report is about its failures, so the kernels that pass must not push those off the screen.
+fn print(comparison: &Comparison, args: &Args) -> io::Result<()> {
+    let (failing, passing): (Vec<_>, Vec<_>) =
+        comparison.kernels.iter().partition(|entry| !entry.violations.is_empty());
+    let is_brief = !args.fail_on.is_empty() && !args.instructions && !output::is_verbose();
+    let most = if is_brief { PASSING_SHOWN } else { passing.len() };
+    for entry in failing.iter().chain(passing.iter().take(most)) {
+        output::print(human(entry))?;
+    }
+    if passing.len() > most {
+        let more = counted(passing.len() - most, "more kernel");
+        output::print(format_args!("`--verbose` lists {more}, which no gate stops."))?;
+    }
+    output::print(summary(comparison))?;
+    if let Some(first) = failing.first() {
+        output::error(&anyhow::anyhow!(
+            "the gate fails for {}; the first is {}: {}",
+            counted(failing.len(), "kernel"),
+            shown(&first.demangled_name),
+            first.violations[0]
+        ));
+    }
+    Ok(())
 }
 
 fn human(entry: &Entry) -> String {

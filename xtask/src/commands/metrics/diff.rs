@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
+use rocsmith_base::text::listed;
 use rocsmith_metrics::compare::{Difference, Field, compare, compare_tables};
 use rocsmith_metrics::docs::escape::MARKDOWN;
 use rocsmith_metrics::eval::evaluate;
@@ -172,6 +173,9 @@ fn comparison(
             .flatten()
             .collect();
         args.selection.load(workload, &rows)?;
+        for warning in &workload.warnings {
+            output::warning(warning);
+        }
     }
     let tables = old.zip(new).map(|(old, new)| compare_tables(old, new)).unwrap_or_default();
     let mut result = Comparison { from, to, tables: changes(&tables), ..Comparison::default() };
@@ -276,7 +280,7 @@ fn text(comparison: &Comparison, is_markdown: bool) -> String {
         }
     };
     let Markup { words, title, heading, item, .. } = markup;
-    let mut lines = Vec::new();
+    let (mut lines, mut totals) = (Vec::new(), Vec::new());
     if !comparison.tables.is_empty() {
         lines.push(format!("{heading}Panels and tables"));
     }
@@ -292,6 +296,7 @@ fn text(comparison: &Comparison, is_markdown: bool) -> String {
     ] {
         if !entries.is_empty() {
             lines.push(format!("{heading}{section:?} ({})", entries.len()));
+            totals.push(format!("{} {section:?}", entries.len()).to_lowercase());
         }
         for entry in entries {
             lines.extend(markup.entry(entry, section));
@@ -299,6 +304,8 @@ fn text(comparison: &Comparison, is_markdown: bool) -> String {
     }
     if lines.is_empty() {
         lines.push(format!("{item}No differences."));
+    } else if !is_markdown && lines.len() > output::SCREEN_LINES && !totals.is_empty() {
+        lines.push(format!("Metrics: {}.", listed(totals)));
     }
     format!(
         "{title}From {} to {}\n{}\n\n",

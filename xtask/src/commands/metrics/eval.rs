@@ -5,7 +5,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context as _, Result, bail};
 use rayon::prelude::*;
-use rocsmith_base::text::counted;
+use rocsmith_base::text::{counted, listed};
 use rocsmith_metrics::eval::{Line, evaluate};
 use rocsmith_metrics::model::Row;
 use rocsmith_metrics::runtime::{Normalisation, Value};
@@ -62,7 +62,7 @@ pub struct Selection {
 }
 
 impl Selection {
-    /// Reads what `rows` need of a workload, and warns of each reason to doubt it.
+    /// Reads what `rows` need of a workload.
     pub fn load(&self, workload: &mut Workload, rows: &[Row]) -> Result<()> {
         let is_number = |text: &&String| text.bytes().all(|byte| byte.is_ascii_digit());
         for digits in self.kernel.iter().filter(|text| !text.is_empty()).filter(is_number) {
@@ -79,11 +79,7 @@ impl Selection {
             kernel_rank: self.kernel_rank.clone(),
             dispatch: self.dispatch.clone(),
         };
-        workload.load(rows, &filter)?;
-        for warning in &workload.warnings {
-            output::warning(warning);
-        }
-        Ok(())
+        workload.load(rows, &filter)
     }
 }
 
@@ -168,11 +164,6 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
         evaluate(row, &workload, per.normalisation()).into_iter().map(move |line| (row, line))
     };
     let results: Vec<Evaluated> = rows.par_iter().flat_map_iter(lines).collect();
-    for (row, line) in &results {
-        if let Some(doubt) = bounds::doubt(&metrics, *row, line) {
-            output::warning(format_args!("{} `{}`: {doubt}", row.metric.id, line.name));
-        }
-    }
 
     match format {
         Format::Csv => output::print(csv(&results)?.trim_end_matches('\n'))?,
@@ -198,6 +189,21 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
             results
                 .chunk_by(|a, b| a.0.table.id == b.0.table.id)
                 .try_for_each(|table| output::print(human(table, per)))?;
+            if args.block.is_empty() {
+                let all = counted(rows.len(), "metric");
+                output::status(format_args!(
+                    "\nThese are all {all}; `--block` takes a panel's or a table's id."
+                ));
+            }
+        }
+    }
+    // These come last, as the tables would push them off the screen.
+    for warning in &workload.warnings {
+        output::warning(warning);
+    }
+    for (row, line) in &results {
+        if let Some(doubt) = bounds::doubt(&metrics, *row, line) {
+            output::warning(format_args!("{} `{}`: {doubt}", row.metric.id, line.name));
         }
     }
     Ok(ExitCode::SUCCESS)
@@ -265,7 +271,7 @@ fn csv(results: &[Evaluated]) -> Result<String> {
     if !absent.is_empty() {
         output::warning(format_args!(
             "some cells are blank because the workload lacks {}",
-            rocsmith_base::text::listed(absent)
+            listed(absent)
         ));
     }
     Ok(String::from_utf8(writer.into_inner()?)?)

@@ -99,10 +99,14 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
         after: args.after.clone(),
     };
     let original = project.clone();
-    let (mut edited, mut skipped) = (Vec::new(), Vec::new());
+    let (mut edited, mut added, mut skipped) = (Vec::new(), Vec::new(), Vec::new());
     for architecture in metrics.select(&args.arch)? {
         let arch = architecture.name.to_string();
         match edit::apply(&mut project.files, &metrics, architecture, &request)? {
+            edit::Outcome::Added => {
+                added.push(arch.clone());
+                edited.push(arch);
+            }
             edit::Outcome::Edited => edited.push(arch),
             edit::Outcome::Skipped(reason) => {
                 output::status(format_args!("Skipping {arch}: {reason}"));
@@ -113,7 +117,7 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     if edited.is_empty() {
         bail!("every architecture was skipped, so nothing was changed");
     }
-    output::status(format_args!("Editing {}", listed(&edited)));
+    announce(args, &edited, &added);
 
     let outcome = if project.files.is_file(&metrics.layout.hashes) {
         carry_through(project, &lock, None, args.consent, format)?.outcome
@@ -132,6 +136,19 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
         _ => outcome.report(format)?,
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// One command adds a metric or overwrites one, so a name that is taken must not pass unnoticed.
+fn announce(args: &Args, edited: &[String], added: &[String]) {
+    let name = &args.metric;
+    if !added.is_empty() {
+        output::status(format_args!("Adding `{name}` to {}", listed(added)));
+    }
+    if edited.len() > added.len() {
+        let having = listed(edited.iter().filter(|arch| !added.contains(arch)));
+        let action = if args.remove { "Removing" } else { "Changing the existing" };
+        output::status(format_args!("{action} `{name}` on {having}"));
+    }
 }
 
 fn table_id(text: &str) -> Result<TableId, &'static str> {

@@ -7,6 +7,9 @@ use serde_json::Value;
 use super::{FileChanges, Status};
 use crate::output;
 
+/// The tables of more files than this would fill many screens.
+const MOST_WITH_TABLES: usize = 5;
+
 struct Page {
     paragraphs: Vec<String>,
     max_rows: usize,
@@ -17,6 +20,9 @@ pub fn report(files: &[FileChanges], max_rows: usize, is_markdown: bool) -> Stri
     if files.is_empty() {
         return "No size, winner or speed differs.".to_owned();
     }
+    if files.len() > MOST_WITH_TABLES && !is_markdown && !output::is_verbose() {
+        return overview(files);
+    }
     let mut page = Page { paragraphs: Vec::new(), max_rows, is_markdown };
     for file in files {
         page.file(file);
@@ -24,14 +30,41 @@ pub fn report(files: &[FileChanges], max_rows: usize, is_markdown: bool) -> Stri
     page.paragraphs.join("\n\n")
 }
 
+/// A row for each file.
+fn overview(files: &[FileChanges]) -> String {
+    let row = |FileChanges { file, status, mean_gain, changes }: &FileChanges| {
+        vec![
+            changes.added.len().to_string(),
+            changes.removed.len().to_string(),
+            changes.repointed.len().to_string(),
+            percent(*mean_gain),
+            one_line(&file.display().to_string()) + remark(*status),
+        ]
+    };
+    let heading = ["Sizes added", "Removed", "Re-pointed", "Gain", "File"];
+    let mut lines = vec![output::table(heading, files.iter().map(row))];
+    if files.iter().any(|file| file.changes.has_made_up_times) {
+        lines.push("No GPU measured some of these speeds.".to_owned());
+    }
+    lines.push(format!("{} files differ. `--verbose` shows their sizes and winners.", files.len()));
+    lines.join("\n")
+}
+
+fn remark(status: Status) -> &'static str {
+    match status {
+        Status::Added => " (new file)",
+        Status::Removed => " (removed)",
+        Status::Changed => "",
+    }
+}
+
+fn percent(gain: Option<f64>) -> String {
+    gain.map_or("-".to_owned(), |gain| format!("{gain:+.1}%"))
+}
+
 impl Page {
     fn file(&mut self, FileChanges { file, status, changes, .. }: &FileChanges) {
-        let remark = match status {
-            Status::Added => " (new file)",
-            Status::Removed => " (removed)",
-            Status::Changed => "",
-        };
-        let name = one_line(&file.display().to_string());
+        let (name, remark) = (one_line(&file.display().to_string()), remark(*status));
         self.paragraphs.push(if self.is_markdown {
             format!("### {}{remark}\n\n{}", escaped(&name), summary(changes))
         } else {
@@ -107,8 +140,7 @@ fn summary(changes: &Changes) -> String {
 }
 
 fn speeds(size: &Repointed) -> Vec<String> {
-    let gain = size.gain.map_or("-".to_owned(), |gain| format!("{gain:+.1}%"));
-    vec![listed(&size.size), speed(&size.before), speed(&size.after), gain]
+    vec![listed(&size.size), speed(&size.before), speed(&size.after), percent(size.gain)]
 }
 
 fn speed(winner: &Winner) -> String {

@@ -103,7 +103,11 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
     let consent = if is_named { args.consent.given() } else { args.consent };
     let outcome = around.commit(&target, consent, context.format)?;
     if context.format != Format::Json {
-        return outcome.report(context.format);
+        outcome.report(context.format)?;
+        if outcome.applied {
+            output::status(NEXT);
+        }
+        return Ok(());
     }
     let mut report = json!(outcome);
     report["config"] = json!(written.path());
@@ -116,6 +120,9 @@ pub fn run(context: &Context, args: &Args) -> Result<()> {
     report["diagnostics"] = json!(draft.warnings);
     Ok(output::json(&report)?)
 }
+
+const NEXT: &str = "Next, read the config. `rocsmith workflow` generates its C++, and \
+                    `rocsmith hipdnn integrate` adds it to a tree.";
 
 /// The names that an existing config has settled, whatever is added to it.
 const SETTLED: [&str; 3] = ["descriptor", "operation", "compute"];

@@ -51,6 +51,8 @@ const FOOTNOTES: [Footnote; 3] = [
 #[derive(Default)]
 struct Totals {
     objects: usize,
+    kernels: usize,
+    has_sgpr_spills: bool,
     /// The instructions of each opcode, and the kernels that have it.
     opcodes: BTreeMap<String, (u64, usize)>,
     footnotes: [bool; FOOTNOTES.len()],
@@ -76,14 +78,27 @@ pub fn print(objects: &Objects) -> io::Result<Omissions> {
     if totals.objects == 0 && omissions.failures.is_empty() {
         output::print("No kernel matches.")?;
     }
+    if args.spills && totals.has_sgpr_spills {
+        output::print(
+            "Spills include SGPRs, which go to lanes of a VGPR and take no scratch instruction.",
+        )?;
+    }
+    let (kernels, in_objects) = (totals.kernels, counted(totals.objects, "code object"));
     totals.print()?;
+    if kernels > output::SCREEN_LINES && args.sort.is_none() && !args.histogram {
+        output::status(format_args!(
+            "{kernels} kernels in {in_objects}. `--target`, `--kernel` and `--spills` choose some, and `--sort` puts the worst first."
+        ));
+    }
     Ok(omissions)
 }
 
 impl Totals {
     fn add(&mut self, object: &ObjectFacts) {
         self.objects += 1;
+        self.kernels += object.kernels.len();
         for kernel in &object.kernels {
+            self.has_sgpr_spills |= kernel.sgpr_spills.is_some_and(|spills| spills > 0);
             for (is_needed, (_, has_mark)) in self.footnotes.iter_mut().zip(FOOTNOTES) {
                 *is_needed |= has_mark(kernel);
             }
