@@ -189,7 +189,7 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
             results
                 .chunk_by(|a, b| a.0.table.id == b.0.table.id)
                 .try_for_each(|table| output::print(human(table, per)))?;
-            if args.block.is_empty() {
+            if args.block.is_empty() && rows.len() > output::SCREEN_LINES {
                 let all = counted(rows.len(), "metric");
                 output::status(format_args!(
                     "\nThese are all {all}; `--block` takes a panel's or a table's id."
