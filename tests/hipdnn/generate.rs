@@ -124,7 +124,7 @@ fn output_is_checked_only_where_it_is_kept() {
 
     std::fs::remove_file(project.path("configs/hipdnn/gemm.yaml")).unwrap();
     project.run("workflow --yes").exits(0);
-    assert!(!project.path("kept/gemm/frontend/tests/TestGemmNode.cpp").exists());
+    assert!(!project.path("kept/gemm").exists() && project.path("kept/pool").exists());
 }
 
 #[test]

@@ -97,7 +97,21 @@ impl<'a> Write<'a> {
                  the next run removes them"
             ));
         }
+        self.remove_emptied_folders();
         Ok(())
+    }
+
+    /// As git does when it removes a folder's last file.
+    fn remove_emptied_folders(&self) {
+        let is_inside = |folder: &&Path| folder.is_relative() && folder.file_name().is_some();
+        for record in self.journal.files.iter().filter(|record| record.after.is_none()) {
+            for folder in record.path.ancestors().skip(1).take_while(is_inside) {
+                // This fails, rightly, at the first folder that still has something.
+                if fs::remove_dir(self.journal.root.join(folder)).is_err() {
+                    break;
+                }
+            }
+        }
     }
 
     fn is_durable(&self) -> bool {
