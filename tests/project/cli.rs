@@ -105,3 +105,15 @@ fn an_error_that_repeats_is_named_each_time_and_quoted_once() {
     assert_eq!(counts("check"), [typos, 1]);
     assert_eq!(counts("check --verbose"), [typos, typos]);
 }
+
+#[test]
+fn an_error_that_no_baseline_can_hold_comes_with_the_way_around_it() {
+    let project = Sandbox::starter();
+    project.write("configs/hipdnn/pool.yaml", "operation: [");
+    for format in ["human", "json"] {
+        project
+            .run(&format!("check --write-baseline --format {format}"))
+            .exits(1)
+            .says("`exclude`");
+    }
+}

@@ -60,18 +60,14 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
     let scope = Scope { checked: (!found.has_errors()).then(|| checked.scope()), era };
     findings::report_on(&scope, found, waived, project.root(), format)?;
     if args.write_baseline && found.has_errors() {
-        output::status(
-            "A baseline cannot hold these errors, since their files are unusable or stale.",
-        );
+        output::status(format_args!(
+            "A baseline cannot hold these errors, since their files are unusable or stale. \
+             Correct them, or {}.",
+            findings::EXCLUDE_OP
+        ));
     }
     if format == Format::Human && !args.write_baseline && output::is_crowded(found) {
         suggest_next(found);
-    }
-    if format == Format::Human
-        && (args.write_baseline || output::is_crowded(found))
-        && findings::has_unusable_op(found)
-    {
-        output::status(format_args!("Correct the errors, or {}.", findings::EXCLUDE_OP));
     }
     // The process ends here, and freeing every tree node by node would only delay that.
     std::mem::forget((checked, project));
@@ -92,6 +88,8 @@ fn suggest_next(found: &[Diagnostic]) {
         output::status(
             "`rocsmith check --write-baseline` accepts these as known, so that only new ones show.",
         );
+    } else if findings::has_unusable_op(found) {
+        output::status(format_args!("Correct the errors, or {}.", findings::EXCLUDE_OP));
     }
 }
 
