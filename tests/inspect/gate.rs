@@ -143,6 +143,7 @@ fn a_gate_that_could_not_compare_fails() {
         ("other.co", &b"version https://git-lfs"[..], "named as if it did"),
         ("other.co.gz", b"\x1f\x8b", "unpack it first"),
         ("other.o", b"", "is empty; build it again"),
+        ("libother.so.1.0", b"", "is empty; build it again"),
         ("other.kpack", b"KPAK\x07\0\0\0", "version 7"),
     ] {
         folder.write(format!("new/{file}"), content);

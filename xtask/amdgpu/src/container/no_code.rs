@@ -5,6 +5,7 @@ use std::path::Path;
 
 use object::read::elf::{FileHeader as _, SectionHeader as _};
 use object::{LittleEndian as LE, elf};
+use rocsmith_base::files::file_name;
 
 use crate::image::Header;
 
@@ -53,7 +54,8 @@ impl NoCode {
         if has(path, &PACKED_EXTENSIONS) && has(&path.with_extension(""), &DEVICE_EXTENSIONS) {
             return Some(Self::Packed);
         }
-        if bytes.is_empty() && has(path, &HOST_EXTENSIONS) {
+        let is_versioned_library = file_name(path).contains(".so.");
+        if bytes.is_empty() && (is_versioned_library || has(path, &HOST_EXTENSIONS)) {
             return Some(Self::Empty);
         }
         has(path, &DEVICE_EXTENSIONS).then_some(Self::Unrecognised)
