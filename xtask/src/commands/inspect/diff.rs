@@ -57,10 +57,13 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
         instructions: args.instructions,
     };
     let comparison = compare(&survey, [&before, &after], &options)?;
+    let (failing, passing): (Vec<_>, Vec<_>) =
+        comparison.kernels.iter().partition(|entry| !entry.violations.is_empty());
     if format == Format::Json {
         output::json(&comparison)?;
     } else {
-        print(&comparison, args)?;
+        print(&failing, &passing, args)?;
+        output::print(summary(&comparison))?;
     }
     for warning in &comparison.warnings {
         output::warning(warning);
@@ -72,13 +75,19 @@ pub fn run(context: &Context, args: &Args) -> Result<ExitCode> {
             output::error(&anyhow::anyhow!("the gate fails, since {obstacle}"));
         }
     }
+    if let (Format::Human, Some(first)) = (format, failing.first()) {
+        output::error(&anyhow::anyhow!(
+            "the gate fails for {}; the first is {}: {}",
+            counted(failing.len(), "kernel"),
+            shown(&first.demangled_name),
+            first.violations[0]
+        ));
+    }
     Ok(output::exit_code(comparison.passed))
 }
 
 /// A gate's report is about its failures, so the kernels that pass must not push those off the screen.
-fn print(comparison: &Comparison, args: &Args) -> io::Result<()> {
-    let (failing, passing): (Vec<_>, Vec<_>) =
-        comparison.kernels.iter().partition(|entry| !entry.violations.is_empty());
+fn print(failing: &[&Entry], passing: &[&Entry], args: &Args) -> io::Result<()> {
     let is_brief = !args.fail_on.is_empty() && !args.instructions && !output::is_verbose();
     let most = if is_brief { PASSING_SHOWN } else { passing.len() };
     for entry in failing.iter().chain(passing.iter().take(most)) {
@@ -87,15 +96,6 @@ fn print(comparison: &Comparison, args: &Args) -> io::Result<()> {
     if passing.len() > most {
         let more = counted(passing.len() - most, "more kernel");
         output::print(format_args!("`--verbose` lists {more}, which no gate stops."))?;
-    }
-    output::print(summary(comparison))?;
-    if let Some(first) = failing.first() {
-        output::error(&anyhow::anyhow!(
-            "the gate fails for {}; the first is {}: {}",
-            counted(failing.len(), "kernel"),
-            shown(&first.demangled_name),
-            first.violations[0]
-        ));
     }
     Ok(())
 }
