@@ -163,7 +163,7 @@ fn a_removed_metric_leaves_its_sets() {
 
 #[test]
 fn set_says_where_it_adds_a_metric_and_where_it_overwrites_one() {
-    let project = rocsmith_tests::Sandbox::starter();
+    let project = starter();
     let set = "metrics set Hits --table 17.1 --formula TCC_HIT_sum --unit Lookups --yes";
     project.run(&format!("{set} --arch gfx942")).exits(0).says("Adding `Hits` to gfx942\n");
     let run = project.run(set).exits(0).says("Adding `Hits` to gfx90a, gfx950\n");

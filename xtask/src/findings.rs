@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use rocsmith_base::diagnostic::{Diagnostic, Diagnostics, Rule, Severity};
-use rocsmith_base::text::counted;
 use rocsmith_system::Usage;
 use serde_json::{Value, json};
 
@@ -74,7 +73,7 @@ pub fn report_on(
                 output::diagnostics_in_full(found);
             }
             let counts = [Severity::Error, Severity::Warning, Severity::Note]
-                .map(|severity| counted(found.count(severity), &severity.to_string()));
+                .map(|severity| found.counted(severity));
             let known =
                 if waived > 0 { format!("; {waived} more in the baseline") } else { String::new() };
             let scope = match (&scope.checked, scope.era) {

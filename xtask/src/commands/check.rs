@@ -81,7 +81,7 @@ fn suggest_next(found: &[Diagnostic]) {
         let counts = [Severity::Error, Severity::Warning, Severity::Note]
             .into_iter()
             .filter(|&severity| fixable.count(severity) > 0)
-            .map(|severity| counted(fixable.count(severity), &severity.to_string()));
+            .map(|severity| fixable.counted(severity));
         output::status(format_args!("`rocsmith check --fix` corrects {}.", listed(counts)));
     }
     if found.iter().all(|finding| !finding.is_error() || finding.subject().is_some()) {

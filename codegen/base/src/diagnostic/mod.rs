@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use crate::source::Place;
+use crate::text::counted;
 
 /// How much a finding matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -225,6 +226,11 @@ impl Diagnostics {
 
     pub fn count(&self, severity: Severity) -> usize {
         self.iter().filter(|diagnostic| diagnostic.severity == severity).count()
+    }
+
+    /// Such as "2 warnings".
+    pub fn counted(&self, severity: Severity) -> String {
+        counted(self.count(severity), &severity.to_string())
     }
 
     /// Orders by file and position.

@@ -96,7 +96,7 @@ fn adopt(files: &mut Files, layout: &Layout, steps: &mut Vec<String>) {
         is_tolerable && crate::rules::RULES.contains(&finding.rule)
     });
     let [errors, warnings, notes] = [Severity::Error, Severity::Warning, Severity::Note]
-        .map(|severity| counted(found.count(severity), &severity.to_string()));
+        .map(|severity| found.counted(severity));
     steps.push(format!(
         "first run: {errors}, {warnings} and {notes} go into {}, so that only new findings fail; `rocsmith check --show-baseline` lists them",
         layout.baseline.display()
